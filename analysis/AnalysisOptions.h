@@ -1,0 +1,34 @@
+// What the user can tell the analysis beyond the source.
+
+#ifndef CUDAMEM_ANALYSIS_ANALYSISOPTIONS_H
+#define CUDAMEM_ANALYSIS_ANALYSISOPTIONS_H
+
+#include "analysis/hardware/Target.h"
+#include "findings/Witness.h"
+
+#include <map>
+
+namespace cudamem {
+
+/// Facts about a kernel that is launched out of sight. They fill in what the
+/// host code leaves unknown.
+struct KernelHint {
+  /// With or without its namespaces, and without template arguments.
+  std::string Kernel;
+  std::optional<Shape> Grid, Block;
+  /// By parameter name.
+  std::map<std::string, int64_t> Arguments;
+};
+
+struct AnalysisOptions {
+  /// Empty when none was named: a size is then an error only if no GPU allows
+  /// it.
+  std::vector<Target> Targets;
+  std::vector<KernelHint> Hints;
+  /// The most that live allocations on one device may add up to, in bytes.
+  std::optional<uint64_t> DeviceMemoryBudget;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,2 @@
+cudamem_library(hardware PCH support FOLDERS hardware)
+add_subdirectory(frontend)

@@ -1,0 +1,61 @@
+// What one memory instruction of one warp costs: 32-byte sectors in global
+// memory, passes (wavefronts) over the 32 banks in shared memory.
+
+#ifndef CUDAMEM_ANALYSIS_HARDWARE_TRANSACTIONS_H
+#define CUDAMEM_ANALYSIS_HARDWARE_TRANSACTIONS_H
+
+#include <array>
+#include <cstdint>
+
+namespace cudamem {
+
+constexpr unsigned WarpSize = 32;
+constexpr unsigned SectorBytes = 32;
+constexpr unsigned BankCount = 32;
+constexpr unsigned BankBytes = 4;
+/// No instruction moves more than this for one lane.
+constexpr unsigned MaxAccessBytes = 16;
+
+/// Bit `i` stands for lane `i`.
+using LaneMask = uint32_t;
+constexpr LaneMask AllLanes = ~LaneMask(0);
+
+enum class Space { Global, Shared, Constant, Local };
+enum class Operation { Load, Store, Atomic };
+
+/// One instruction of one warp.
+struct Request {
+  /// Bytes from an origin aligned to 256. Those of inactive lanes mean nothing.
+  std::array<int64_t, WarpSize> Addresses{};
+  LaneMask Active = 0;
+  /// Bytes that each lane moves: 1, 2, 4, 8 or 16.
+  unsigned Width = 0;
+};
+
+struct Cost {
+  unsigned Actual = 0;
+  unsigned Ideal = 0;
+  bool operator==(const Cost &) const = default;
+};
+
+inline int64_t sectorOf(int64_t Address) { return Address >> 5; }
+inline unsigned bankOf(int64_t Address) { return (Address >> 2) & 31; }
+
+Cost countSectors(const Request &R);
+Cost countWavefronts(const Request &R, Operation Op);
+/// Constant memory serves one address at a time.
+Cost countBroadcasts(const Request &R);
+/// The count that applies to \p In, which is not `Local`.
+Cost costOf(const Request &R, Space In, Operation Op);
+
+/// The lanes that queue on the busiest bank.
+struct Conflict {
+  LaneMask Lanes = 0;
+  unsigned Bank = 0;
+  unsigned Degree = 0;
+};
+Conflict worstConflict(const Request &R, Operation Op);
+
+} // namespace cudamem
+
+#endif

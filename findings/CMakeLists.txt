@@ -1,0 +1,1 @@
+cudamem_library(findings PCH support USES hardware)

@@ -1,0 +1,61 @@
+// Everything that a run found, and everything that it could not see.
+
+#ifndef CUDAMEM_FINDINGS_REPORT_H
+#define CUDAMEM_FINDINGS_REPORT_H
+
+#include "findings/Finding.h"
+
+namespace cudamem {
+
+/// What a figure rests on.
+enum class Basis { Exact, Assumed, Unknown };
+
+/// The profiler's figures for one access of one kernel.
+struct AccessFigures {
+  Place Where;
+  std::string Kernel;
+  /// The array or pointer, as the source names it.
+  std::string Name;
+  Space In = Space::Global;
+  Operation Op = Operation::Load;
+  Basis Known = Basis::Exact;
+  /// `Actual`, `Ideal` and `Example` mean nothing when the basis is unknown.
+  uint64_t Requests = 0, Actual = 0, Ideal = 0;
+  Request Example;
+};
+
+/// Code that was not analysed.
+struct Skipped {
+  Place Where;
+  std::string Reason;
+  /// False when the compiler drops it too, like a template that nothing uses.
+  bool Lost = true;
+};
+
+/// A translation unit and how to compile it again.
+struct Unit {
+  std::string File, Directory;
+  /// Include paths, macros and the language standard, as nvcc takes them.
+  std::vector<std::string> NvccFlags;
+  bool HasMain = false;
+};
+
+struct Report {
+  std::vector<Finding> Findings;
+  std::vector<AccessFigures> Accesses;
+  std::vector<Skipped> Skips;
+  std::vector<Unit> Units;
+  /// The name of each kernel definition that was analysed.
+  std::vector<Place> Kernels;
+
+  /// Whether no code was lost.
+  bool isComplete() const;
+};
+
+/// Joins reports into one in source order, in which a place has one finding per
+/// check: the most severe, then the most wasteful.
+Report merge(std::vector<Report> Parts);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,32 @@
+# ruff: noqa: F821 (lit provides `config`)
+import os
+import shutil
+import subprocess
+
+import lit.formats
+
+config.name = "cudamem-lint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.project_binary_dir, "test", "lit")
+
+tool_dir = os.path.join(config.project_binary_dir, "bin")
+search_path = os.pathsep.join([tool_dir, config.llvm_tools_dir, os.environ["PATH"]])
+config.environment["PATH"] = search_path
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+config.substitutions.append(("%root", config.project_source_dir))
+
+for program in ("nvcc", "nvim", "pre-commit", "actionlint"):
+    if shutil.which(program, path=search_path):
+        config.available_features.add(program)
+if config.has_verify:
+    config.available_features.add("verify")
+if shutil.which("nvidia-smi") and b"GPU" in subprocess.run(
+    ["nvidia-smi", "-L"], capture_output=True, check=False
+).stdout:
+    config.available_features.add("gpu")

@@ -1,0 +1,69 @@
+// Paths in, report out: finds each file's flags, parses and analyses files in
+// parallel, and caches what it can. The command line and the language server
+// both go through it.
+
+#ifndef CUDAMEM_TOOL_ENGINE_ENGINE_H
+#define CUDAMEM_TOOL_ENGINE_ENGINE_H
+
+#include "analysis/AnalysisOptions.h"
+#include "findings/Report.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+namespace cudamem {
+
+/// What the command line and the project's settings say of one file.
+struct FileOptions {
+  /// In nvcc or Clang spelling, with paths relative to `FlagsDirectory`.
+  std::vector<std::string> Flags;
+  std::string FlagsDirectory;
+  /// Targets named here replace those in the file's compiler flags.
+  AnalysisOptions Analysis;
+};
+
+struct EngineOptions {
+  std::string BuildDirectory, CudaPath;
+  /// What follows `--` on the command line.
+  std::vector<std::string> Flags;
+  bool UseCache = true;
+  /// Empty for the user's own cache folder.
+  std::string CacheDirectory;
+  /// 0 for one per core.
+  unsigned Jobs = 0;
+  /// The engine lives long, so it frees all it allocates and may keep
+  /// precompiled includes in memory.
+  bool IsServer = false;
+  /// Called with an absolute path, on the thread that calls `lint`.
+  std::function<llvm::Expected<FileOptions>(llvm::StringRef)> OptionsFor;
+  /// May be empty. Calls do not overlap.
+  std::function<void(size_t Done, size_t Total, llvm::StringRef File)> Progress;
+};
+
+/// Text that stands in for files on disk, by absolute path.
+using Overlay = std::map<std::string, std::string>;
+
+class Engine {
+public:
+  /// Fails when the toolkit or the compilation database cannot be used.
+  static llvm::Expected<std::unique_ptr<Engine>> create(EngineOptions Options);
+  virtual ~Engine() = default;
+
+  /// The files that \p Paths stand for: absolute, sorted and each once. A path
+  /// that stands for none is added to \p Skips.
+  virtual std::vector<std::string> expand(llvm::ArrayRef<std::string> Paths,
+                                          std::vector<Skipped> &Skips) = 0;
+
+  /// A file that cannot be analysed is listed in the report's skips. Once
+  /// \p Cancelled is set the call ends early and its report means nothing.
+  virtual Report lint(llvm::ArrayRef<std::string> Files,
+                      const Overlay &Unsaved = {},
+                      const std::atomic<bool> *Cancelled = nullptr) = 0;
+};
+
+} // namespace cudamem
+
+#endif
