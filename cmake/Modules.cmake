@@ -11,6 +11,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Lets ccache reuse a precompiled header.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
+# libstdc++ 12 warns about its own use of deprecated functions.
+add_compile_options(-U__DEPRECATED)
 add_link_options(LINKER:--gc-sections)
 
 # Loading the shared LLVM takes longer than a cached lint, so link the static
