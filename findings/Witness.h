@@ -50,6 +50,8 @@ struct LaunchWitness {
   std::optional<Place> Site;
   Shape Grid{1, 1, 1}, Block{1, 1, 1};
   uint64_t DynamicSharedBytes = 0;
+  /// The grid, the block or the dynamic shared size rests on a stand-in.
+  bool ShapesAssumed = false;
   std::vector<Argument> Arguments;
   std::vector<BufferUse> Buffers;
 };
@@ -63,6 +65,12 @@ struct AccessWitness {
   bool InsideMacro = false;
   Space In = Space::Global;
   Operation Op = Operation::Load;
+  /// What is accessed: an index into `LaunchWitness::Buffers`, or else the
+  /// unqualified name of a shared, constant or device variable.
+  std::optional<unsigned> Buffer;
+  std::string Variable;
+  /// The size of that object, when known.
+  std::optional<uint64_t> ObjectBytes;
   /// The costliest request, and who made it.
   Request Lanes;
   Shape BlockIndex{0, 0, 0};
@@ -86,6 +94,14 @@ struct SharedSizeWitness {
   uint64_t StaticBytes = 0, DynamicBytes = 0, LimitBytes = 0;
   /// What the program opted in to.
   std::optional<uint64_t> OptInBytes;
+  /// The device of the launch or opt-in.
+  unsigned Device = 0;
+};
+
+/// A size and what it is held against: a copy and the room in its buffer, live
+/// allocations and their budget, or a per-thread array, which has no limit.
+struct SizeWitness {
+  uint64_t Bytes = 0, LimitBytes = 0;
 };
 
 struct PeerWitness {
@@ -104,6 +120,7 @@ struct Witness {
   std::optional<AccessWitness> OtherAccess;
   std::optional<CopyWitness> Copy;
   std::optional<SharedSizeWitness> SharedSize;
+  std::optional<SizeWitness> Size;
   std::optional<PeerWitness> Peer;
 };
 
