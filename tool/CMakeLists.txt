@@ -1,0 +1,28 @@
+file(GLOB has_engine CONFIGURE_DEPENDS engine/CMakeLists.txt)
+if(has_engine)
+  add_subdirectory(engine)
+else()
+  add_library(cudamem-engine INTERFACE)
+endif()
+configure_file(Version.h.in ${PROJECT_BINARY_DIR}/embedded/Version.h)
+
+cudamem_library(files PCH support FOLDERS files USES findings)
+cudamem_library(select PCH support FOLDERS select USES files checks)
+cudamem_library(output PCH support FOLDERS output USES select)
+cudamem_library(driver PCH support FOLDERS driver USES output engine)
+
+set(options ${PROJECT_BINARY_DIR}/embedded/Options.inc)
+add_custom_command(OUTPUT ${options} DEPENDS driver/Options.td
+  COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+          $<$<BOOL:${CUDAMEM_VERIFY}>:-DCUDAMEM_VERIFY>
+          ${CMAKE_CURRENT_SOURCE_DIR}/driver/Options.td -o ${options}
+  COMMAND_EXPAND_LISTS)
+target_sources(cudamem-driver PRIVATE ${options})
+cudamem_link_llvm(cudamem-driver LLVM Option)
+
+if(NOT has_engine)
+  return()
+endif()
+add_executable(cudamem-lint Main.cpp)
+target_precompile_headers(cudamem-lint REUSE_FROM cudamem-pch-support)
+target_link_libraries(cudamem-lint PRIVATE cudamem-driver)

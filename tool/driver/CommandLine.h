@@ -1,0 +1,45 @@
+// The options, which Options.td lists, as checked values.
+
+#ifndef CUDAMEM_TOOL_DRIVER_COMMANDLINE_H
+#define CUDAMEM_TOOL_DRIVER_COMMANDLINE_H
+
+#include "tool/engine/Engine.h"
+#include "tool/output/Formats.h"
+#include "tool/select/CheckList.h"
+
+namespace cudamem {
+
+enum class Task { Lint, ListChecks, Explain, Help, Version };
+
+struct CommandLine {
+  Task Wanted = Task::Lint;
+  /// The check for `Task::Explain`.
+  std::string Explained;
+
+  std::vector<std::string> Paths;
+  /// The file whose text is on standard input, if any.
+  std::string StandardInputName;
+  EngineOptions Engine;
+  std::vector<Target> Targets;
+
+  CheckChoices Checks;
+  bool ShowNotes = false, ListAccesses = false;
+  /// The lowest level that fails the run.
+  std::optional<Level> FailOn = Level::Warning;
+
+  Format ReportFormat = allFormats().front();
+  /// Empty for standard output.
+  std::string OutputFile;
+  /// Absent to colour terminals only.
+  std::optional<bool> Colour;
+};
+
+/// \p Arguments do not include the program's name.
+llvm::Expected<CommandLine>
+parseCommandLine(llvm::ArrayRef<const char *> Arguments);
+
+void writeHelp(llvm::raw_ostream &OS);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,63 @@
+#include "tool/driver/Deliver.h"
+
+#include "tool/files/WholeFile.h"
+#include "tool/output/Text.h"
+#include "llvm/Support/Process.h"
+
+namespace cudamem {
+namespace {
+
+bool isText(const Format &Chosen) { return Chosen.Write == writeText; }
+
+bool wantsColour(const CommandLine &Line, const llvm::raw_ostream &Stream) {
+  return Line.Colour.value_or(
+      Stream.has_colors() &&
+      llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+}
+
+using Writer = llvm::function_ref<void(const Outcome &, llvm::raw_ostream &)>;
+
+llvm::Error write(llvm::StringRef Path, bool Colour, const Outcome &Run,
+                  Writer Write) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  OS.enable_colors(Colour);
+  Write(Run, OS);
+  return writeWholeFile(Path, Text);
+}
+
+} // namespace
+
+llvm::Error deliver(const Outcome &Run, const CommandLine &Line) {
+  // The file comes first, since a closed pipe ends the process.
+  Format Log = Line.ReportFormat;
+  if (!Line.OutputFile.empty()) {
+    if (llvm::Error Failure = write(Line.OutputFile, Line.Colour == true, Run,
+                                    Line.ReportFormat.Write))
+      return Failure;
+    Log = allFormats().front();
+  }
+  bool Colour = wantsColour(Line, llvm::outs());
+  if (llvm::Error Failure =
+          write("-", Colour, Run, isText(Log) ? writeFindingsText : Log.Write))
+    return Failure;
+
+  llvm::errs().enable_colors(wantsColour(Line, llvm::errs()));
+  writeSkipsText(Run, Line.ShowNotes, llvm::errs());
+  bool SawNothing = Run.Shown.Units.empty() && !Run.Shown.isComplete();
+  if (SawNothing || !isText(Log))
+    return llvm::Error::success();
+  return write("-", Colour, Run, writeSummaryText);
+}
+
+ExitStatus statusOf(const Report &Shown, std::optional<Level> FailOn) {
+  if (!Shown.isComplete())
+    return Trouble;
+  auto Fails = [&](const Finding &F) {
+    bool IsRefuted = F.Verified && F.Verified->Result == Verdict::Refuted;
+    return FailOn && F.Severity >= *FailOn && !IsRefuted;
+  };
+  return llvm::any_of(Shown.Findings, Fails) ? FoundFaults : Clean;
+}
+
+} // namespace cudamem

@@ -1,0 +1,18 @@
+// Sends an outcome to the report file and the terminal, and gives its status.
+
+#ifndef CUDAMEM_TOOL_DRIVER_DELIVER_H
+#define CUDAMEM_TOOL_DRIVER_DELIVER_H
+
+#include "tool/driver/CommandLine.h"
+
+namespace cudamem {
+
+enum ExitStatus { Clean = 0, FoundFaults = 1, Trouble = 2 };
+
+llvm::Error deliver(const Outcome &Run, const CommandLine &Line);
+
+ExitStatus statusOf(const Report &Shown, std::optional<Level> FailOn);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,25 @@
+// Between the absolute paths of reports and those that people read and type.
+
+#ifndef CUDAMEM_TOOL_FILES_PATHS_H
+#define CUDAMEM_TOOL_FILES_PATHS_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace cudamem {
+
+/// Absolute, with the symbolic links of its existing part resolved.
+std::string resolvedPath(llvm::StringRef Path);
+
+bool isUnder(llvm::StringRef Path, llvm::StringRef Directory);
+
+/// Relative to \p Directory when it lies under it, otherwise unchanged.
+llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Directory);
+
+/// The top of the git work tree that holds \p Directory, or else itself.
+std::string repositoryRoot(llvm::StringRef Directory);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,87 @@
+#include "tool/files/Sources.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace cudamem {
+
+SourceFile::SourceFile(std::string Contents) : Text(std::move(Contents)) {
+  LineStarts.push_back(0);
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (Text[I] == '\n' || (Text[I] == '\r' && Text[I + 1] != '\n'))
+      LineStarts.push_back(I + 1);
+}
+
+size_t SourceFile::startOf(unsigned Line) const {
+  return Line > lineCount() ? Text.size() : LineStarts[Line ? Line - 1 : 0];
+}
+
+llvm::StringRef SourceFile::line(unsigned Line) const {
+  llvm::StringRef Stored = text().slice(startOf(Line), startOf(Line + 1));
+  return (Line == 1 ? withoutByteOrderMark(Stored) : Stored).rtrim("\r\n");
+}
+
+llvm::StringRef SourceFile::lineEnd(unsigned Line) const {
+  if (lineCount() == 1)
+    return "\n";
+  Line = std::clamp(Line, 1U, lineCount() - 1);
+  return text().slice(line(Line).end() - Text.data(), startOf(Line + 1));
+}
+
+size_t SourceFile::offsetOf(unsigned Line, unsigned Column) const {
+  return std::min<size_t>(startOf(Line) + (Column ? Column - 1 : 0),
+                          line(Line).end() - Text.data());
+}
+
+llvm::StringRef SourceFile::before(unsigned Line, unsigned Column) const {
+  return text().slice(line(Line).begin() - Text.data(), offsetOf(Line, Column));
+}
+
+unsigned SourceFile::lineAt(size_t Offset) const {
+  return llvm::upper_bound(LineStarts, Offset) - LineStarts.begin();
+}
+
+llvm::StringRef SourceFile::textOf(const Place &Range) const {
+  return text().slice(offsetOf(Range.Line, Range.Column),
+                      offsetOf(Range.EndLine, Range.EndColumn));
+}
+
+unsigned SourceFile::shownColumn(unsigned Line, unsigned Column) const {
+  return Line == 1 && Column && !Text.empty() ? before(Line, Column).size() + 1
+                                              : Column;
+}
+
+unsigned SourceFile::utf16Column(unsigned Line, unsigned Column) const {
+  llvm::SmallVector<llvm::UTF16, 128> Units;
+  llvm::convertUTF8ToUTF16String(validText(before(Line, Column)), Units);
+  return Units.size() + 1;
+}
+
+Sources::Sources(const std::map<std::string, std::string> &Unsaved) {
+  for (const auto &[Path, Text] : Unsaved)
+    Files.try_emplace(Path, Text);
+}
+
+const SourceFile &Sources::operator[](llvm::StringRef Path) {
+  if (auto Known = Files.find(Path); Known != Files.end())
+    return Known->second;
+  std::string Text;
+  if (llvm::sys::fs::is_regular_file(Path))
+    if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+      Text = (*Buffer)->getBuffer();
+  return Files.try_emplace(Path, std::move(Text)).first->second;
+}
+
+std::string validText(llvm::StringRef Bytes) {
+  return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
+}
+
+llvm::StringRef withoutByteOrderMark(llvm::StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
+} // namespace cudamem

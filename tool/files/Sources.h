@@ -1,0 +1,64 @@
+// The text behind a report's places, read once and indexed by line.
+
+#ifndef CUDAMEM_TOOL_FILES_SOURCES_H
+#define CUDAMEM_TOOL_FILES_SOURCES_H
+
+#include "findings/Place.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <map>
+#include <vector>
+
+namespace cudamem {
+
+/// Lines and byte columns are those of `Place`. A position past the end of its
+/// line or file means that end, since a file may change after it was analysed.
+class SourceFile {
+public:
+  explicit SourceFile(std::string Contents);
+
+  llvm::StringRef text() const { return Text; }
+  unsigned lineCount() const { return LineStarts.size(); }
+  /// Without its line end or a byte order mark.
+  llvm::StringRef line(unsigned Line) const;
+  /// The line end that \p Line has or, as the last one, would have.
+  llvm::StringRef lineEnd(unsigned Line) const;
+  /// The part of `line()` that precedes \p Column.
+  llvm::StringRef before(unsigned Line, unsigned Column) const;
+  size_t offsetOf(unsigned Line, unsigned Column) const;
+  unsigned lineAt(size_t Offset) const;
+  llvm::StringRef textOf(const Place &Range) const;
+
+  /// In bytes, leaving out a byte order mark.
+  unsigned shownColumn(unsigned Line, unsigned Column) const;
+  /// In UTF-16 units, as editors and SARIF count. Starts at 1.
+  unsigned utf16Column(unsigned Line, unsigned Column) const;
+
+private:
+  size_t startOf(unsigned Line) const;
+
+  std::string Text;
+  std::vector<size_t> LineStarts;
+};
+
+class Sources {
+public:
+  /// \p Unsaved stands in for files on disk.
+  explicit Sources(const std::map<std::string, std::string> &Unsaved = {});
+
+  /// A file that cannot be read is empty.
+  const SourceFile &operator[](llvm::StringRef Path);
+
+private:
+  llvm::StringMap<SourceFile> Files;
+};
+
+/// \p Bytes, with U+FFFD for whatever is not UTF-8.
+std::string validText(llvm::StringRef Bytes);
+
+llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,87 @@
+#include "tool/files/WholeFile.h"
+
+#include "tool/files/Paths.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <unistd.h>
+
+namespace cudamem {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+std::error_code send(llvm::raw_fd_ostream &Out, llvm::StringRef Contents) {
+  Out << Contents;
+  Out.flush();
+  std::error_code Failure = Out.error();
+  Out.clear_error();
+  return Failure;
+}
+
+std::error_code writeToDevice(llvm::StringRef Path, llvm::StringRef Contents) {
+  std::error_code Failure;
+  llvm::raw_fd_ostream Out(Path, Failure);
+  return Failure ? Failure : send(Out, Contents);
+}
+
+std::error_code fill(int Descriptor, llvm::StringRef Contents,
+                     const fs::file_status &Old) {
+  llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
+  if (std::error_code Failure = send(Out, Contents))
+    return Failure;
+  if (fsync(Descriptor) != 0)
+    return llvm::errnoAsErrorCode();
+  if (!fs::exists(Old))
+    return {};
+  // Only root may give a file away, and only root needs to.
+  std::ignore =
+      fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
+  return fs::setPermissions(Descriptor, Old.permissions());
+}
+
+// llvm::writeToOutput would put a half-written file in place on a full disk.
+std::error_code replace(llvm::StringRef Path, llvm::StringRef Contents) {
+  fs::file_status Old;
+  if (!fs::status(Path, Old) && !fs::is_regular_file(Old))
+    return writeToDevice(Path, Contents);
+  if (fs::exists(Old))
+    if (std::error_code Denied = fs::access(Path, fs::AccessMode::Write))
+      return Denied;
+  std::string Target = resolvedPath(Path);
+  auto Temporary = fs::TempFile::create(llvm::sys::path::parent_path(Target) +
+                                        "/.cudamem-lint-%%%%%%%%");
+  if (!Temporary)
+    return llvm::errorToErrorCode(Temporary.takeError());
+  if (std::error_code Failure = fill(Temporary->FD, Contents, Old)) {
+    llvm::consumeError(Temporary->discard());
+    return Failure;
+  }
+  return llvm::errorToErrorCode(Temporary->keep(Target));
+}
+
+} // namespace
+
+llvm::Expected<std::string> readWholeFile(llvm::StringRef Path) {
+  auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(Path);
+  if (!Buffer)
+    return llvm::createStringError("cannot read '" + Path +
+                                   "': " + Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
+}
+
+llvm::Error writeWholeFile(llvm::StringRef Path, llvm::StringRef Contents) {
+  bool IsStandardOutput = Path == "-";
+  std::error_code Failure =
+      IsStandardOutput ? send(llvm::outs(), Contents) : replace(Path, Contents);
+  if (!Failure)
+    return llvm::Error::success();
+  return llvm::createStringError(
+      "cannot write " +
+      (IsStandardOutput ? "to standard output" : "'" + Path.str() + "'") +
+      ": " + Failure.message());
+}
+
+} // namespace cudamem

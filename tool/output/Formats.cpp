@@ -1,0 +1,21 @@
+#include "tool/output/Formats.h"
+
+#include "tool/output/Text.h"
+
+namespace cudamem {
+
+llvm::ArrayRef<Format> allFormats() {
+  static constexpr Format Formats[] = {
+      {"text", writeText},
+      {"json", writeJson},
+  };
+  return Formats;
+}
+
+void writeText(const Outcome &Run, llvm::raw_ostream &OS) {
+  writeFindingsText(Run, OS);
+  writeSkipsText(Run, /*AlsoUnused=*/true, OS);
+  writeSummaryText(Run, OS);
+}
+
+} // namespace cudamem

@@ -1,0 +1,23 @@
+#ifndef CUDAMEM_TOOL_OUTPUT_FORMATS_H
+#define CUDAMEM_TOOL_OUTPUT_FORMATS_H
+
+#include "tool/output/Outcome.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudamem {
+
+struct Format {
+  llvm::StringRef Name;
+  void (*Write)(const Outcome &, llvm::raw_ostream &);
+};
+
+/// Text is the first.
+llvm::ArrayRef<Format> allFormats();
+
+void writeText(const Outcome &Run, llvm::raw_ostream &OS);
+void writeJson(const Outcome &Run, llvm::raw_ostream &OS);
+
+} // namespace cudamem
+
+#endif

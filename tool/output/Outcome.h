@@ -1,0 +1,28 @@
+#ifndef CUDAMEM_TOOL_OUTPUT_OUTCOME_H
+#define CUDAMEM_TOOL_OUTPUT_OUTCOME_H
+
+#include "findings/Report.h"
+#include "tool/files/Sources.h"
+
+namespace cudamem {
+
+/// Findings that a report leaves out, by the reason.
+struct Omissions {
+  size_t Notes = 0, Suppressed = 0, InBaseline = 0, OnUnchangedLines = 0;
+  size_t Fixed = 0;
+};
+
+/// What a run has to say. Every format writes this.
+struct Outcome {
+  /// Holds only the findings to show.
+  Report Shown;
+  Omissions Omitted;
+  bool ListsAccesses = false;
+  /// People get paths relative to the first, CI services to the second.
+  std::string WorkingDirectory, RepositoryRoot;
+  mutable Sources Files;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,158 @@
+#include "tool/output/Wording.h"
+
+#include "tool/files/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudamem {
+namespace {
+
+template <class Enum>
+llvm::StringRef pick(Enum Value, std::initializer_list<const char *> Names) {
+  return Names.begin()[llvm::to_underlying(Value)];
+}
+
+/// A comma-separated list without the items that count nothing.
+class Tally {
+public:
+  void add(size_t Count, const llvm::Twine &Text) {
+    if (Count)
+      Items.push_back(Text.str());
+  }
+  std::string text() const { return llvm::join(Items, ", "); }
+
+private:
+  std::vector<std::string> Items;
+};
+
+std::string findingCounts(const Report &Shown) {
+  Tally Counts;
+  for (Level Severity : {Level::Error, Level::Warning, Level::Note}) {
+    size_t Count = llvm::count_if(Shown.Findings, [&](const Finding &F) {
+      return F.Severity == Severity;
+    });
+    Counts.add(Count, counted(Count, nameOf(Severity)));
+  }
+  for (Verdict Result :
+       {Verdict::Confirmed, Verdict::Refuted, Verdict::Inconclusive}) {
+    size_t Count = llvm::count_if(Shown.Findings, [&](const Finding &F) {
+      return F.Verified && F.Verified->Result == Result;
+    });
+    Counts.add(Count, llvm::Twine(Count) + " " + nameOf(Result));
+  }
+  return Counts.text();
+}
+
+std::string coverage(const Report &Shown) {
+  size_t Unknown = unknownAccesses(Shown);
+  size_t Unused =
+      llvm::count_if(Shown.Skips, [](const Skipped &S) { return !S.Lost; });
+  Tally Seen;
+  Seen.add(1, counted(Shown.Kernels.size(), "kernel") + " analysed in " +
+                  counted(Shown.Units.size(), "file"));
+  Seen.add(Unknown, counted(Unknown, "access") + " left unknown");
+  Seen.add(Unused, llvm::Twine(Unused) + " skipped as unused");
+  return Seen.text();
+}
+
+std::string omissions(const Omissions &Left) {
+  Tally Counts;
+  Counts.add(Left.Fixed, llvm::Twine(Left.Fixed) + " fixed");
+  Counts.add(Left.Suppressed, llvm::Twine(Left.Suppressed) + " suppressed");
+  Counts.add(Left.InBaseline,
+             llvm::Twine(Left.InBaseline) + " in the baseline");
+  Counts.add(Left.OnUnchangedLines,
+             llvm::Twine(Left.OnUnchangedLines) + " on unchanged lines");
+  Counts.add(Left.Notes, counted(Left.Notes, "note") + " hidden (see --all)");
+  return Counts.text();
+}
+
+} // namespace
+
+llvm::StringRef nameOf(Level Severity) {
+  return pick(Severity, {"note", "warning", "error"});
+}
+
+llvm::StringRef nameOf(Verdict Result) {
+  return pick(Result, {"confirmed", "refuted", "inconclusive"});
+}
+
+llvm::StringRef nameOf(Space In) {
+  return pick(In, {"global", "shared", "constant", "local"});
+}
+
+llvm::StringRef nameOf(Operation Op) {
+  return pick(Op, {"load", "store", "atomic"});
+}
+
+llvm::StringRef nameOf(Basis Known) {
+  return pick(Known, {"exact", "assumed", "unknown"});
+}
+
+std::string counted(uint64_t Count, llvm::StringRef Noun) {
+  const char *Plural = Noun.ends_with("s") ? "es" : "s";
+  return llvm::formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
+}
+
+std::string costText(uint64_t Count, Space In) {
+  return counted(Count, In == Space::Global ? "sector" : "pass");
+}
+
+std::string ratioText(const AccessFigures &Access) {
+  if (Access.Known == Basis::Unknown || !Access.Ideal)
+    return "?";
+  return llvm::formatv("{0:f1}x", double(Access.Actual) / Access.Ideal);
+}
+
+std::string verdictText(const Verification &Verified) {
+  std::string Text = nameOf(Verified.Result).str();
+  return Verified.Detail.empty() ? Text : Text + ": " + Verified.Detail;
+}
+
+std::string placeText(const Place &Where, const Outcome &Run) {
+  std::string Text = shortPath(Where.File, Run.WorkingDirectory).str();
+  if (Where.Line)
+    Text += ":" + llvm::utostr(Where.Line);
+  if (Where.Line && Where.Column)
+    Text += ":" + llvm::utostr(Run.Files[Where.File].shownColumn(Where.Line,
+                                                                 Where.Column));
+  return Text.empty() ? "cudamem-lint" : Text;
+}
+
+std::string fullMessage(const Finding &Found, const Outcome &Run) {
+  std::string Text = Found.Message;
+  if (Found.Verified)
+    Text += "\nverification: " + verdictText(*Found.Verified);
+  for (const Note &N : Found.Notes)
+    Text += "\n" +
+            (N.Where == Found.Where ? "" : placeText(N.Where, Run) + ": ") +
+            N.Message;
+  return validText(Text);
+}
+
+size_t unknownAccesses(const Report &Result) {
+  return llvm::count_if(Result.Accesses, [](const AccessFigures &A) {
+    return A.Known == Basis::Unknown;
+  });
+}
+
+std::string summary(const Outcome &Run) {
+  const Report &Shown = Run.Shown;
+  std::string Found = findingCounts(Shown);
+  size_t Lost =
+      llvm::count_if(Shown.Skips, [](const Skipped &S) { return S.Lost; });
+  std::vector<std::string> Parts;
+  if (Lost)
+    Parts.push_back("incomplete: " + counted(Lost, "part") + " not analysed");
+  if (!Found.empty())
+    Parts.push_back(Found);
+  else
+    Parts.emplace_back(Lost ? "no findings in the rest" : "no findings");
+  Parts.push_back(coverage(Shown));
+  if (std::string Left = omissions(Run.Omitted); !Left.empty())
+    Parts.push_back(Left);
+  return llvm::join(Parts, "; ");
+}
+
+} // namespace cudamem

@@ -1,0 +1,35 @@
+// The words that all formats share.
+
+#ifndef CUDAMEM_TOOL_OUTPUT_WORDING_H
+#define CUDAMEM_TOOL_OUTPUT_WORDING_H
+
+#include "tool/output/Outcome.h"
+
+namespace cudamem {
+
+llvm::StringRef nameOf(Level Severity);
+llvm::StringRef nameOf(Verdict Result);
+llvm::StringRef nameOf(Space In);
+llvm::StringRef nameOf(Operation Op);
+llvm::StringRef nameOf(Basis Known);
+
+/// "1 kernel", "2 passes".
+std::string counted(uint64_t Count, llvm::StringRef Noun);
+/// "4 sectors" or "32 passes".
+std::string costText(uint64_t Count, Space In);
+/// "8.0x", or "?" for an unknown access.
+std::string ratioText(const AccessFigures &Access);
+/// "confirmed: " and the detail.
+std::string verdictText(const Verification &Verified);
+/// "file:line:column" as people read it, without the parts that are absent.
+std::string placeText(const Place &Where, const Outcome &Run);
+/// A finding's message, verdict and notes, a line each.
+std::string fullMessage(const Finding &Found, const Outcome &Run);
+
+size_t unknownAccesses(const Report &Result);
+/// One line on what was found, seen and left out.
+std::string summary(const Outcome &Run);
+
+} // namespace cudamem
+
+#endif
