@@ -27,6 +27,9 @@ struct AnalysisOptions {
   std::vector<KernelHint> Hints;
   /// The most that live allocations on one device may add up to, in bytes.
   std::optional<uint64_t> DeviceMemoryBudget;
+  /// Set by the front end when errors took statements out of host code, so that
+  /// the absence of an event proves nothing.
+  bool HostCodeLost = false;
 };
 
 } // namespace cudamem

@@ -15,16 +15,34 @@ endif()
 add_compile_options(-U__DEPRECATED)
 add_link_options(LINKER:--gc-sections)
 
-# Loading the shared LLVM takes longer than a cached lint, so link the static
-# archives. Clang's own targets would pull the shared one in.
+# Loading the shared LLVM takes longer than a cached lint, and an installed tool
+# must not need it. Where static archives exist, Clang's libraries get those.
+get_target_property(kind clangBasic TYPE)
+if(kind STREQUAL STATIC_LIBRARY)
+  set(archives Core FrontendDriver FrontendHLSL FrontendOpenMP MC Option Plugins
+               ProfileData Support TargetParser WindowsDriver)
+  list(TRANSFORM archives PREPEND LLVM)
+  foreach(library IN LISTS CLANG_EXPORTED_TARGETS)
+    if(NOT TARGET ${library})
+      continue()
+    endif()
+    get_target_property(needs ${library} INTERFACE_LINK_LIBRARIES)
+    if(LLVM IN_LIST needs)
+      list(REMOVE_ITEM needs LLVM)
+      set_property(TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES
+                   ${needs} ${archives})
+    endif()
+  endforeach()
+endif()
+# Distributions make LLVM depend on a solver that nothing here calls.
+add_link_options(LINKER:--as-needed)
+
+# cudamem_link_llvm(TARGET [CLANG library...] [LLVM component...])
 function(cudamem_link_llvm target)
   cmake_parse_arguments(ARG "" "" "CLANG;LLVM" ${ARGN})
-  set(archives)
-  foreach(name IN LISTS ARG_CLANG)
-    list(APPEND archives $<TARGET_FILE:clang${name}>)
-  endforeach()
+  list(TRANSFORM ARG_CLANG PREPEND clang)
   list(TRANSFORM ARG_LLVM PREPEND LLVM)
-  target_link_libraries(${target} PUBLIC ${archives} ${ARG_LLVM})
+  target_link_libraries(${target} PUBLIC ${ARG_CLANG} ${ARG_LLVM})
 endfunction()
 
 foreach(kind IN ITEMS support ast)

@@ -25,6 +25,11 @@ struct FileOptions {
   AnalysisOptions Analysis;
 };
 
+/// The processor time that one file took, in seconds.
+struct Timings {
+  double Precompile = 0, Parse = 0, Analysis = 0;
+};
+
 struct EngineOptions {
   std::string BuildDirectory, CudaPath;
   /// What follows `--` on the command line.
@@ -34,13 +39,15 @@ struct EngineOptions {
   std::string CacheDirectory;
   /// 0 for one per core.
   unsigned Jobs = 0;
-  /// The engine lives long, so it frees all it allocates and may keep
-  /// precompiled includes in memory.
+  /// The engine lives long, so it frees all it allocates and keeps precompiled
+  /// includes in memory.
   bool IsServer = false;
   /// Called with an absolute path, on the thread that calls `lint`.
   std::function<llvm::Expected<FileOptions>(llvm::StringRef)> OptionsFor;
   /// May be empty. Calls do not overlap.
   std::function<void(size_t Done, size_t Total, llvm::StringRef File)> Progress;
+  /// May be empty. Calls do not overlap.
+  std::function<void(llvm::StringRef File, const Timings &)> Timed;
 };
 
 /// Text that stands in for files on disk, by absolute path.
@@ -53,7 +60,8 @@ public:
   virtual ~Engine() = default;
 
   /// The files that \p Paths stand for: absolute, sorted and each once. A path
-  /// that stands for none is added to \p Skips.
+  /// that stands for none is added to \p Skips. No paths stand for the
+  /// CUDA files of the build directory's database.
   virtual std::vector<std::string> expand(llvm::ArrayRef<std::string> Paths,
                                           std::vector<Skipped> &Skips) = 0;
 

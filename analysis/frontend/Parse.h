@@ -1,0 +1,53 @@
+// One device-side parse of a CUDA file. The device side keeps host bodies and
+// launches, so one AST serves both.
+
+#ifndef CUDAMEM_ANALYSIS_FRONTEND_PARSE_H
+#define CUDAMEM_ANALYSIS_FRONTEND_PARSE_H
+
+#include "analysis/frontend/ParseSetup.h"
+#include "analysis/frontend/SourceFiles.h"
+#include "findings/Report.h"
+
+#include <atomic>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace cudamem {
+
+/// Precompiled headers that save a parse from reading its first part.
+struct Precompiled {
+  /// Either may be empty. `Includes` builds on `Prelude`.
+  llvm::StringRef Prelude, Includes;
+  /// How much of the file `Includes` stands for.
+  size_t IncludeBytes = 0;
+};
+
+struct ParseInput {
+  const ParseSetup &Setup;
+  RecordingFiles &Files;
+  std::string Path;
+  /// As read through `Files`, and followed by a null byte.
+  llvm::StringRef Text;
+  Precompiled Start;
+  const std::atomic<bool> *Cancelled = nullptr;
+  /// The process is about to end, so freeing the AST would be wasted time.
+  bool MayLeak = false;
+};
+
+using Analyser =
+    llvm::function_ref<Report(clang::ASTContext &, bool HostCodeLost)>;
+
+/// Parses the input and gives it to \p Analyse. The report also lists what
+/// parse errors took, and has no finding inside code that had one.
+llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse);
+
+/// Precompiles the prelude or, when the input starts from a precompiled
+/// prelude, the flags and the input's text. Fails if an error there could
+/// matter later.
+std::optional<std::string> precompile(const ParseInput &Input);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,137 @@
+#include "analysis/frontend/ParseSetup.h"
+
+#include "analysis/frontend/SourceFiles.h"
+#include "clang/Basic/Version.h"
+
+using llvm::StringRef;
+using llvm::Twine;
+
+namespace cudamem {
+namespace {
+
+/// nvcc's own default.
+constexpr unsigned DefaultStandard = 17;
+
+std::string define(const Twine &Name, const Twine &Value) {
+  // The blank line ends the macro even if its value ends in a backslash.
+  return ("#define " + Name + " " + Value + "\n\n").str();
+}
+
+std::string targetMacros(Target Arch, unsigned Version) {
+  std::string Number = std::to_string(Arch.Capability * 10);
+  std::string Text = define("__CUDA_ARCH__", Number) +
+                     define("__CUDACC_VER_MAJOR__", Twine(Version / 1000)) +
+                     define("__CUDACC_VER_MINOR__", Twine(Version % 1000 / 10));
+  if (Arch.Suffix)
+    Text += define("__CUDA_ARCH_FAMILY_SPECIFIC__", Number);
+  if (Arch.Suffix == 'a')
+    Text +=
+        define("__CUDA_ARCH_SPECIFIC__", Number) +
+        define("__CUDA_ARCH_FEAT_SM" + Twine(Arch.Capability) + "_ALL", "1");
+  return Text;
+}
+
+/// Reserved names such as `_GNU_SOURCE` configure the standard libraries.
+bool affectsPrelude(StringRef Macro) {
+  return Macro.starts_with("_") && !Macro.starts_with("__CUDA");
+}
+
+bool holdsToolkitLibrary(const std::string &Dir) {
+  return llvm::any_of(
+      std::array{"/cub/version.cuh", "/thrust/version.h",
+                 "/cuda/std/type_traits"},
+      [&](const char *Header) { return llvm::sys::fs::exists(Dir + Header); });
+}
+
+} // namespace
+
+ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
+                       llvm::ArrayRef<std::string> Host)
+    : QuoteDirs(std::move(Flags.QuoteDirs)),
+      ToolkitDirs{Kit.IncludeDir + "/cccl"}, HostDirs(Host),
+      BeforePrelude(targetMacros(Arch, Kit.Version)), AfterPrelude(""),
+      Standard(Flags.Standard ? Flags.Standard : DefaultStandard),
+      OpenMP(Flags.OpenMP), UnsignedChar(Flags.UnsignedChar) {
+  // Moving /usr/include forward would break the C++ library's `#include_next`.
+  if (!llvm::is_contained(HostDirs, Kit.IncludeDir))
+    ToolkitDirs.insert(ToolkitDirs.begin(), Kit.IncludeDir);
+
+  auto AddDirs = [&](llvm::ArrayRef<std::string> Given,
+                     std::vector<std::string> &Usual) {
+    for (const std::string &Path : Given) {
+      std::string Dir = realPath(Path);
+      if (llvm::is_contained(searchDirs(), Dir))
+        continue;
+      if (isWithin(Dir, ToolkitDirs.front()) ||
+          llvm::sys::fs::exists(Dir + "/cuda_runtime_api.h"))
+        ToolkitDirs.push_back(Dir);
+      else
+        (holdsToolkitLibrary(Dir) ? VendoredDirs : Usual).push_back(Dir);
+    }
+  };
+  AddDirs(Flags.SystemDirs, ThirdPartyDirs);
+  AddDirs(Flags.IncludeDirs, UserDirs);
+
+  for (const auto &[Name, Value] : Flags.Macros) {
+    // The target decides this one.
+    if (Name == "__CUDA_ARCH__")
+      continue;
+    (affectsPrelude(Name) ? BeforePrelude : AfterPrelude) +=
+        Value ? define(Name, *Value) : "#undef " + Name + "\n";
+  }
+  // nvcc includes this too, but `NDEBUG` should not cost a prelude of its own.
+  AfterPrelude += "#include <assert.h>\n";
+  if (Flags.ExtendedLambda)
+    AfterPrelude += "#include <functional>\n";
+  for (StringRef File : Flags.ForcedIncludes)
+    AfterPrelude += ("#include \"" + File + "\"\n").str();
+}
+
+ParseSetup ParseSetup::forPrelude() const {
+  ParseSetup Common = *this;
+  Common.QuoteDirs = Common.UserDirs = Common.ThirdPartyDirs =
+      Common.VendoredDirs = {};
+  Common.ToolkitDirs.resize(1);
+  Common.AfterPrelude.clear();
+  return Common;
+}
+
+std::string ParseSetup::identity() const {
+  std::string Text = clang::getClangFullVersion() +
+#include "FrontendRevision.inc"
+      ;
+  llvm::raw_string_ostream Out(Text);
+  for (const PreludeFile &File : preludeFiles())
+    Out << ' ' << uint64_t(fingerprintOf(File.Text));
+  for (const auto *Dirs : {&QuoteDirs, &UserDirs, &ThirdPartyDirs,
+                           &VendoredDirs, &ToolkitDirs, &HostDirs})
+    Out << '\0' << llvm::join(*Dirs, "\n");
+  Out << '\0' << BeforePrelude << '\0' << AfterPrelude << '\0' << Standard
+      << OpenMP << UnsignedChar;
+  return Text;
+}
+
+std::vector<std::string> ParseSetup::searchDirs() const {
+  auto All = llvm::concat<const std::string>(
+      UserDirs, VendoredDirs, ThirdPartyDirs, ToolkitDirs, HostDirs);
+  return {All.begin(), All.end()};
+}
+
+std::vector<std::string> ParseSetup::libraryDirs() const {
+  std::vector<std::string> Dirs = VendoredDirs;
+  llvm::append_range(Dirs, ToolkitDirs);
+  // Other libraries are installed beside the C library.
+  llvm::copy_if(HostDirs, std::back_inserter(Dirs), [](StringRef Dir) {
+    return Dir.contains("/c++") || Dir.contains("/lib/");
+  });
+  return Dirs;
+}
+
+llvm::ArrayRef<PreludeFile> preludeFiles() {
+  static constexpr PreludeFile Files[] = {
+#include "PreludeFiles.inc"
+  };
+  return Files;
+}
+
+} // namespace cudamem

@@ -1,0 +1,135 @@
+#include "analysis/frontend/Respell.h"
+
+#include "clang/Lex/Lexer.h"
+
+using llvm::StringRef;
+
+namespace cudamem {
+namespace {
+
+/// Each token is its own text within the buffer.
+using Tokens = llvm::ArrayRef<StringRef>;
+
+std::vector<StringRef> tokenize(StringRef Text) {
+  clang::LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
+  std::vector<StringRef> All;
+  for (clang::Token Token;
+       Lexer.LexFromRawLexer(Token), Token.isNot(clang::tok::eof);)
+    All.emplace_back(Lexer.getBufferLocation() - Token.getLength(),
+                     Token.getLength());
+  return All;
+}
+
+void overwrite(const char *At, StringRef Text) {
+  llvm::copy(Text, const_cast<char *>(At));
+}
+
+/// How many tokens at the front of \p Rest make up exactly three of \p Mark.
+size_t chevronTokens(Tokens Rest, char Mark) {
+  size_t Marks = 0, Count = 0;
+  while (Marks < 3 && Count < Rest.size() &&
+         Rest[Count].find_first_not_of(Mark) == StringRef::npos)
+    Marks += Rest[Count++].size();
+  return Marks == 3 ? Count : 0;
+}
+
+/// Gathers a chevron's marks, if it has three bytes on one line to hold them.
+void joinChevron(Tokens Parts) {
+  StringRef Span(Parts.front().begin(),
+                 Parts.back().end() - Parts.front().begin());
+  char Mark = Span.front();
+  std::string Joined = Span.str();
+  for (char &C : Joined)
+    if (C != '\n' && C != '\r' && C != '\\')
+      C = ' ';
+  if (size_t Room = Joined.rfind("   "); Room != std::string::npos)
+    overwrite(Span.begin(), Joined.replace(Room, 3, 3, Mark));
+}
+
+int nesting(StringRef Token) { return (Token == "(") - (Token == ")"); }
+
+/// `kernel << <grid, block >> > (...)`, as some editors format it.
+void joinLaunch(Tokens Rest) {
+  size_t Opening = chevronTokens(Rest, '<');
+  if (!Opening)
+    return;
+  int Depth = 0;
+  for (size_t I = Opening; I < Rest.size() && Rest[I] != ";" && Rest[I] != "<<";
+       ++I) {
+    Depth += nesting(Rest[I]);
+    size_t Closing = Depth ? 0 : chevronTokens(Rest.drop_front(I), '>');
+    if (Closing && I + Closing < Rest.size() && Rest[I + Closing] == "(") {
+      joinChevron(Rest.take_front(Opening));
+      joinChevron(Rest.slice(I, Closing));
+      return;
+    }
+  }
+}
+
+/// `asm("..." : "=r"(a) "=r"(b))` lacks a comma.
+void separateOperands(Tokens Rest) {
+  int Depth = 0;
+  bool InOperands = false;
+  for (size_t I = 1; I + 1 < Rest.size() && Rest[I] != ";" && Rest[I] != "asm";
+       ++I) {
+    Depth += nesting(Rest[I]);
+    InOperands |= Depth == 1 && Rest[I].starts_with(":");
+    if (Rest[I] != ")")
+      continue;
+    if (Depth <= 0)
+      return;
+    if (!InOperands || Depth != 1 || !Rest[I + 1].starts_with("\""))
+      continue;
+    for (const char *Gap : {Rest[I].end(), Rest[I + 1].begin() - 1})
+      if (*Gap == ' ' || *Gap == '\t') {
+        overwrite(Gap, ",");
+        break;
+      }
+  }
+}
+
+bool isWord(StringRef Token) {
+  return llvm::isAlnum(Token.front()) || Token.front() == '_';
+}
+
+/// Whether \p Rest goes on like `<float, 2> name`.
+bool declaresReference(Tokens Rest) {
+  if (Rest.empty() || Rest.consume_front() != "<")
+    return false;
+  Rest = Rest.drop_while([](StringRef T) { return isWord(T) || T == ","; });
+  return Rest.size() > 1 && Rest[0] == ">" &&
+         (isWord(Rest[1]) || Rest[1] == "&");
+}
+
+} // namespace
+
+void respellForClang(llvm::MutableArrayRef<char> Bytes) {
+  StringRef Text(Bytes.data(), Bytes.size());
+  std::vector<StringRef> All = tokenize(Text);
+  bool OwnsTextureName = false;
+  for (size_t I = 0; I < All.size(); ++I) {
+    StringRef Token = All[I], Before = I ? All[I - 1] : "";
+    Tokens Rest = Tokens(All).drop_front(I);
+    if (Token.front() == '<' && Before != "operator") {
+      joinLaunch(Rest);
+    } else if (Token == "asm" || Token == "__asm" || Token == "__asm__") {
+      separateOperands(Rest);
+    } else if (Token == "__shared__" && Before == "*") {
+      // The prelude's `__shared__` cannot stand inside a declarator.
+      overwrite(Token.data(), "__Shared__");
+    } else if (Token == "texture" || Token == "surface") {
+      // Declaring these removed templates by their names would clash with
+      // programs that have since used the names for something else.
+      OwnsTextureName |=
+          Before == "struct" || Before == "class" || Before == "using";
+      if (!OwnsTextureName && Before != "::" &&
+          declaresReference(Rest.drop_front()))
+        overwrite(Token.data(), Token == "texture" ? "__txref" : "__sfref");
+    }
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,98 @@
+#include "analysis/frontend/SourceConsumer.h"
+
+#include "analysis/frontend/SourceFiles.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+void markSharedVariables(Decl &D) {
+  // A pattern's attribute would be copied to its instantiations too early.
+  if (D.isTemplated())
+    return;
+  auto IsMark = [](const AnnotateAttr *A) {
+    return A->getAnnotation() == "shared";
+  };
+  if (auto *Variable = dyn_cast<VarDecl>(&D)) {
+    if (Variable->getTSCSpec() == TSCS_unspecified ||
+        llvm::none_of(D.specific_attrs<AnnotateAttr>(), IsMark))
+      return;
+    Variable->setTSCSpec(TSCS_unspecified);
+    if (Variable->isLocalVarDecl() && Variable->getStorageClass() == SC_None)
+      Variable->setStorageClass(SC_Static);
+    D.dropAttrs<CUDADeviceAttr, CUDAConstantAttr>();
+    D.addAttr(CUDASharedAttr::Create(D.getASTContext(), D.getLocation()));
+  } else if (auto *Context = dyn_cast<DeclContext>(&D)) {
+    for (Decl *Inner : Context->noload_decls())
+      markSharedVariables(*Inner);
+  }
+}
+
+class SourceConsumer : public ASTConsumer {
+public:
+  SourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled)
+      : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    llvm::append_range(Parsed, Group);
+    return !Cancelled || !*Cancelled;
+  }
+
+  /// Declarations in a precompiled header were marked when it was built.
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    for (Decl *D : Parsed)
+      markSharedVariables(*D);
+  }
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    const SourceManager &Sources = D->getASTContext().getSourceManager();
+    SourceLocation Where = Sources.getExpansionLoc(D->getLocation());
+    if (!Sources.isInSystemHeader(Where))
+      return false;
+    const FunctionDecl *Function = D->getAsFunction();
+    if (!Function || Function->hasAttr<CUDAGlobalAttr>() ||
+        !isDeviceCode(*Function))
+      return true;
+    StringRef File = Sources.getFilename(Where);
+    return llvm::any_of(LibraryDirs,
+                        [&](StringRef Dir) { return isWithin(File, Dir); }) ||
+           isInToolkitAmongHostHeaders(File);
+  }
+
+private:
+  /// Debian installs the toolkit's headers straight into /usr/include.
+  static bool isInToolkitAmongHostHeaders(StringRef File) {
+    return File.consume_front("/usr/include/") &&
+           (!File.contains('/') ||
+            llvm::is_contained(
+                {"cooperative_groups", "crt", "cub", "cuda", "thrust"},
+                File.split('/').first));
+  }
+
+  std::vector<std::string> LibraryDirs;
+  const std::atomic<bool> *Cancelled;
+  std::vector<Decl *> Parsed;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer>
+makeSourceConsumer(const ParseSetup &Setup,
+                   const std::atomic<bool> *Cancelled) {
+  return std::make_unique<SourceConsumer>(Setup, Cancelled);
+}
+
+bool isDeviceCode(const FunctionDecl &Function) {
+  return llvm::any_of(Function.redecls(), [](const FunctionDecl *F) {
+    return llvm::any_of(F->attrs(), [](const Attr *A) {
+      return isa<CUDADeviceAttr, CUDAGlobalAttr>(A) && !A->isImplicit();
+    });
+  });
+}
+
+} // namespace cudamem

@@ -1,0 +1,22 @@
+#ifndef CUDAMEM_ANALYSIS_FRONTEND_SOURCECONSUMER_H
+#define CUDAMEM_ANALYSIS_FRONTEND_SOURCECONSUMER_H
+
+#include "analysis/frontend/ParseSetup.h"
+#include "clang/Sema/SemaConsumer.h"
+
+#include <atomic>
+
+namespace cudamem {
+
+/// Shapes the AST while it is parsed: leaves out the bodies of library
+/// functions and makes shared variables of what the prelude's `__shared__`
+/// marks. The parse ends early once \p Cancelled is set.
+std::unique_ptr<clang::ASTConsumer>
+makeSourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled);
+
+/// Whether any declaration of \p Function says `__device__` or `__global__`.
+bool isDeviceCode(const clang::FunctionDecl &Function);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,64 @@
+// Makes Clang look to the toolkit's headers, and to the program, like nvcc with
+// Clang as its host compiler.
+
+// nvcc has one set of functions and does not overload on where they run.
+#pragma clang force_cuda_host_device begin
+
+#undef __CUDA__
+#undef __NVPTX__
+#undef __PTX__
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __NV_NO_HOST_COMPILER_CHECK 1
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+
+// These two headers are replaced below.
+#define __COMMON_FUNCTIONS_H__
+#define __DEVICE_LAUNCH_PARAMETERS_H__
+
+#if __CUDACC_VER_MAJOR__ >= 13
+// Puts the removed fields of cudaDeviceProp back, after one that remains.
+#define luidDeviceNodeMask                                                     \
+  luidDeviceNodeMask;                                                          \
+  int clockRate, computeMode, cooperativeMultiDeviceLaunch, deviceOverlap,     \
+      kernelExecTimeoutEnabled, maxTexture1DLinear, memoryClockRate,           \
+      singleToDoublePrecisionPerfRatio
+#endif
+#include <cuda_runtime.h>
+#undef luidDeviceNodeMask
+
+#define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#include <crt/math_functions.h>
+#undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#include <new>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+extern "C" {
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+}
+const __device__ int warpSize = 32;
+
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("managed")))
+
+// Clang rejects shared objects that have constructors. `thread_local` has the
+// same syntax and implies `static` too; the front end exchanges it afterwards.
+#undef __shared__
+#define __shared__ thread_local __attribute__((annotate("shared")))
+#define __Shared__ __attribute__((shared))
+
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#include "Removed.cuh"

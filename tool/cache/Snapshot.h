@@ -1,0 +1,31 @@
+#ifndef CUDAMEM_TOOL_CACHE_SNAPSHOT_H
+#define CUDAMEM_TOOL_CACHE_SNAPSHOT_H
+
+#include "analysis/frontend/SourceFiles.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <mutex>
+
+namespace cudamem {
+
+/// The files as one run sees them. It checks a cache entry by reading what the
+/// entry was made from, each file once a run, so time stamps play no part.
+class Snapshot {
+public:
+  explicit Snapshot(const std::map<std::string, std::string> &Unsaved)
+      : Files(sourceFiles(Unsaved)) {}
+
+  /// Those of \p Needs that differ now, as they are now.
+  Dependencies changes(const Dependencies &Needs);
+  Fingerprint fingerprint(llvm::StringRef Path);
+
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+
+private:
+  std::mutex Guard;
+  llvm::StringMap<Fingerprint> Known;
+};
+
+} // namespace cudamem
+
+#endif

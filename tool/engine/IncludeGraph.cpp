@@ -1,0 +1,95 @@
+#include "tool/engine/IncludeGraph.h"
+
+#include "analysis/frontend/SourceFiles.h"
+#include "llvm/ADT/SetVector.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cudamem {
+
+IncludeGraph::Project &IncludeGraph::projectOf(StringRef File) {
+  StringRef Dir = path::parent_path(File);
+  std::string &Root = Roots[Dir];
+  if (Root.empty())
+    Root = projectRoot(Dir, RootHints);
+  auto Found = Projects.find(Root);
+  return Found != Projects.end()
+             ? Found->second
+             : Projects.emplace(Root, Project{ProjectTree(Root)}).first->second;
+}
+
+const std::vector<Include> &IncludeGraph::includesOf(StringRef File) {
+  auto [Entry, IsNew] = Includes.try_emplace(File);
+  if (IsNew)
+    if (auto Text = Files.getBufferForFile(File))
+      Entry->second = scanIncludes((*Text)->getBuffer());
+  return Entry->second;
+}
+
+StringRef IncludeGraph::lookUp(StringRef Dir, StringRef Name) {
+  auto [Entry, IsNew] = RealPaths.try_emplace(absoluteIn(Dir, Name));
+  if (IsNew)
+    if (auto Info = Files.status(Entry->first()); Info && !Info->isDirectory())
+      Entry->second = realPath(Entry->first());
+  return Entry->second;
+}
+
+Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
+                           bool MayGuess) {
+  Reach Result{{File}};
+  std::vector<std::string> SearchDirs = Setup.searchDirs(), Queue = {File};
+  SearchDirs.push_back(PreludeDir.str());
+  auto Enter = [&](StringRef Dir, StringRef Name) {
+    StringRef Found = lookUp(Dir, Name);
+    if (!Found.empty() && Result.Files.insert(Found.str()).second)
+      Queue.push_back(Found.str());
+    return !Found.empty();
+  };
+  for (size_t Next = 0; Next < Queue.size(); ++Next) {
+    std::string Includer = Queue[Next];
+    for (const auto &[Name, IsAngled] : includesOf(Includer)) {
+      auto Enters = [&](StringRef Dir) { return Enter(Dir, Name); };
+      auto Has = [&](StringRef Dir) { return !lookUp(Dir, Name).empty(); };
+      if ((!IsAngled && (Enters(path::parent_path(Includer)) ||
+                         llvm::any_of(Setup.QuoteDirs, Enters))) ||
+          llvm::any_of(Setup.UserDirs, Enters) ||
+          llvm::any_of(Result.FoundDirs, Enters) || !MayGuess ||
+          llvm::any_of(SearchDirs, Has))
+        continue;
+      if (std::optional<std::string> Dir = projectOf(File).Tree.folderOf(Name);
+          Dir && Enters(*Dir))
+        Result.FoundDirs.push_back(*Dir);
+    }
+  }
+  return Result;
+}
+
+std::vector<std::string>
+IncludeGraph::possibleIncluders(const std::string &File) {
+  Project &Around = projectOf(File);
+  // This is asked of most `.cu` files, so for them only CUDA files are read.
+  bool ThroughHeaders = !isCudaSource(File);
+  auto &Includers = Around.Includers[ThroughHeaders];
+  if (!Includers) {
+    Includers.emplace();
+    for (StringRef Other : Around.Tree.Files)
+      if (isCudaSource(Other) || Other.ends_with(".cuh") ||
+          (ThroughHeaders && isHeader(Other)))
+        for (const Include &Line : includesOf(Other))
+          (*Includers)[path::filename(Line.Name)].push_back(Other);
+  }
+  llvm::SetVector<StringRef> Reached;
+  Reached.insert(File);
+  std::vector<std::string> Sources;
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (StringRef Other : Includers->lookup(path::filename(Reached[Next])))
+      if (Reached.insert(Other) && isCudaSource(Other))
+        Sources.push_back(realPath(Other));
+  std::stable_partition(Sources.begin(), Sources.end(), [&](StringRef Source) {
+    return path::stem(Source) == path::stem(File);
+  });
+  return Sources;
+}
+
+} // namespace cudamem

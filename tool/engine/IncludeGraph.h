@@ -1,0 +1,57 @@
+// Which of a project's files include which, judged from their `#include` lines
+// alone.
+
+#ifndef CUDAMEM_TOOL_ENGINE_INCLUDEGRAPH_H
+#define CUDAMEM_TOOL_ENGINE_INCLUDEGRAPH_H
+
+#include "analysis/frontend/Directives.h"
+#include "analysis/frontend/ParseSetup.h"
+#include "tool/engine/ProjectTree.h"
+
+#include <set>
+
+namespace cudamem {
+
+/// What following a file's includes led to.
+struct Reach {
+  /// The project's files, by real path, with the first one.
+  std::set<std::string> Files;
+  /// The project's folders that were needed beyond those in the flags.
+  std::vector<std::string> FoundDirs;
+};
+
+class IncludeGraph {
+public:
+  IncludeGraph(llvm::vfs::FileSystem &Files, std::vector<std::string> RootHints)
+      : Files(Files), RootHints(std::move(RootHints)) {}
+
+  /// With \p MayGuess, a header that \p Setup does not lead to is looked for in
+  /// the whole project.
+  Reach follow(const std::string &File, const ParseSetup &Setup, bool MayGuess);
+
+  /// The CUDA sources of \p File's project that lead to a file of its name,
+  /// likeliest first.
+  std::vector<std::string> possibleIncluders(const std::string &File);
+
+private:
+  struct Project {
+    ProjectTree Tree;
+    /// The files that include each name, by its last component.
+    std::optional<llvm::StringMap<std::vector<llvm::StringRef>>> Includers[2];
+  };
+
+  Project &projectOf(llvm::StringRef File);
+  const std::vector<Include> &includesOf(llvm::StringRef File);
+  /// The real path of \p Name in \p Dir; empty if it is not there.
+  llvm::StringRef lookUp(llvm::StringRef Dir, llvm::StringRef Name);
+
+  llvm::vfs::FileSystem &Files;
+  std::vector<std::string> RootHints;
+  llvm::StringMap<std::string> Roots, RealPaths;
+  llvm::StringMap<std::vector<Include>> Includes;
+  std::map<std::string, Project> Projects;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,111 @@
+#include "tool/engine/ProjectTree.h"
+
+#include "analysis/frontend/SourceFiles.h"
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace cudamem {
+namespace {
+
+/// Larger trees take too long to search for one file's sake.
+constexpr size_t MaxIndexedFiles = 200000;
+
+bool hasAny(StringRef Dir, std::initializer_list<StringRef> Names) {
+  return llvm::any_of(
+      Names, [&](StringRef Name) { return fs::exists(Dir + "/" + Name); });
+}
+
+bool belongsToTools(StringRef Name) {
+  return Name.starts_with(".") ||
+         llvm::is_contained(
+             {"CMakeFiles", "node_modules", "site-packages", "__pycache__"},
+             Name);
+}
+
+} // namespace
+
+bool isCudaSource(StringRef Path) {
+  return path::extension(Path).equals_insensitive(".cu");
+}
+
+bool isHeader(StringRef Path) {
+  return llvm::is_contained({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl",
+                             ".inc", ".ipp", ".tpp", ".tcc"},
+                            path::extension(Path).lower());
+}
+
+bool isRepository(StringRef Dir) { return hasAny(Dir, {".git", ".hg"}); }
+
+bool isSharedFolder(StringRef Dir) {
+  llvm::SmallString<128> Home, Temporary;
+  path::home_directory(Home);
+  path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
+  return Dir == "/tmp" || isWithin(Home, Dir) || isWithin(Temporary, Dir);
+}
+
+std::vector<std::string> filesUnder(StringRef Dir, std::vector<Skipped> &Skips,
+                                    size_t Limit) {
+  std::vector<std::string> Files, Pending = {Dir.str()};
+  while (!Pending.empty() && Files.size() < Limit) {
+    std::string Next = std::move(Pending.back());
+    Pending.pop_back();
+    std::error_code Failure;
+    for (fs::directory_iterator It(Next, Failure), End; It != End && !Failure;
+         It.increment(Failure)) {
+      fs::file_type Type = It->type();
+      if (Type == fs::file_type::type_unknown)
+        Type = fs::get_file_type(It->path(), /*Follow=*/false);
+      if (belongsToTools(path::filename(It->path())))
+        continue;
+      (Type == fs::file_type::directory_file ? Pending : Files)
+          .push_back(It->path());
+    }
+    if (Failure)
+      Skips.push_back({{Next}, "cannot read the folder: " + Failure.message()});
+  }
+  llvm::sort(Files);
+  return Files;
+}
+
+std::string projectRoot(StringRef Dir, llvm::ArrayRef<std::string> Hints) {
+  StringRef Widest = Dir, Below;
+  for (; !Dir.empty() && !isSharedFolder(Dir);
+       Below = Dir, Dir = path::parent_path(Dir)) {
+    if (isRepository(Dir))
+      return Dir.str();
+    if (llvm::is_contained(Hints, Dir) ||
+        llvm::is_contained({"src", "source", "csrc", "include"},
+                           path::filename(Below)) ||
+        hasAny(Dir, {"CMakeLists.txt", "Makefile", "setup.py", "pyproject.toml",
+                     "meson.build"}))
+      Widest = Dir;
+  }
+  return Widest.str();
+}
+
+ProjectTree::ProjectTree(StringRef Root) {
+  std::vector<Skipped> Unreadable;
+  // Of a shared folder, only the files directly inside belong together.
+  Files =
+      filesUnder(Root, Unreadable, isSharedFolder(Root) ? 1 : MaxIndexedFiles);
+  for (auto [I, File] : llvm::enumerate(Files))
+    ByName[path::filename(File)].push_back(I);
+}
+
+std::optional<std::string> ProjectTree::folderOf(StringRef Name) const {
+  std::optional<std::string> Folder;
+  std::string Ending = ("/" + Name).str();
+  for (size_t I : ByName.lookup(path::filename(Name))) {
+    StringRef File = Files[I];
+    if (!File.consume_back(Ending))
+      continue;
+    if (Folder && !fs::equivalent(*Folder + Ending, Files[I]))
+      return std::nullopt;
+    Folder = File;
+  }
+  return Folder;
+}
+
+} // namespace cudamem
