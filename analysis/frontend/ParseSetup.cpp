@@ -31,9 +31,11 @@ std::string targetMacros(Target Arch, unsigned Version) {
   return Text;
 }
 
-/// Reserved names such as `_GNU_SOURCE` configure the standard libraries.
+/// Whether the macro configures the standard libraries. `_GNU_SOURCE` and those
+/// that it implies are on anyway.
 bool affectsPrelude(StringRef Macro) {
-  return Macro.starts_with("_") && !Macro.starts_with("__CUDA");
+  return Macro.starts_with("_GLIBCXX") || Macro.starts_with("__STDC") ||
+         Macro == "_FILE_OFFSET_BITS" || Macro == "_TIME_BITS";
 }
 
 bool holdsToolkitLibrary(const std::string &Dir) {

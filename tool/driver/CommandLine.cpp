@@ -108,6 +108,13 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Value.getAsInteger(10, Line.Engine.Jobs)
                ? badValue(Given, "a number")
                : llvm::Error::success();
+  case OPT_timings:
+    Line.Engine.Timed = [](llvm::StringRef File, const Timings &Took) {
+      llvm::errs() << llvm::formatv(
+          "precompile {0:f3} s, parse {1:f3} s, analysis {2:f3} s: {3}\n",
+          Took.Precompile, Took.Parse, Took.Analysis, File);
+    };
+    return llvm::Error::success();
   case OPT_no_cache:
     return Set(Line.Engine.UseCache, false);
   case OPT_cache_dir:

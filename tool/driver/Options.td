@@ -47,6 +47,8 @@ defm fail_on : Valued<"fail-on", "LEVEL", report,
   "Exit with 1 from error, warning (default) or note up; or never">;
 defm color : Valued<"color", "WHEN", report, "auto (default), always or never">;
 
+def timings : Flag<["--"], "timings">, Flags<[HelpHidden]>;
+
 def list_checks : Switch<"list-checks", usage, "List the checks">;
 defm explain : Valued<"explain", "CHECK", usage, "Print the manual of a check">;
 def help : Switch<"help", usage, "Print this help">;
