@@ -1,0 +1,90 @@
+#include "runtime-verify/Methods.h"
+
+#include "runtime-verify/verdicts/Verdicts.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudamem {
+namespace {
+
+using enum ProgramUse;
+
+constexpr Method Methods[] = {
+    {"uncoalesced-access", "strided", "count", ForAssumptions, judgeCounts},
+    {"uncoalesced-access", "reread", "reuse", ForAssumptions, judgeReuse},
+    {"bank-conflict", "conflict", "count", ForAssumptions, judgeCounts},
+    {"divergent-constant", "divergent", "count", ForAssumptions, judgeCounts},
+    {"missing-barrier", "race", "race", ForAssumptions, judgeRace},
+    {"out-of-bounds", "access", "bounds", ForAssumptions, judgeBounds},
+    {"out-of-bounds", "copy", "observe", Observed, judgeCopyBounds},
+    {"shared-memory-size", "static-over-limit", "assemble", None,
+     judgeStaticSize},
+    {"shared-memory-size", "missing-opt-in", "launch", Observed,
+     judgeDynamicSize},
+    {"shared-memory-size", "over-opt-in", "launch", Observed, judgeDynamicSize},
+    {"shared-memory-size", "dynamic-over-limit", "launch", Observed,
+     judgeDynamicSize},
+    {"shared-memory-size", "unbounded", "launch", None, judgeDynamicSize},
+    {"shared-memory-size", "opt-in-over-limit", "opt-in", None, judgeOptIn},
+    {"shared-memory-size", "occupancy", "launch", None, judgeOccupancy},
+    {"launch-limits", "block-size", "launch", Observed, judgeBlockSize},
+    {"launch-limits", "constant-size", "assemble", None, judgeConstantSize},
+    {"launch-limits", "device-budget", "observe", Observed, judgeBudget},
+    {"local-memory", "dynamic-index", "assemble", None, judgeLocalMemory},
+    {"local-memory", "too-large", "assemble", None, judgeLocalMemory},
+    {"redundant-transfer", "unchanged", "copy", Observed, judgeUnchanged},
+    {"redundant-transfer", "fresh-buffer", "copy", Observed, judgeFreshBuffer},
+    {"redundant-transfer", "bounce", "copy", Observed, judgeBounce},
+    {"redundant-transfer", "overwritten", "copy", Observed, judgeOverwritten},
+    {"redundant-transfer", "constant-upload", "copy", Observed,
+     judgeConstantUpload},
+    {"redundant-transfer", "small-copies", "copy", Observed, judgeSmallCopies},
+    {"redundant-transfer", "pageable-async", "copy", Observed,
+     judgePageableAsync},
+    {"peer-access", "no-access", "peer", Observed, judgePeerAccess},
+    {"peer-access", "foreign-stream", "peer", Observed, judgePeerAccess},
+    {"wrong-memory-space", "host-memory-in-kernel", "observe", Observed,
+     judgeHostMemoryInKernel},
+    {"wrong-memory-space", "device-memory-on-host", "observe", Covered,
+     judgeDeviceMemoryOnHost},
+    {"wrong-memory-space", "copy-kind", "observe", Observed, judgeCopyKind},
+    {"wrong-memory-space", "wrong-free", "observe", Covered, judgeWrongFree},
+    {"wrong-memory-space", "use-after-free", "observe", Observed,
+     judgeUseAfterFree},
+    {"managed-thrashing", "ping-pong", "observe", Observed, judgePingPong},
+};
+
+bool hasWhatItNeeds(const Finding &F, llvm::StringRef Action) {
+  const Witness &W = F.Evidence;
+  if (Action == "observe" || Action == "copy" || F.Kind == "constant-size")
+    return true;
+  return W.Launch && (W.Access || !tracesAccesses(Action)) &&
+         (W.OtherAccess || Action != "race") && (W.Peer || Action != "peer") &&
+         (W.SharedSize || F.Check != "shared-memory-size");
+}
+
+} // namespace
+
+const Method *methodFor(const Finding &F) {
+  const Method *Found = llvm::find_if(Methods, [&](const Method &M) {
+    return M.Check == F.Check && M.Kind == F.Kind;
+  });
+  return Found != std::end(Methods) && hasWhatItNeeds(F, Found->Action)
+             ? Found
+             : nullptr;
+}
+
+bool tracesAccesses(llvm::StringRef Action) {
+  return llvm::is_contained({"count", "reuse", "bounds", "race"}, Action);
+}
+
+bool hasAssumptions(const Finding &F) {
+  const std::optional<LaunchWitness> &L = F.Evidence.Launch;
+  return L && (!L->Site || L->ShapesAssumed ||
+               llvm::any_of(L->Arguments, [](const Argument &A) {
+                 return llvm::any_of(A.Slots, [](const ArgumentSlot &Slot) {
+                   return Slot.Assumed && !Slot.Buffer;
+                 });
+               }));
+}
+
+} // namespace cudamem

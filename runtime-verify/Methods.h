@@ -1,0 +1,38 @@
+// How each kind of finding is put to the test.
+
+#ifndef CUDAMEM_RUNTIME_VERIFY_METHODS_H
+#define CUDAMEM_RUNTIME_VERIFY_METHODS_H
+
+#include "runtime-verify/verdicts/Evidence.h"
+
+namespace cudamem {
+
+enum class ProgramUse {
+  None,
+  /// To learn the real launch, when the witness's rests on stand-ins.
+  ForAssumptions,
+  Observed,
+  /// Also to learn which lines ran.
+  Covered
+};
+
+struct Method {
+  llvm::StringLiteral Check, Kind;
+  /// What the runner does, beside running the program.
+  llvm::StringLiteral Action;
+  ProgramUse Program;
+  Verification (*Judge)(const Evidence &);
+};
+
+/// Null when there is none, or when the witness lacks a part that it needs.
+const Method *methodFor(const Finding &F);
+
+/// Whether the runner instruments the kernel for \p Action.
+bool tracesAccesses(llvm::StringRef Action);
+
+/// Whether a shape or an argument of the witness's launch is a stand-in.
+bool hasAssumptions(const Finding &F);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,96 @@
+// The functions that instrumented kernels call. Their PTX is pasted into the
+// kernel's.
+
+#include "runtime-verify/probes/device/Trace.h"
+
+using namespace cudamem;
+
+extern "C" {
+__device__ TraceState CudamemTrace;
+}
+
+namespace {
+
+__device__ __forceinline__ unsigned threadRank() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+__device__ __forceinline__ void leave() { asm volatile("exit;"); }
+
+__device__ __forceinline__ bool isOutOfTime() {
+  unsigned long long Now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(Now));
+  unsigned long long Start = atomicCAS(&CudamemTrace.StartTime, 0, Now);
+  return Start && Now > Start + CudamemTrace.Nanoseconds;
+}
+
+/// 0 for a request that is left out. Each doubling of the count keeps as many
+/// as the last, picked by a hash so that no period of the kernel's shows.
+__device__ __forceinline__ unsigned weightOf(unsigned Request) {
+  unsigned Doublings = 32 - __clz(Request / CudamemTrace.Unsampled);
+  unsigned Weight = 1U << Doublings;
+  unsigned Pick = ((Request >> Doublings) + Doublings) * 2654435761U >> 8;
+  return (Request ^ Pick) & (Weight - 1) ? 0 : Weight;
+}
+
+} // namespace
+
+extern "C" __device__ void cudamemAdmitBlock() {
+  for (unsigned I = 0; I < CudamemTrace.BlockCount; ++I) {
+    const uint32_t *Block = CudamemTrace.Blocks[I];
+    if (Block[0] == blockIdx.x && Block[1] == blockIdx.y &&
+        Block[2] == blockIdx.z)
+      return;
+  }
+  leave();
+}
+
+extern "C" __device__ void cudamemPassBarrier(unsigned IsOn) {
+  CudamemTrace.Barriers[threadRank()] += IsOn;
+}
+
+extern "C" __device__ void cudamemRecord(unsigned IsOn, unsigned Site,
+                                         TraceSpace Space, uint64_t Address,
+                                         uint64_t Variable) {
+  unsigned Present = __activemask(), Lane = threadRank() % TraceLanes;
+  if (Space == TraceSpace::Generic) {
+    const void *Pointer = reinterpret_cast<const void *>(Address);
+    IsOn &= !__isLocal(Pointer);
+    Space = __isShared(Pointer)     ? TraceSpace::Shared
+            : __isConstant(Pointer) ? TraceSpace::Constant
+                                    : TraceSpace::Global;
+    if (Space == TraceSpace::Shared)
+      Address = __cvta_generic_to_shared(Pointer);
+    if (Space == TraceSpace::Constant)
+      Address = __cvta_generic_to_constant(Pointer);
+  }
+  unsigned Active = __ballot_sync(Present, IsOn);
+  if (!Active)
+    return;
+  constexpr unsigned Skip = ~0U, Stop = ~1U;
+  unsigned Leader = __ffs(Active) - 1, Slot = Skip;
+  if (Lane == Leader) {
+    unsigned Weight = weightOf(atomicAdd(&CudamemTrace.Requests[Site], 1));
+    if (Weight)
+      Slot = atomicAdd(&CudamemTrace.Count, 1);
+    if (Slot < CudamemTrace.Capacity) {
+      TraceEntry &Entry = CudamemTrace.Entries[Slot];
+      Entry.Site = Site;
+      Entry.Active = Active;
+      Entry.Warp = threadRank() / TraceLanes;
+      Entry.Weight = Weight;
+      Entry.Barriers = CudamemTrace.Barriers[threadRank()];
+      Entry.Space = Space;
+      Entry.Variable = Variable;
+    } else if (Weight || isOutOfTime()) {
+      CudamemTrace.CutShort = 1;
+      Slot = Stop;
+    }
+  }
+  Slot = __shfl_sync(Present, Slot, Leader);
+  if (Slot == Stop)
+    leave();
+  if (Slot != Skip)
+    CudamemTrace.Entries[Slot].Addresses[Lane] = Address;
+  __syncwarp(Present);
+}

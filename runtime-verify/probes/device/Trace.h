@@ -1,0 +1,45 @@
+// What the instrumented kernel and the runner share.
+
+#ifndef CUDAMEM_RUNTIME_VERIFY_PROBES_DEVICE_TRACE_H
+#define CUDAMEM_RUNTIME_VERIFY_PROBES_DEVICE_TRACE_H
+
+#include <cstdint>
+
+namespace cudamem {
+
+constexpr unsigned TraceLanes = 32;
+constexpr unsigned MaxTracedBlocks = 8;
+
+/// `Generic` is an instruction's, and never a recorded request's.
+enum class TraceSpace : uint32_t { Global, Shared, Constant, Generic };
+
+/// One instruction of one warp.
+struct TraceEntry {
+  uint32_t Site, Active, Warp;
+  /// How many of the site's requests this one stands for.
+  uint32_t Weight;
+  /// How many block-wide barriers the warp had passed.
+  uint32_t Barriers;
+  TraceSpace Space;
+  /// The address of the variable that the instruction accesses, if it has one.
+  uint64_t Variable;
+  uint64_t Addresses[TraceLanes];
+};
+
+struct TraceState {
+  TraceEntry *Entries;
+  /// Counts, for each site and for each thread of a block.
+  uint32_t *Requests, *Barriers;
+  uint32_t Capacity, Count;
+  /// A site's requests past this many are sampled, ever more thinly.
+  uint32_t Unsampled;
+  /// Other blocks leave at once.
+  uint32_t BlockCount, Blocks[MaxTracedBlocks][3];
+  /// Threads leave once they have run this long.
+  unsigned long long StartTime, Nanoseconds;
+  uint32_t CutShort;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,95 @@
+#include "runtime-verify/probes/runner/Instrument.h"
+
+#include <cctype>
+
+namespace cudamem {
+namespace {
+
+struct TextEdit {
+  size_t Removed = 0;
+  std::string Inserted;
+};
+using TextEdits = std::multimap<size_t, TextEdit>;
+
+std::string editKernel(const PtxModule &Module, const PtxFunction &Kernel,
+                       TextEdits Edits) {
+  const std::string &Text = Module.text();
+  for (const PtxFunction &F : Module.functions())
+    if (F.IsKernel && F.Begin != Kernel.Begin)
+      Edits.insert({F.Begin, {F.End - F.Begin, ""}});
+  // A probe keeps such variables in device memory, whatever their size.
+  const std::string Managed = ".attribute(.managed)";
+  for (size_t At = Text.find(Managed); At < Text.size();
+       At = Text.find(Managed, At + 1))
+    Edits.insert({At, {Managed.size(), ""}});
+  std::string Edited;
+  size_t Copied = 0;
+  for (const auto &[At, Edit] : Edits) {
+    Edited += Text.substr(Copied, At - Copied) + Edit.Inserted;
+    Copied = At + Edit.Removed;
+  }
+  return Edited + Text.substr(Copied);
+}
+
+/// The recorder is called by all lanes alike, since a branch around the call
+/// could leave the warp split.
+std::string openGuardedScope(const std::string &Guard) {
+  std::string Code = "{ .reg .b32 %cudamemOn, %cudamemLow;\n"
+                     ".reg .b64 %cudamemAt, %cudamemVariable;\n";
+  if (Guard.empty())
+    return Code + "mov.b32 %cudamemOn, 1;\n";
+  bool IsNegated = Guard[0] == '!';
+  return Code + "selp.b32 %cudamemOn, " + (IsNegated ? "0, 1, " : "1, 0, ") +
+         Guard.substr(IsNegated) + ";\n";
+}
+
+std::string computeAddress(const Site &S) {
+  if (S.Space == TraceSpace::Global || S.Space == TraceSpace::Generic)
+    return "mov.u64 %cudamemAt, " + S.Base +
+           ";\nadd.s64 %cudamemAt, %cudamemAt, " + S.Offset + ";\n";
+  // These addresses have 32 bits, in registers of either size.
+  bool IsRegister = S.Base != S.Variable && !std::isdigit(S.Base[0]);
+  return (IsRegister ? "cvt.u32.u32" : "mov.u32") +
+         (" %cudamemLow, " + S.Base) + ";\nadd.s32 %cudamemLow, %cudamemLow, " +
+         S.Offset + ";\ncvt.s64.s32 %cudamemAt, %cudamemLow;\n";
+}
+
+std::string recordSite(const Site &S, size_t Number) {
+  std::string Code = openGuardedScope(S.Instruction.Guard);
+  if (S.Lanes < TraceLanes)
+    Code += "mov.u32 %cudamemLow, %laneid;\n"
+            "set.lt.u32.u32 %cudamemLow, %cudamemLow, " +
+            std::to_string(S.Lanes) +
+            ";\nand.b32 %cudamemOn, %cudamemOn, %cudamemLow;\n";
+  return Code + computeAddress(S) + "mov.u64 %cudamemVariable, " +
+         (S.Variable.empty() ? "0" : S.Variable) +
+         ";\ncall cudamemRecord, (%cudamemOn, " + std::to_string(Number) +
+         ", " + std::to_string(static_cast<unsigned>(S.Space)) +
+         ", %cudamemAt, %cudamemVariable); }\n";
+}
+
+} // namespace
+
+std::string isolateKernel(const PtxModule &Module, const PtxFunction &Kernel) {
+  return editKernel(Module, Kernel, {});
+}
+
+std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
+                             const std::vector<Site> &Sites,
+                             const std::vector<PtxInstruction> &Barriers,
+                             const PtxModule &Recorder) {
+  TextEdits Edits;
+  auto Insert = [&](size_t At, const std::string &Code) {
+    Edits.insert({At, {0, Code}});
+  };
+  Insert(Module.headerEnd(), Recorder.text().substr(Recorder.headerEnd()));
+  Insert(Kernel.Body + 1, "\ncall cudamemAdmitBlock, ();\n");
+  for (size_t Number = 0; Number < Sites.size(); ++Number)
+    Insert(Sites[Number].Instruction.Offset, recordSite(Sites[Number], Number));
+  for (const PtxInstruction &I : Barriers)
+    Insert(I.Offset, openGuardedScope(I.Guard) +
+                         "call cudamemPassBarrier, (%cudamemOn); }\n");
+  return editKernel(Module, Kernel, std::move(Edits));
+}
+
+} // namespace cudamem

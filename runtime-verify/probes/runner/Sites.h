@@ -1,0 +1,36 @@
+// The memory accesses among a function's PTX instructions.
+
+#ifndef CUDAMEM_RUNTIME_VERIFY_PROBES_RUNNER_SITES_H
+#define CUDAMEM_RUNTIME_VERIFY_PROBES_RUNNER_SITES_H
+
+#include "runtime-verify/probes/device/Trace.h"
+#include "runtime-verify/probes/runner/Ptx.h"
+
+namespace cudamem {
+
+struct Site {
+  PtxInstruction Instruction;
+  /// "load", "store" or "atomic".
+  std::string Operation;
+  TraceSpace Space = TraceSpace::Generic;
+  int64_t Width = 0;
+  /// Only the first lanes give an address to `ldmatrix` and `stmatrix`.
+  unsigned Lanes = TraceLanes;
+  /// The address is a register, variable or number, plus an offset.
+  std::string Base, Offset;
+  /// The variable that the address derives from, when there is just one.
+  std::string Variable;
+  int64_t VariableBytes = 0;
+  bool DependsOnMemory = false;
+};
+
+std::vector<Site> findSites(const PtxBody &Body);
+
+enum class BarrierKind { None, WholeBlock, Partial };
+
+/// `Partial` also covers whatever else may order two warps' accesses.
+BarrierKind barrierKind(const PtxInstruction &I);
+
+} // namespace cudamem
+
+#endif

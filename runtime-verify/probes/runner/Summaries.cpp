@@ -1,0 +1,131 @@
+#include "runtime-verify/probes/runner/Summaries.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace cudamem {
+namespace {
+
+constexpr int64_t LineBytes = 128;
+
+template <class Visitor> void forEachLane(uint32_t Active, Visitor Visit) {
+  for (unsigned Lane = 0; Lane < TraceLanes; ++Lane)
+    if (Active >> Lane & 1)
+      Visit(Lane);
+}
+
+} // namespace
+
+Numbers patternOf(const uint64_t *Addresses, uint32_t Active) {
+  int64_t Lowest = INT64_MAX;
+  forEachLane(Active, [&](unsigned Lane) {
+    Lowest = std::min<int64_t>(Lowest, Addresses[Lane]);
+  });
+  Numbers Offsets(TraceLanes);
+  forEachLane(Active, [&](unsigned Lane) {
+    Offsets[Lane] = Addresses[Lane] - (Lowest & -LineBytes);
+  });
+  return Offsets;
+}
+
+std::vector<Record> summarisePatterns(const Trace &T) {
+  std::map<std::tuple<uint32_t, uint32_t, Numbers>, int64_t> Counts;
+  for (const TracedRequest &R : T)
+    Counts[{R.Entry.Site, R.Entry.Active,
+            patternOf(R.Entry.Addresses, R.Entry.Active)}] += R.Entry.Weight;
+  std::vector<Record> Records;
+  Records.reserve(Counts.size());
+  for (const auto &[Key, Count] : Counts)
+    Records.push_back(Record("requests")
+                          .add("site", std::get<0>(Key))
+                          .add("count", Count)
+                          .add("active", std::get<1>(Key))
+                          .add("offsets", std::get<2>(Key)));
+  return Records;
+}
+
+std::vector<Record> summariseExtents(const Trace &T) {
+  struct Extent {
+    int64_t Begin = INT64_MAX, End = INT64_MIN, Bytes = 0;
+    bool DependsOnMemory = false;
+  };
+  std::map<std::string, Extent> Extents;
+  for (const TracedRequest &R : T) {
+    Extent &E = Extents[R.Object];
+    E.Bytes = R.ObjectBytes;
+    E.DependsOnMemory |= R.Site->number("dependsOnMemory") != 0;
+    forEachLane(R.Entry.Active, [&](unsigned Lane) {
+      int64_t Offset = R.Entry.Addresses[Lane] - R.Origin;
+      E.Begin = std::min(E.Begin, Offset);
+      E.End = std::max(E.End, Offset + R.Width);
+    });
+  }
+  std::vector<Record> Records;
+  for (const auto &[Object, E] : Extents)
+    if (!Object.empty())
+      Records.push_back(Record("extent")
+                            .add("begin", E.Begin)
+                            .add("end", E.End)
+                            .add("bytes", E.Bytes)
+                            .add("dependsOnMemory", E.DependsOnMemory));
+  return Records;
+}
+
+std::vector<Record> summariseReuse(const Trace &T) {
+  std::map<std::string, std::pair<int64_t, std::set<uint64_t>>> Reads;
+  for (const TracedRequest &R : T) {
+    auto &OfObject = Reads[R.Object];
+    forEachLane(R.Entry.Active, [&](unsigned Lane) {
+      ++OfObject.first;
+      OfObject.second.insert(R.Entry.Addresses[Lane]);
+    });
+  }
+  std::vector<Record> Records;
+  Records.reserve(Reads.size());
+  for (const auto &Entry : Reads)
+    Records.push_back(Record("reuse")
+                          .add("reads", Entry.second.first)
+                          .add("distinct", Entry.second.second.size()));
+  return Records;
+}
+
+std::vector<Record> summariseRaces(const Trace &T) {
+  // Threads of two warps are enough: one of them differs from any third.
+  std::map<std::pair<uint32_t, uint64_t>, Numbers> FirstThreads;
+  Record Race;
+  Record Made("made");
+  for (const std::string Which : {"first", "second"}) {
+    int64_t Requests = 0;
+    for (const TracedRequest &R : T) {
+      if (!R.Site->number(Which))
+        continue;
+      ++Requests;
+      auto IsOtherWarp = [&](int64_t Thread) {
+        return Thread / TraceLanes != R.Entry.Warp;
+      };
+      forEachLane(Race.Tag.empty() ? R.Entry.Active : 0, [&](unsigned Lane) {
+        int64_t Thread = R.Entry.Warp * TraceLanes + Lane;
+        for (int64_t Byte = 0; Byte < R.Width; ++Byte) {
+          uint64_t Address = R.Entry.Addresses[Lane] + Byte;
+          Numbers &Threads = FirstThreads[{R.Entry.Barriers, Address}];
+          auto Other =
+              std::find_if(Threads.begin(), Threads.end(), IsOtherWarp);
+          if (Which == "first" && (Threads.empty() || (Threads.size() == 1 &&
+                                                       Other != Threads.end())))
+            Threads.push_back(Thread);
+          else if (Which == "second" && Other != Threads.end() &&
+                   Race.Tag.empty())
+            Race = Record("race")
+                       .add("threads", Numbers{*Other, Thread})
+                       .add("offset", Address - R.Origin);
+        }
+      });
+    }
+    Made.add(Which, Requests);
+  }
+  return {Race.Tag.empty() ? Made : Race};
+}
+
+} // namespace cudamem

@@ -1,0 +1,40 @@
+// Boils a trace down to the records that verdicts are drawn from.
+
+#ifndef CUDAMEM_RUNTIME_VERIFY_PROBES_RUNNER_SUMMARIES_H
+#define CUDAMEM_RUNTIME_VERIFY_PROBES_RUNNER_SUMMARIES_H
+
+#include "runtime-verify/probes/common/Record.h"
+#include "runtime-verify/probes/device/Trace.h"
+
+namespace cudamem {
+
+/// A request, and the object that it is for.
+struct TracedRequest {
+  TraceEntry Entry;
+  /// The `site` record of its instruction.
+  const Record *Site = nullptr;
+  int64_t Width = 0;
+  /// Its buffer or variable; empty and of size 0 when that is not known.
+  std::string Object;
+  int64_t Origin = 0, ObjectBytes = 0;
+};
+
+using Trace = std::vector<TracedRequest>;
+
+/// The offsets of the active lanes from the 128-byte line of the lowest, which
+/// is all that a request's cost depends on.
+Numbers patternOf(const uint64_t *Addresses, uint32_t Active);
+
+/// `requests`: each distinct pattern of each site, and how often it was made.
+std::vector<Record> summarisePatterns(const Trace &T);
+/// `extent`: the bytes touched of each object.
+std::vector<Record> summariseExtents(const Trace &T);
+/// `reuse`: the lanes' reads of each object, and their distinct addresses.
+std::vector<Record> summariseReuse(const Trace &T);
+/// `race`: the first bytes that both accesses touch from different warps with
+/// no barrier between; or else `made`: how many requests each access made.
+std::vector<Record> summariseRaces(const Trace &T);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,145 @@
+#include "runtime-verify/probes/runner/Probes.h"
+#include "runtime-verify/probes/runner/Summaries.h"
+
+#include <algorithm>
+#include <set>
+
+namespace cudamem {
+namespace {
+
+constexpr uint32_t TraceCapacity = 1 << 16;
+/// The first 20,000 requests show a block's reuse well enough.
+constexpr uint32_t ReuseCapacity = 20'000;
+/// A count is exact up to this many requests of one instruction.
+constexpr uint32_t UnsampledRequests = 64;
+constexpr uint64_t TraceNanoseconds = 500'000'000;
+constexpr uint32_t MostThreads = 1024;
+
+/// The witness's block, then others spread over the grid. They run apart, so
+/// that a fault in the others leaves the first one's records.
+std::vector<std::vector<Numbers>> chooseBlocks(const Gpu &G, const Launch &L) {
+  Numbers First = parseNumbers(G.Probe.text("blockIndex"), 3);
+  for (size_t Axis = 0; Axis < 3; ++Axis)
+    First[Axis] = std::min(First[Axis], L.Grid[Axis] - 1);
+  std::set<Numbers> Others;
+  constexpr int64_t Last = MaxTracedBlocks - 1;
+  for (int64_t Step = 0; Step <= Last; ++Step)
+    Others.insert({(L.Grid[0] - 1) * Step / Last, (L.Grid[1] - 1) * Step / Last,
+                   (L.Grid[2] - 1) * Step / Last});
+  Others.erase(First);
+  if (Others.empty() || G.Probe.text("action") != "count")
+    return {{First}};
+  return {{First}, {Others.begin(), Others.end()}};
+}
+
+class Tracer {
+public:
+  explicit Tracer(Gpu &G)
+      : G(G), Action(G.Probe.text("action")),
+        Sites(G.W.results(G.Probe.text("id"), "site")) {
+    CUmodule Module = G.loadModule(G.Probe.text("id") + ".traced");
+    Kernel = G.function(Module, G.result("kernel").text("name"));
+    G.check(DRIVER(cuModuleGetGlobal)(&State, nullptr, Module, "CudamemTrace"),
+            "loading the kernel");
+    Entries = G.allocate(TraceCapacity * sizeof(TraceEntry));
+    Counts = G.allocate((MostThreads + Sites.size()) * sizeof(uint32_t));
+  }
+
+  void trace(const Launch &L, size_t Run) {
+    for (const std::vector<Numbers> &Blocks : chooseBlocks(G, L)) {
+      bool IsCutShort = false;
+      Trace T;
+      for (const TraceEntry &Entry : record(L, Blocks, IsCutShort))
+        addRequest(T, Entry, L);
+      for (Record &R : Action == "count"    ? summarisePatterns(T)
+                       : Action == "bounds" ? summariseExtents(T)
+                       : Action == "reuse"  ? summariseReuse(T)
+                                            : summariseRaces(T))
+        G.report(R.add("run", Run));
+      G.report(Record("traced").add("run", Run).add("cutShort", IsCutShort));
+    }
+  }
+
+private:
+  template <class T> static T *devicePointer(CUdeviceptr Address) {
+    return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  std::vector<TraceEntry> record(Launch L, const std::vector<Numbers> &Blocks,
+                                 bool &IsCutShort) {
+    TraceState S = {};
+    S.Entries = devicePointer<TraceEntry>(Entries);
+    S.Barriers = devicePointer<uint32_t>(Counts);
+    S.Requests = S.Barriers + MostThreads;
+    S.Capacity = Action == "reuse" ? ReuseCapacity : TraceCapacity;
+    S.Unsampled = Action == "count" ? UnsampledRequests : UINT32_MAX;
+    S.Nanoseconds = TraceNanoseconds;
+    for (const Numbers &Block : Blocks)
+      std::copy(Block.begin(), Block.end(), S.Blocks[S.BlockCount++]);
+    // With all the shared memory there is, an overrun is recorded and no fault.
+    if (Action == "bounds")
+      L.SharedBytes =
+          describeGpu().number("sharedPerBlock") -
+          functionAttribute(Kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    optIn(Kernel, L.SharedBytes);
+    DRIVER(cuMemsetD32)(Counts, 0, MostThreads + Sites.size());
+    DRIVER(cuMemcpyHtoD)(State, &S, sizeof S);
+    G.check(L.start(Kernel), "the launch");
+    G.check(DRIVER(cuMemcpyDtoH)(&S, State, sizeof S), "the kernel");
+    IsCutShort = S.CutShort;
+    std::vector<TraceEntry> Recorded(std::min(S.Count, S.Capacity));
+    DRIVER(cuMemcpyDtoH)(Recorded.data(), Entries,
+                         Recorded.size() * sizeof(TraceEntry));
+    return Recorded;
+  }
+
+  /// Leaves out the requests to other spaces and other buffers.
+  void addRequest(Trace &T, const TraceEntry &Entry, const Launch &L) const {
+    if (Entry.Space != static_cast<TraceSpace>(G.Probe.number("space")))
+      return;
+    const Record &Site = Sites.at(Entry.Site);
+    TracedRequest R{Entry,
+                    &Site,
+                    Site.number("width"),
+                    Site.text("variable"),
+                    int64_t(Entry.Variable),
+                    Site.number("variableBytes")};
+    if (Entry.Space == TraceSpace::Shared && !R.ObjectBytes)
+      R.ObjectBytes = L.SharedBytes;
+    uint64_t Address = Entry.Addresses[__builtin_ctz(Entry.Active)];
+    for (size_t Index = 0; Index < L.Buffers.size(); ++Index) {
+      const LaunchBuffer &B = L.Buffers[Index];
+      if (Address < B.Begin || Address >= B.End)
+        continue;
+      R.Object = std::to_string(Index);
+      R.Origin = B.Address;
+      R.ObjectBytes = B.Bytes;
+    }
+    std::string Wanted = G.Probe.text("accessedBuffer");
+    if (Wanted.empty() || Wanted == R.Object)
+      T.push_back(std::move(R));
+  }
+
+  Gpu &G;
+  std::string Action;
+  std::vector<Record> Sites;
+  CUfunction Kernel = nullptr;
+  CUdeviceptr State = 0, Entries = 0, Counts = 0;
+};
+
+} // namespace
+
+void traceKernel(Gpu &G) {
+  std::vector<Launch> Launches = observedLaunches(G);
+  if (Launches.empty())
+    Launches.push_back(witnessLaunch(G));
+  Tracer Instrumented(G);
+  for (size_t Run = 0; Run < Launches.size(); ++Run) {
+    Launches[Run].allocateBuffers(G);
+    Instrumented.trace(Launches[Run], Run);
+  }
+  if (G.Probe.text("action") == "count")
+    timeAccess(G, Launches[0]);
+}
+
+} // namespace cudamem

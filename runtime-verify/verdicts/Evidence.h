@@ -1,0 +1,57 @@
+// The records that bear on one finding, and the words of a verdict.
+
+#ifndef CUDAMEM_RUNTIME_VERIFY_VERDICTS_EVIDENCE_H
+#define CUDAMEM_RUNTIME_VERIFY_VERDICTS_EVIDENCE_H
+
+#include "findings/Finding.h"
+#include "runtime-verify/probes/common/Record.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Twine.h"
+
+namespace cudamem {
+
+using RecordList = std::vector<const Record *>;
+
+RecordList withTag(llvm::ArrayRef<Record> Records, llvm::StringRef Tag);
+const Record *firstWithTag(llvm::ArrayRef<Record> Records, llvm::StringRef Tag);
+
+/// Whether the call that \p R tells of returned success.
+bool succeeded(const Record &R, const std::string &Field = "status");
+
+struct Evidence {
+  const Finding &Found;
+  /// The finding's step of the plan.
+  const Record &Probe;
+  const Record &Gpu;
+  llvm::ArrayRef<Record> Results;
+  /// Empty when no program was run.
+  llvm::ArrayRef<Record> Program;
+
+  const Record *result(llvm::StringRef Tag) const;
+  /// Inconclusive, for the probe's failure if it had one.
+  Verification undecided(const llvm::Twine &Otherwise) const;
+
+  /// The program's events that came from the finding's line, or for launches
+  /// from the witness's launch.
+  RecordList eventsHere(llvm::StringRef Tag) const;
+  /// Whether the program ran to a good end and all of it was observed.
+  bool sawWholeRun() const;
+  bool ranLine() const;
+  /// Says why the program showed nothing of \p What, such as "this copy".
+  std::string whyUnseen(llvm::StringRef What) const;
+};
+
+Verification confirmed(const llvm::Twine &Detail,
+                       std::vector<Measurement> Figures = {});
+Verification refuted(const llvm::Twine &Detail,
+                     std::vector<Measurement> Figures = {});
+Verification inconclusive(const llvm::Twine &Detail,
+                          std::vector<Measurement> Figures = {});
+
+/// With one decimal, unless that is 0.
+std::string figureText(double Value);
+std::string timeText(double Nanoseconds);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,246 @@
+#include "runtime-verify/verdicts/Verdicts.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <csignal>
+#include <map>
+#include <set>
+
+namespace cudamem {
+namespace {
+
+/// Refuted, unless the part of the run that went unseen may hold the fault.
+Verification cleanRun(const Evidence &E, const llvm::Twine &Detail) {
+  if (E.sawWholeRun())
+    return refuted(Detail);
+  return inconclusive(Detail +
+                      ", but the program's run was not seen to its end");
+}
+
+/// The verdict on host code that should crash.
+Verification judgeByCrash(const Evidence &E, bool AbortCounts) {
+  for (const Record *Crash : E.eventsHere("crash"))
+    if (AbortCounts || Crash->number("signal") != SIGABRT)
+      return confirmed("the program crashes on this line with signal " +
+                       Crash->text("signal"));
+  if (E.ranLine())
+    return cleanRun(E, "the line runs without a fault");
+  return inconclusive(E.whyUnseen("this line run"));
+}
+
+bool contradicts(llvm::StringRef Space, bool SaysDevice) {
+  return SaysDevice ? Space == "pageable" || Space == "pinned"
+                    : Space == "device";
+}
+
+Numbers addressesIn(const Record &Event) {
+  Numbers Addresses;
+  for (const char *Field : {"to", "from", "address"})
+    if (Event.has(Field))
+      Addresses.push_back(Event.number(Field));
+  for (const char *Space : {"device", "managed", "pinned", "unmapped"})
+    for (const std::string &Pointer : Event.all(Space))
+      Addresses.push_back(parseNumbers(Pointer, 3)[2]);
+  return Addresses;
+}
+
+/// Sizes by address.
+using Ranges = std::map<int64_t, int64_t>;
+
+bool holds(const Ranges &All, int64_t Address) {
+  auto After = All.upper_bound(Address);
+  return After != All.begin() &&
+         Address < std::prev(After)->first + std::prev(After)->second;
+}
+
+} // namespace
+
+Verification judgeHostMemoryInKernel(const Evidence &E) {
+  bool Ran = false;
+  for (const Record *Launch : E.eventsHere("launch")) {
+    if (!succeeded(*Launch))
+      continue;
+    if (Launch->text("outcome") == "CUDA_ERROR_ILLEGAL_ADDRESS")
+      return confirmed("the kernel fails with " + Launch->text("outcome"));
+    if (E.Gpu.number("readsPageable") && Launch->has("pageable"))
+      return confirmed("the kernel is given pageable host memory, which this "
+                       "GPU reaches through HMM or ATS");
+    Ran |= succeeded(*Launch, "outcome");
+  }
+  if (!Ran)
+    return inconclusive(E.whyUnseen("this launch"));
+  if (E.Gpu.number("readsPageable"))
+    return inconclusive("the kernel runs, but this GPU reaches host memory");
+  return cleanRun(E, "the kernel runs on a GPU that cannot reach pageable "
+                     "host memory");
+}
+
+Verification judgeDeviceMemoryOnHost(const Evidence &E) {
+  return judgeByCrash(E, false);
+}
+
+Verification judgeCopyKind(const Evidence &E) {
+  // In the order of `cudaMemcpyKind`.
+  constexpr const char *Kinds[] = {"HostToHost", "HostToDevice", "DeviceToHost",
+                                   "DeviceToDevice"};
+  RecordList Copies = E.eventsHere("copy");
+  for (const Record *Copy : Copies) {
+    uint64_t Kind = Copy->number("kind");
+    std::string From = Copy->text("fromSpace"), To = Copy->text("toSpace");
+    if (Kind < std::size(Kinds) &&
+        (contradicts(From, Kind & 2) || contradicts(To, Kind & 1)))
+      return confirmed(llvm::formatv(
+          "cudaMemcpy{0} is given {1} memory to copy to {2} memory, and "
+          "returns {3}",
+          Kinds[Kind], From, To, Copy->text("status")));
+    if (!succeeded(*Copy))
+      return inconclusive("the copy fails with " + Copy->text("status"));
+  }
+  if (Copies.empty())
+    return E.eventsHere("crash").empty()
+               ? inconclusive(E.whyUnseen("this copy"))
+               : judgeByCrash(E, false);
+  return cleanRun(E, "the copy's kind fits its pointers");
+}
+
+Verification judgeCopyBounds(const Evidence &E) {
+  const std::optional<SizeWitness> &Size = E.Found.Evidence.Size;
+  RecordList Copies = E.eventsHere("copy");
+  for (const Record *Copy : Copies) {
+    uint64_t Bytes = Copy->number("bytes");
+    bool HasHostEnd = false;
+    for (const std::string End : {"to", "from"}) {
+      int64_t Spare = Copy->number(End + "Spare");
+      if (Spare < 0)
+        return confirmed(
+            llvm::formatv("the copy passes the end of its {0} buffer by {1} "
+                          "bytes, and returns {2}",
+                          Copy->text(End + "Space"), -Spare,
+                          Copy->text("status")),
+            {{"bytes", double(Bytes)}, {"excess", double(-Spare)}});
+      HasHostEnd |= !Copy->has(End + "Spare");
+    }
+    // The runtime checks a symbol's size before the observer learns of it.
+    if (!Copy->has("bytes") && !succeeded(*Copy))
+      return confirmed("the copy fails with " + Copy->text("status"));
+    if (HasHostEnd && (!Size || Bytes > Size->LimitBytes))
+      return inconclusive(llvm::formatv(
+          "the copy moves {0} bytes and fits its device buffer; the size of a "
+          "host buffer cannot be observed",
+          Bytes));
+  }
+  if (Copies.empty())
+    return E.eventsHere("crash").empty()
+               ? inconclusive(E.whyUnseen("this copy"))
+               : judgeByCrash(E, true);
+  return cleanRun(E, "the copy fits its buffers");
+}
+
+Verification judgeWrongFree(const Evidence &E) {
+  RecordList Frees = E.eventsHere("free");
+  for (const Record *Free : Frees)
+    if (Free->text("status") == "CUDA_ERROR_INVALID_VALUE")
+      return confirmed(Free->text("call") + " of " + Free->text("space") +
+                       " memory fails with " + Free->text("status"));
+  if (Frees.empty())
+    return judgeByCrash(E, true);
+  if (!succeeded(*Frees.back()))
+    return inconclusive("the program had failed before it freed the memory");
+  return cleanRun(E, Frees[0]->text("call") + " accepts the pointer");
+}
+
+Verification judgeUseAfterFree(const Evidence &E) {
+  std::set<const Record *> Here;
+  for (const char *Tag : {"copy", "fill", "free", "launch"})
+    for (const Record *Event : E.eventsHere(Tag))
+      Here.insert(Event);
+  Ranges Live, Freed;
+  const char *Doubt = nullptr;
+  for (const Record &Event : E.Program) {
+    for (int64_t Address :
+         Here.contains(&Event) ? addressesIn(Event) : Numbers()) {
+      if (holds(Freed, Address) && !holds(Live, Address))
+        return confirmed(Event.text("call") +
+                         " is given freed memory, and returns " +
+                         Event.text("status"));
+      if (holds(Freed, Address))
+        Doubt = "the memory was freed, but a later allocation has its address";
+      else if (Event.Tag != "launch" && !holds(Live, Address))
+        Doubt = "the call is given no freed CUDA memory; the host's own heap "
+                "is not observed";
+    }
+    int64_t Address = Event.number("address");
+    if (Event.Tag == "allocate" && succeeded(Event))
+      Live[Address] = Event.number("bytes");
+    if (Event.Tag == "free" && succeeded(Event) && Live.contains(Address))
+      Freed[Address] = Live.extract(Address).mapped();
+    if (Here.contains(&Event) && !succeeded(Event, "outcome") &&
+        Event.has("outcome"))
+      Doubt = "the call fails, but is not itself given freed memory";
+  }
+  if (Here.empty())
+    return E.eventsHere("crash").empty()
+               ? inconclusive(
+                     E.whyUnseen("a CUDA call or a crash on this line"))
+               : judgeByCrash(E, true);
+  return Doubt ? inconclusive(Doubt)
+               : cleanRun(E, "the call is given only live memory");
+}
+
+Verification judgeBudget(const Evidence &E) {
+  std::map<int64_t, const Record *> Live;
+  std::map<int64_t, uint64_t> OnGpu;
+  uint64_t Peak = 0;
+  for (const Record &Event : E.Program) {
+    int64_t Address = Event.number("address");
+    if (Event.Tag == "free" && Live.contains(Address)) {
+      const Record *Made = Live.extract(Address).mapped();
+      OnGpu[Made->number("gpu")] -= Made->number("bytes");
+    }
+    if (Event.Tag != "allocate" ||
+        Event.text("call").find("Host") != std::string::npos)
+      continue;
+    // What the GPU refused was asked for all the same.
+    uint64_t Wanted = OnGpu[Event.number("gpu")] + Event.number("bytes");
+    Peak = std::max(Peak, Wanted);
+    if (succeeded(Event)) {
+      OnGpu[Event.number("gpu")] = Wanted;
+      Live[Address] = &Event;
+    }
+  }
+  if (!Peak || !E.Found.Evidence.Size)
+    return inconclusive(E.whyUnseen("an allocation"));
+  std::string Detail =
+      llvm::formatv("the program asks for up to {0} bytes at once", Peak);
+  Verification V = Peak > E.Found.Evidence.Size->LimitBytes
+                       ? confirmed(Detail)
+                       : cleanRun(E, Detail);
+  V.Measurements = {{"bytes", double(Peak)}};
+  return V;
+}
+
+Verification judgePingPong(const Evidence &E) {
+  RecordList Launches = E.eventsHere("launch");
+  double Turns = 0, Bytes = 0, Nanoseconds = 0;
+  for (const Record *Launch : Launches) {
+    if (!Launch->number("migrated"))
+      continue;
+    ++Turns;
+    Bytes += double(Launch->number("migrated"));
+    Nanoseconds += double(Launch->number("nanoseconds"));
+  }
+  if (Launches.size() < 2)
+    return inconclusive(E.whyUnseen("this launch repeated"));
+  std::string Detail =
+      llvm::formatv("{0} of {1} launches pulled managed pages from the host",
+                    uint64_t(Turns), Launches.size());
+  // The first launch has to fetch what the host prepared.
+  Verification V =
+      Turns > 1 ? confirmed(Detail + ", and took " + timeText(Nanoseconds))
+                : cleanRun(E, Detail);
+  V.Measurements = {
+      {"migrations", Turns}, {"bytes", Bytes}, {"nanoseconds", Nanoseconds}};
+  return V;
+}
+
+} // namespace cudamem
