@@ -2,6 +2,7 @@
 #include "checks/Registry.h"
 #include "tool/driver/Lint.h"
 #include "tool/files/WholeFile.h"
+#include "tool/lsp/Server.h"
 #include "tool/output/Text.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
@@ -27,6 +28,8 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> Arguments) {
   switch (Line->Wanted) {
   case Task::Lint:
     return lint(*Line);
+  case Task::Serve:
+    return serve(*Line, stdin, llvm::outs()) ? Clean : FoundFaults;
   case Task::ListChecks:
     listChecks(OS);
     break;

@@ -71,6 +71,17 @@ llvm::Error readTargets(const Arg &Given, std::vector<Target> &Targets) {
   return llvm::Error::success();
 }
 
+llvm::Error readShard(const Arg &Given, CommandLine &Line) {
+  auto [Part, Parts] = llvm::StringRef(Given.getValue()).split('/');
+  unsigned Number = 0;
+  if (Part.getAsInteger(10, Number) ||
+      Parts.getAsInteger(10, Line.ShardCount) || Number == 0 ||
+      Number > Line.ShardCount)
+    return badValue(Given, "I/N with I from 1 to N");
+  Line.ShardIndex = Number - 1;
+  return llvm::Error::success();
+}
+
 llvm::Error unknownOption(const Arg &Given) {
   llvm::StringRef Spelling = Given.getSpelling();
   std::string Nearest;
@@ -104,6 +115,10 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return readTargets(Given, Line.Targets);
   case OPT_cuda_path:
     return Set(Line.Engine.CudaPath, Value);
+  case OPT_config:
+    return Set(Line.SettingsFile, Value);
+  case OPT_shard:
+    return readShard(Given, Line);
   case OPT_jobs:
     return Value.getAsInteger(10, Line.Engine.Jobs)
                ? badValue(Given, "a number")
@@ -123,14 +138,26 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.StandardInputName, Value);
   case OPT_format:
     return readFormat(Given, Line.ReportFormat);
+  case OPT_log_format:
+    return readFormat(Given, Line.LogFormat);
   case OPT_output:
     return Set(Line.OutputFile, Value == "-" ? "" : Value);
   case OPT_all:
-    return Set(Line.ShowNotes, true);
+    return Set(Line.Selection.ShowNotes, true);
   case OPT_accesses:
     return Set(Line.ListAccesses, true);
   case OPT_checks:
-    return parseCheckList(Value).moveInto(Line.Checks);
+    return parseCheckList(Value).moveInto(Line.Selection.Checks);
+  case OPT_baseline:
+    return Set(Line.BaselineFile, Value);
+  case OPT_write_baseline:
+    return Set(Line.NewBaselineFile, Value);
+  case OPT_changed_since:
+    return Set(Line.ChangedSince, Value);
+  case OPT_fix:
+    return Set(Line.Fix, true);
+  case OPT_diff:
+    return Set(Line.Diff, true);
   case OPT_fail_on:
     return choose(Given,
                   {{"error", Level::Error},
@@ -142,6 +169,8 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return choose(Given,
                   {{"auto", std::nullopt}, {"always", true}, {"never", false}},
                   Line.Colour);
+  case OPT_lsp:
+    return Set(Line.Wanted, Task::Serve);
   case OPT_list_checks:
     return Set(Line.Wanted, Task::ListChecks);
   case OPT_explain:
@@ -158,12 +187,23 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
 }
 
 llvm::Error checkCombination(const CommandLine &Line) {
-  if (Line.Wanted != Task::Lint)
-    return llvm::Error::success();
-  if (Line.Paths.empty() && Line.StandardInputName.empty() &&
-      Line.Engine.BuildDirectory.empty())
-    return llvm::createStringError(
-        "no file or folder to analyse; --help lists the options");
+  bool HasInput = !Line.Paths.empty() || !Line.StandardInputName.empty() ||
+                  !Line.Engine.BuildDirectory.empty();
+  const std::pair<bool, const char *> Mistakes[] = {
+      {!HasInput, "no file or folder to analyse; --help lists the options"},
+      {Line.Fix && Line.Diff, "--fix and --diff cannot be used together"},
+      {Line.Fix && !Line.StandardInputName.empty(),
+       "--fix cannot change standard input; --diff prints the fixes"},
+      {!Line.NewBaselineFile.empty() && !Line.BaselineFile.empty(),
+       "--baseline and --write-baseline cannot be used together"},
+      {!Line.NewBaselineFile.empty() && !Line.ChangedSince.empty(),
+       "--write-baseline needs all findings, and takes no --changed-since"},
+      {Line.Diff && Line.ReportFormat.Write != writeText,
+       "--diff writes a patch, and takes no --format"},
+  };
+  for (auto [IsMade, Message] : Mistakes)
+    if (IsMade && Line.Wanted == Task::Lint)
+      return llvm::createStringError(Message);
   return llvm::Error::success();
 }
 
@@ -184,7 +224,7 @@ parseCommandLine(llvm::ArrayRef<const char *> Arguments) {
   if (llvm::Error Failure = checkCombination(Line))
     return Failure;
   // What fails a run must be visible.
-  Line.ShowNotes |= Line.FailOn == Level::Note;
+  Line.Selection.ShowNotes |= Line.FailOn == Level::Note;
   return Line;
 }
 

@@ -5,11 +5,11 @@
 
 #include "tool/engine/Engine.h"
 #include "tool/output/Formats.h"
-#include "tool/select/CheckList.h"
+#include "tool/select/Policy.h"
 
 namespace cudamem {
 
-enum class Task { Lint, ListChecks, Explain, Help, Version };
+enum class Task { Lint, Serve, ListChecks, Explain, Help, Version };
 
 struct CommandLine {
   Task Wanted = Task::Lint;
@@ -21,13 +21,19 @@ struct CommandLine {
   std::string StandardInputName;
   EngineOptions Engine;
   std::vector<Target> Targets;
+  std::string SettingsFile;
+  /// The index starts at 0.
+  unsigned ShardIndex = 0, ShardCount = 1;
 
-  CheckChoices Checks;
-  bool ShowNotes = false, ListAccesses = false;
+  Policy Selection;
+  std::string BaselineFile, NewBaselineFile, ChangedSince;
   /// The lowest level that fails the run.
   std::optional<Level> FailOn = Level::Warning;
 
-  Format ReportFormat = allFormats().front();
+  bool Fix = false, Diff = false;
+
+  bool ListAccesses = false;
+  Format ReportFormat = allFormats().front(), LogFormat = ReportFormat;
   /// Empty for standard output.
   std::string OutputFile;
   /// Absent to colour terminals only.

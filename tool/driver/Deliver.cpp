@@ -2,6 +2,7 @@
 
 #include "tool/files/WholeFile.h"
 #include "tool/output/Text.h"
+#include "tool/output/Wording.h"
 #include "llvm/Support/Process.h"
 
 namespace cudamem {
@@ -35,7 +36,7 @@ llvm::Error deliver(const Outcome &Run, const CommandLine &Line) {
     if (llvm::Error Failure = write(Line.OutputFile, Line.Colour == true, Run,
                                     Line.ReportFormat.Write))
       return Failure;
-    Log = allFormats().front();
+    Log = Line.LogFormat;
   }
   bool Colour = wantsColour(Line, llvm::outs());
   if (llvm::Error Failure =
@@ -43,19 +44,29 @@ llvm::Error deliver(const Outcome &Run, const CommandLine &Line) {
     return Failure;
 
   llvm::errs().enable_colors(wantsColour(Line, llvm::errs()));
-  writeSkipsText(Run, Line.ShowNotes, llvm::errs());
+  writeSkipsText(Run, Line.Selection.ShowNotes, llvm::errs());
   bool SawNothing = Run.Shown.Units.empty() && !Run.Shown.isComplete();
   if (SawNothing || !isText(Log))
     return llvm::Error::success();
   return write("-", Colour, Run, writeSummaryText);
 }
 
+llvm::Error deliverDiff(const EditSet &Edits, const Outcome &Run,
+                        const CommandLine &Line) {
+  writeSkipsText(Run, /*AlsoUnused=*/false, llvm::errs());
+  writeSummaryText(Run, llvm::errs());
+  return write(Line.OutputFile.empty() ? "-" : Line.OutputFile,
+               /*Colour=*/false, Run,
+               [&](const Outcome &, llvm::raw_ostream &OS) {
+                 Edits.writeDiff(Run.Files, Run.WorkingDirectory, OS);
+               });
+}
+
 ExitStatus statusOf(const Report &Shown, std::optional<Level> FailOn) {
   if (!Shown.isComplete())
     return Trouble;
   auto Fails = [&](const Finding &F) {
-    bool IsRefuted = F.Verified && F.Verified->Result == Verdict::Refuted;
-    return FailOn && F.Severity >= *FailOn && !IsRefuted;
+    return FailOn && F.Severity >= *FailOn && !isRefuted(F);
   };
   return llvm::any_of(Shown.Findings, Fails) ? FoundFaults : Clean;
 }

@@ -4,12 +4,17 @@
 #define CUDAMEM_TOOL_DRIVER_DELIVER_H
 
 #include "tool/driver/CommandLine.h"
+#include "tool/fix/EditSet.h"
 
 namespace cudamem {
 
 enum ExitStatus { Clean = 0, FoundFaults = 1, Trouble = 2 };
 
 llvm::Error deliver(const Outcome &Run, const CommandLine &Line);
+
+/// The patch takes the report's place, and the summary goes to standard error.
+llvm::Error deliverDiff(const EditSet &Edits, const Outcome &Run,
+                        const CommandLine &Line);
 
 ExitStatus statusOf(const Report &Shown, std::optional<Level> FailOn);
 

@@ -3,6 +3,8 @@ include "llvm/Option/OptParser.td"
 class Section<string title> : OptionGroup<title>, HelpText<title>;
 // --help sorts sections by title.
 def analysis : Section<"Analysis">;
+def gate : Section<"Choice of findings">;
+def fixes : Section<"Fixes">;
 def report : Section<"Report">;
 def usage : Section<"Usage">;
 
@@ -28,6 +30,10 @@ defm arch : Valued<"arch", "LIST", analysis,
   "GPU targets, such as sm_80,sm_90">;
 defm cuda_path : Valued<"cuda-path", "DIR", analysis,
   "The CUDA Toolkit whose headers to use">;
+defm config : Valued<"config", "FILE", analysis,
+  "Use FILE instead of the nearest .cudamem-lint.yaml">;
+defm shard : Valued<"shard", "I/N", analysis,
+  "Analyse only part I of N of the files">;
 def jobs : Short<"j", "N", analysis,
   "Analyse N files at a time (default: one per core)">;
 def no_cache : Switch<"no-cache", analysis, "Neither read nor write the cache">;
@@ -35,20 +41,34 @@ defm cache_dir : Valued<"cache-dir", "DIR", analysis, "Keep the cache in DIR">;
 defm stdin_filename : Valued<"stdin-filename", "FILE", analysis,
   "Read the text of FILE from standard input">;
 
+def all : Switch<"all", gate, "Show notes too">;
+defm checks : Valued<"checks", "LIST", gate,
+  "Only these checks, or with a leading '-' all but these">;
+defm baseline : Valued<"baseline", "FILE", gate,
+  "Leave out the findings that FILE accepts">;
+defm write_baseline : Valued<"write-baseline", "FILE", gate,
+  "Accept the present findings in FILE">;
+defm changed_since : Valued<"changed-since", "REV", gate,
+  "Only findings on lines changed since git revision REV">;
+defm fail_on : Valued<"fail-on", "LEVEL", gate,
+  "The least level that fails: error, warning, note or never">;
+
+def fix : Switch<"fix", fixes, "Apply the fixes that keep behaviour">;
+def diff : Switch<"diff", fixes, "Print those fixes as a patch instead">;
+
 defm format : Valued<"format", "FORMAT", report,
-  "text (default), json, sarif, github, gitlab or html">;
+  "The report's format: text, json, sarif, github, gitlab or html">;
 def output : Short<"o", "FILE", report,
   "Write the report to FILE, and text to standard output">;
-def all : Switch<"all", report, "Show notes too">;
+defm log_format : Valued<"log-format", "FORMAT", report,
+  "With -o, another format than text for standard output">;
 def accesses : Switch<"accesses", report, "List the figures of every access">;
-defm checks : Valued<"checks", "LIST", report,
-  "Only these checks, or with a leading '-' all but these">;
-defm fail_on : Valued<"fail-on", "LEVEL", report,
-  "Exit with 1 from error, warning (default) or note up; or never">;
-defm color : Valued<"color", "WHEN", report, "auto (default), always or never">;
+defm color : Valued<"color", "WHEN", report,
+  "When to colour text: auto, always or never">;
 
 def timings : Flag<["--"], "timings">, Flags<[HelpHidden]>;
 
+def lsp : Switch<"lsp", usage, "Serve an editor on standard input and output">;
 def list_checks : Switch<"list-checks", usage, "List the checks">;
 defm explain : Valued<"explain", "CHECK", usage, "Print the manual of a check">;
 def help : Switch<"help", usage, "Print this help">;

@@ -1,5 +1,6 @@
 #include "tool/files/Paths.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -22,6 +23,21 @@ llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Directory) {
   return isUnder(Path, Directory)
              ? Path.drop_front(Directory.rtrim('/').size() + 1)
              : Path;
+}
+
+std::string percentEncoded(llvm::StringRef Text,
+                           llvm::function_ref<bool(char)> IsSpecial) {
+  std::string Encoded;
+  for (char C : Text)
+    Encoded += IsSpecial(C) ? "%" + llvm::toHex(llvm::StringRef(&C, 1))
+                            : std::string{C};
+  return Encoded;
+}
+
+std::string uriPath(llvm::StringRef Path) {
+  return percentEncoded(Path, [](char C) {
+    return !llvm::isAlnum(C) && !llvm::StringRef("-._~/").contains(C);
+  });
 }
 
 std::string repositoryRoot(llvm::StringRef Directory) {

@@ -17,6 +17,12 @@ bool isUnder(llvm::StringRef Path, llvm::StringRef Directory);
 /// Relative to \p Directory when it lies under it, otherwise unchanged.
 llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Directory);
 
+std::string percentEncoded(llvm::StringRef Text,
+                           llvm::function_ref<bool(char)> IsSpecial);
+
+/// Percent-encoded, with its slashes kept.
+std::string uriPath(llvm::StringRef Path);
+
 /// The top of the git work tree that holds \p Directory, or else itself.
 std::string repositoryRoot(llvm::StringRef Directory);
 

@@ -1,6 +1,7 @@
 #include "tool/files/Sources.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -20,15 +21,22 @@ size_t SourceFile::startOf(unsigned Line) const {
 }
 
 llvm::StringRef SourceFile::line(unsigned Line) const {
-  llvm::StringRef Stored = text().slice(startOf(Line), startOf(Line + 1));
+  llvm::StringRef Stored = storedLines(Line, Line + 1);
   return (Line == 1 ? withoutByteOrderMark(Stored) : Stored).rtrim("\r\n");
 }
 
-llvm::StringRef SourceFile::lineEnd(unsigned Line) const {
+llvm::StringRef SourceFile::storedLines(unsigned First, unsigned End) const {
+  return text().slice(startOf(First), startOf(End));
+}
+
+std::string SourceFile::withLineEnds(llvm::StringRef New, unsigned Line) const {
   if (lineCount() == 1)
-    return "\n";
+    return New.str();
+  // The last line has no end of its own.
   Line = std::clamp(Line, 1U, lineCount() - 1);
-  return text().slice(line(Line).end() - Text.data(), startOf(Line + 1));
+  return llvm::join(
+      llvm::split(New, '\n'),
+      text().slice(line(Line).end() - Text.data(), startOf(Line + 1)));
 }
 
 size_t SourceFile::offsetOf(unsigned Line, unsigned Column) const {
@@ -73,6 +81,13 @@ const SourceFile &Sources::operator[](llvm::StringRef Path) {
     if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
       Text = (*Buffer)->getBuffer();
   return Files.try_emplace(Path, std::move(Text)).first->second;
+}
+
+Sources Sources::with(const std::map<std::string, std::string> &Changed) const {
+  Sources New(Changed);
+  for (const auto &[Path, File] : Files)
+    New.Files.try_emplace(Path, File);
+  return New;
 }
 
 std::string validText(llvm::StringRef Bytes) {

@@ -22,8 +22,10 @@ public:
   unsigned lineCount() const { return LineStarts.size(); }
   /// Without its line end or a byte order mark.
   llvm::StringRef line(unsigned Line) const;
-  /// The line end that \p Line has or, as the last one, would have.
-  llvm::StringRef lineEnd(unsigned Line) const;
+  /// From the start of \p First to that of \p End, byte for byte.
+  llvm::StringRef storedLines(unsigned First, unsigned End) const;
+  /// \p New, whose lines end in LF, with the line ends in use at \p Line.
+  std::string withLineEnds(llvm::StringRef New, unsigned Line) const;
   /// The part of `line()` that precedes \p Column.
   llvm::StringRef before(unsigned Line, unsigned Column) const;
   size_t offsetOf(unsigned Line, unsigned Column) const;
@@ -49,6 +51,8 @@ public:
 
   /// A file that cannot be read is empty.
   const SourceFile &operator[](llvm::StringRef Path);
+  /// These files, with \p Changed in place of some.
+  Sources with(const std::map<std::string, std::string> &Changed) const;
 
 private:
   llvm::StringMap<SourceFile> Files;

@@ -8,6 +8,10 @@ llvm::ArrayRef<Format> allFormats() {
   static constexpr Format Formats[] = {
       {"text", writeText},
       {"json", writeJson},
+      {"sarif", writeSarif, /*OffersFixes=*/true},
+      {"github", writeGitHub},
+      {"gitlab", writeGitLab},
+      {"html", writeHtml},
   };
   return Formats;
 }

@@ -10,6 +10,8 @@ namespace cudamem {
 struct Format {
   llvm::StringRef Name;
   void (*Write)(const Outcome &, llvm::raw_ostream &);
+  /// It carries edits, which must be proved first.
+  bool OffersFixes = false;
 };
 
 /// Text is the first.
@@ -17,6 +19,10 @@ llvm::ArrayRef<Format> allFormats();
 
 void writeText(const Outcome &Run, llvm::raw_ostream &OS);
 void writeJson(const Outcome &Run, llvm::raw_ostream &OS);
+void writeSarif(const Outcome &Run, llvm::raw_ostream &OS);
+void writeGitHub(const Outcome &Run, llvm::raw_ostream &OS);
+void writeGitLab(const Outcome &Run, llvm::raw_ostream &OS);
+void writeHtml(const Outcome &Run, llvm::raw_ostream &OS);
 
 } // namespace cudamem
 

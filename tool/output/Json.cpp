@@ -50,11 +50,6 @@ private:
     text("message", N.Message);
   }
 
-  void fields(const Edit &E) {
-    fields(E.Range);
-    text("text", E.Text);
-  }
-
   void fields(const Verification &Verified) {
     text("verdict", nameOf(Verified.Result));
     text("detail", Verified.Detail);
@@ -74,10 +69,7 @@ private:
     J.attribute("wastedBytes", finite(Found.Waste));
     list("notes", Found.Notes);
     if (Found.Remedy)
-      J.attributeObject("fix", [&] {
-        text("title", Found.Remedy->Title);
-        list("edits", Found.Remedy->Edits);
-      });
+      text("fix", Found.Remedy->Title);
     if (Found.Verified)
       J.attributeObject("verification", [&] { fields(*Found.Verified); });
   }
@@ -114,6 +106,7 @@ private:
     J.attribute("inBaseline", Run.Omitted.InBaseline);
     J.attribute("onUnchangedLines", Run.Omitted.OnUnchangedLines);
     J.attribute("fixed", Run.Omitted.Fixed);
+    J.attribute("excludedFiles", Run.Omitted.ExcludedFiles);
   }
 
   /// JSON has no infinity.

@@ -3,14 +3,9 @@
 
 #include "findings/Report.h"
 #include "tool/files/Sources.h"
+#include "tool/select/Omissions.h"
 
 namespace cudamem {
-
-/// Findings that a report leaves out, by the reason.
-struct Omissions {
-  size_t Notes = 0, Suppressed = 0, InBaseline = 0, OnUnchangedLines = 0;
-  size_t Fixed = 0;
-};
 
 /// What a run has to say. Every format writes this.
 struct Outcome {

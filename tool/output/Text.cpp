@@ -107,9 +107,6 @@ void writeFinding(const Outcome &Run, const Finding &Found,
     writePicture(*Access, OS);
   for (const Note &N : Found.Notes)
     writeNote(Run, N.Where, N.Message, OS);
-  if (Found.Remedy)
-    writeNote(Run, Found.Where, "--fix can do this: " + Found.Remedy->Title,
-              OS);
   if (Found.Verified)
     writeNote(Run, Found.Where, "verification: " + verdictText(*Found.Verified),
               OS);

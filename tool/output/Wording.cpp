@@ -41,6 +41,9 @@ std::string findingCounts(const Report &Shown) {
     });
     Counts.add(Count, llvm::Twine(Count) + " " + nameOf(Result));
   }
+  size_t Fixable = llvm::count_if(
+      Shown.Findings, [](const Finding &F) { return F.Remedy.has_value(); });
+  Counts.add(Fixable, llvm::Twine(Fixable) + " that --fix may repair");
   return Counts.text();
 }
 
@@ -65,6 +68,8 @@ std::string omissions(const Omissions &Left) {
   Counts.add(Left.OnUnchangedLines,
              llvm::Twine(Left.OnUnchangedLines) + " on unchanged lines");
   Counts.add(Left.Notes, counted(Left.Notes, "note") + " hidden (see --all)");
+  Counts.add(Left.ExcludedFiles,
+             counted(Left.ExcludedFiles, "file") + " excluded");
   return Counts.text();
 }
 
@@ -90,6 +95,24 @@ llvm::StringRef nameOf(Basis Known) {
   return pick(Known, {"exact", "assumed", "unknown"});
 }
 
+Level standingLevel(const Finding &Found) {
+  return isRefuted(Found) ? Level::Note : Found.Severity;
+}
+
+bool isRefuted(const Finding &Found) {
+  return Found.Verified && Found.Verified->Result == Verdict::Refuted;
+}
+
+std::vector<const Finding *> ranked(const Report &Shown) {
+  std::vector<const Finding *> Order;
+  llvm::append_range(Order, llvm::make_pointer_range(Shown.Findings));
+  llvm::stable_sort(Order, [](const Finding *A, const Finding *B) {
+    return std::pair(standingLevel(*A), A->Waste) >
+           std::pair(standingLevel(*B), B->Waste);
+  });
+  return Order;
+}
+
 std::string counted(uint64_t Count, llvm::StringRef Noun) {
   const char *Plural = Noun.ends_with("s") ? "es" : "s";
   return llvm::formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
@@ -99,10 +122,23 @@ std::string costText(uint64_t Count, Space In) {
   return counted(Count, In == Space::Global ? "sector" : "pass");
 }
 
+double ratioOf(const AccessFigures &Access) {
+  return Access.Known == Basis::Unknown || !Access.Ideal
+             ? 0
+             : double(Access.Actual) / Access.Ideal;
+}
+
 std::string ratioText(const AccessFigures &Access) {
-  if (Access.Known == Basis::Unknown || !Access.Ideal)
-    return "?";
-  return llvm::formatv("{0:f1}x", double(Access.Actual) / Access.Ideal);
+  double Ratio = ratioOf(Access);
+  return Ratio > 0 ? llvm::formatv("{0:f1}x", Ratio).str() : "?";
+}
+
+std::string figuresText(const AccessFigures &Access) {
+  if (Access.Known == Basis::Unknown)
+    return "the addresses are not known from the source";
+  return llvm::formatv(
+      "{0} for {1}, ideal {2} ({3})", costText(Access.Actual, Access.In),
+      counted(Access.Requests, "request"), Access.Ideal, nameOf(Access.Known));
 }
 
 std::string verdictText(const Verification &Verified) {

@@ -1,0 +1,21 @@
+#include "tool/files/JsonText.h"
+
+namespace cudamem {
+
+bool nestsTooDeeply(llvm::StringRef Json) {
+  constexpr int Limit = 200;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Json.size() && Depth <= Limit; ++I) {
+    char C = Json[I];
+    if (C == '"')
+      InString = !InString;
+    else if (InString)
+      I += C == '\\';
+    else
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+  }
+  return Depth > Limit;
+}
+
+} // namespace cudamem

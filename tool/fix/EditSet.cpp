@@ -1,0 +1,149 @@
+#include "tool/fix/EditSet.h"
+
+#include "tool/files/Paths.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudamem {
+namespace {
+
+using EditRange = llvm::iterator_range<std::set<Edit>::const_iterator>;
+using Lines = llvm::SmallVector<llvm::StringRef>;
+
+constexpr unsigned ContextLines = 3;
+
+/// \p Part of \p File after \p Edits, which all lie in it.
+std::string edited(const SourceFile &File, llvm::StringRef Part,
+                   EditRange Edits) {
+  std::string Text;
+  const char *Done = Part.begin();
+  for (const Edit &E : Edits) {
+    llvm::StringRef Old = File.textOf(E.Range);
+    Text.append(Done, std::max(Done, Old.begin()));
+    Text += File.withLineEnds(E.Text, E.Range.Line);
+    Done = std::max(Done, Old.end());
+  }
+  return Text.append(Done, Part.end());
+}
+
+/// Takes the leading edits of \p Edits that are at most \p Gap lines apart.
+EditRange takeRun(EditRange &Edits, unsigned Gap) {
+  auto End = std::next(Edits.begin());
+  while (End != Edits.end() &&
+         End->Range.Line <= std::prev(End)->Range.EndLine + Gap)
+    ++End;
+  EditRange Run(Edits.begin(), End);
+  Edits = {End, Edits.end()};
+  return Run;
+}
+
+unsigned firstLine(EditRange Run) { return Run.begin()->Range.Line; }
+unsigned endLine(EditRange Run) {
+  return std::prev(Run.end())->Range.EndLine + 1;
+}
+
+Lines linesOf(llvm::StringRef Text) {
+  Lines Split;
+  for (; !Text.empty(); Text = Text.drop_front(Split.back().size()))
+    Split.push_back(Text.take_front(Text.split('\n').first.size() + 1));
+  return Split;
+}
+
+struct Hunk {
+  std::string Body;
+  size_t OldCount = 0, NewCount = 0;
+
+  void add(char Mark, llvm::ArrayRef<llvm::StringRef> Added) {
+    for (llvm::StringRef Line : Added)
+      Body += Mark + Line.str() +
+              (Line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
+    OldCount += Mark == '+' ? 0 : Added.size();
+    NewCount += Mark == '-' ? 0 : Added.size();
+  }
+
+  void addChange(llvm::StringRef Before, llvm::StringRef After) {
+    Lines Old = linesOf(Before), New = linesOf(After);
+    // Lines inserted before a statement leave it as it was.
+    size_t Kept =
+        std::mismatch(Old.rbegin(), Old.rend(), New.rbegin(), New.rend())
+            .first -
+        Old.rbegin();
+    add('-', llvm::ArrayRef(Old).drop_back(Kept));
+    add('+', llvm::ArrayRef(New).drop_back(Kept));
+    add(' ', llvm::ArrayRef(Old).take_back(Kept));
+  }
+};
+
+void writeHunks(const SourceFile &File, EditRange Edits,
+                llvm::raw_ostream &OS) {
+  for (int64_t Shift = 0; !Edits.empty();) {
+    EditRange Near = takeRun(Edits, 2 * ContextLines + 1);
+    unsigned Start = std::max(firstLine(Near), ContextLines + 1) - ContextLines;
+    unsigned Done = Start;
+    Hunk Patch;
+    while (!Near.empty()) {
+      EditRange Run = takeRun(Near, 0);
+      Patch.add(' ', linesOf(File.storedLines(Done, firstLine(Run))));
+      Done = endLine(Run);
+      llvm::StringRef Old = File.storedLines(firstLine(Run), Done);
+      Patch.addChange(Old, edited(File, Old, Run));
+    }
+    Patch.add(' ', linesOf(File.storedLines(Done, Done + ContextLines)));
+    OS << llvm::formatv("@@ -{0},{1} +{2},{3} @@\n", Start, Patch.OldCount,
+                        Start + Shift, Patch.NewCount)
+       << Patch.Body;
+    Shift += int64_t(Patch.NewCount) - int64_t(Patch.OldCount);
+  }
+}
+
+/// Two insertions at one point clash too, since their order is open.
+bool overlap(const Place &Earlier, const Place &Later) {
+  auto Start = std::tie(Later.Line, Later.Column);
+  return Start < std::tie(Earlier.EndLine, Earlier.EndColumn) ||
+         Start == std::tie(Earlier.Line, Earlier.Column);
+}
+
+} // namespace
+
+bool EditSet::clashes(const Edit &New) const {
+  auto File = ByFile.find(New.Range.File);
+  if (File == ByFile.end() || File->second.contains(New))
+    return false;
+  const std::set<Edit> &Edits = File->second;
+  auto Next = Edits.lower_bound(New);
+  return (Next != Edits.end() && overlap(New.Range, Next->Range)) ||
+         (Next != Edits.begin() && overlap(std::prev(Next)->Range, New.Range));
+}
+
+bool EditSet::add(const Fix &Remedy) {
+  if (llvm::any_of(Remedy.Edits, [&](const Edit &E) { return clashes(E); }))
+    return false;
+  for (const Edit &E : Remedy.Edits)
+    ByFile[E.Range.File].insert(E);
+  return true;
+}
+
+Overlay EditSet::applied(Sources &Files) const {
+  Overlay Texts;
+  for (const auto &[Path, Edits] : ByFile)
+    Texts[Path] = edited(Files[Path], Files[Path].text(), Edits);
+  return Texts;
+}
+
+void EditSet::writeDiff(Sources &Files, llvm::StringRef Directory,
+                        llvm::raw_ostream &OS) const {
+  for (const auto &[Path, Edits] : ByFile) {
+    llvm::StringRef Name = shortPath(Path, Directory).ltrim('/');
+    for (llvm::StringRef Side : {"--- a/", "+++ b/"}) {
+      // As git does: a tab ends a name with spaces, and quotes guard the rest.
+      if (Name.find_first_of("\"\\\t\r\n\x1b") == llvm::StringRef::npos)
+        OS << Side << Name << (Name.contains(' ') ? "\t\n" : "\n");
+      else
+        (OS << Side.take_front(4) << '"' << Side.drop_front(4))
+                .write_escaped(Name)
+            << "\"\n";
+    }
+    writeHunks(Files[Path], Edits, OS);
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,29 @@
+// A fix is offered only after the fixed code has been analysed: its finding
+// must be gone, with no new warning, error or lost code in its place.
+
+#ifndef CUDAMEM_TOOL_FIX_PROOF_H
+#define CUDAMEM_TOOL_FIX_PROOF_H
+
+#include "tool/fix/EditSet.h"
+
+namespace cudamem {
+
+struct ProvedFixes {
+  EditSet Edits;
+  /// How many findings they remove.
+  size_t Count = 0;
+  /// Of the fixed code. Meaningless when `Count` is 0.
+  Report After;
+};
+
+/// Analyses the same files again, with the given texts in place of theirs.
+using Reanalyse = llvm::function_ref<Report(const Overlay &)>;
+
+/// Tries the fixes of \p Candidates together and takes away those that fail.
+/// \p Before is the whole report that they were selected from.
+ProvedFixes proveFixes(llvm::MutableArrayRef<Finding> Candidates,
+                       const Report &Before, Sources &Files, Reanalyse Lint);
+
+} // namespace cudamem
+
+#endif

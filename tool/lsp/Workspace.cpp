@@ -1,0 +1,147 @@
+#include "tool/lsp/Workspace.h"
+
+#include "tool/files/Paths.h"
+
+namespace cudamem {
+namespace {
+
+using llvm::json::Object;
+
+llvm::Error contentModified() {
+  return llvm::make_error<llvm::lsp::LSPError>(
+      "the document has changed", llvm::lsp::ErrorCode::ContentModified);
+}
+
+} // namespace
+
+Workspace::Workspace(std::unique_ptr<Linter> Tool, Publisher Publish)
+    : Tool(std::move(Tool)), Publish(std::move(Publish)),
+      Worker([this] { work(); }) {}
+
+Workspace::~Workspace() {
+  {
+    Lock Held(Mutex);
+    IsStopping = Cancelled = true;
+  }
+  Changed.notify_all();
+  Worker.join();
+}
+
+void Workspace::invalidate(const std::string &Path, Document &Open) {
+  Open.Analysed = nullptr;
+  if (Path == Current)
+    Cancelled = true;
+  Changed.notify_all();
+}
+
+void Workspace::dropQuestions(Document &Open) {
+  for (auto &[Answer, Send] : std::exchange(Open.Questions, {}))
+    Send(contentModified());
+}
+
+void Workspace::update(const llvm::lsp::URIForFile &Uri, std::string Text,
+                       int64_t Version) {
+  std::string Path = resolvedPath(Uri.file());
+  Lock Held(Mutex);
+  Document &Open = Documents[Path];
+  dropQuestions(Open);
+  Open.Uri = Uri.uri();
+  Open.Text = std::move(Text);
+  Open.Version = Version;
+  Open.Changed = ++Clock;
+  invalidate(Path, Open);
+}
+
+void Workspace::close(const llvm::lsp::URIForFile &Uri) {
+  Lock Held(Mutex);
+  if (auto Open = Documents.extract(resolvedPath(Uri.file()))) {
+    dropQuestions(Open.mapped());
+    invalidate(Open.key(), Open.mapped());
+    Publish(Object{{"uri", Uri.uri()}, {"diagnostics", llvm::json::Array()}});
+  }
+}
+
+void Workspace::refreshAll() {
+  Lock Held(Mutex);
+  for (auto &[Path, Open] : Documents)
+    invalidate(Path, Open);
+}
+
+void Workspace::ask(const llvm::lsp::URIForFile &Uri, Question Answer,
+                    Reply Send) {
+  Lock Held(Mutex);
+  auto Open = Documents.find(resolvedPath(Uri.file()));
+  if (Open == Documents.end())
+    return Send(nullptr);
+  Open->second.Questions.emplace_back(std::move(Answer), std::move(Send));
+  Changed.notify_all();
+}
+
+void Workspace::waitUntilIdle() {
+  Lock Held(Mutex);
+  Changed.wait(Held, [&] { return Current.empty() && nextPath().empty(); });
+}
+
+std::string Workspace::nextPath() const {
+  std::string Next;
+  std::pair<bool, uint64_t> Highest;
+  for (const auto &[Path, Open] : Documents) {
+    std::pair Urgency(!Open.Questions.empty(), Open.Changed);
+    if ((Urgency.first || !Open.Analysed) && Urgency > Highest)
+      std::tie(Next, Highest) = std::tie(Path, Urgency);
+  }
+  return Next;
+}
+
+void Workspace::work() {
+  for (Lock Held(Mutex); !IsStopping;) {
+    Current = nextPath();
+    Cancelled = false;
+    if (Current.empty()) {
+      Changed.notify_all();
+      Changed.wait(Held);
+    } else if (Documents[Current].Analysed) {
+      answer(Held);
+    } else {
+      analyse(Held);
+    }
+  }
+}
+
+void Workspace::analyse(Lock &Held) {
+  Snapshot Start{.Path = Current,
+                 .Run = {.WorkingDirectory = resolvedPath(".")}};
+  Overlay Texts;
+  for (const auto &[Path, Open] : Documents) {
+    Texts[Path] = Open.Text;
+    Start.Uris[Path] = Open.Uri;
+  }
+  Held.unlock();
+  auto Result = std::make_shared<AnalysedDocument>(*Tool, std::move(Start),
+                                                   std::move(Texts), Cancelled);
+  llvm::json::Array Diagnostics = diagnostics(Result->snapshot());
+  Held.lock();
+  if (Cancelled)
+    return;
+  Document &Open = Documents[Current];
+  Open.Analysed = std::move(Result);
+  Publish(Object{{"uri", Open.Uri},
+                 {"version", Open.Version},
+                 {"diagnostics", std::move(Diagnostics)}});
+}
+
+void Workspace::answer(Lock &Held) {
+  Document &Open = Documents[Current];
+  auto [Answer, Send] = std::move(Open.Questions.front());
+  Open.Questions.pop_front();
+  std::shared_ptr<AnalysedDocument> Analysed = Open.Analysed;
+  Held.unlock();
+  llvm::json::Value Result = Answer(*Analysed);
+  Held.lock();
+  if (Cancelled)
+    Send(contentModified());
+  else
+    Send(std::move(Result));
+}
+
+} // namespace cudamem

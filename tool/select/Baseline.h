@@ -1,0 +1,42 @@
+// The findings that a project has accepted, so that only new ones fail.
+
+#ifndef CUDAMEM_TOOL_SELECT_BASELINE_H
+#define CUDAMEM_TOOL_SELECT_BASELINE_H
+
+#include "findings/Report.h"
+#include "tool/files/Sources.h"
+#include "tool/select/CheckList.h"
+
+namespace cudamem {
+
+class Baseline {
+public:
+  /// An empty one. Its files are relative to the folder of \p Path.
+  explicit Baseline(llvm::StringRef Path);
+
+  llvm::Error parse(llvm::StringRef Text);
+  std::string print() const;
+
+  /// Removes from \p Findings as many of each kind as were accepted.
+  size_t removeAccepted(std::vector<Finding> &Findings, Sources &Files) const;
+
+  /// Accepts exactly the findings of \p Result, and keeps the entries of files
+  /// and checks on which it is silent because it did not look.
+  void update(const Report &Result, const CheckChoices &Checks, Sources &Files);
+
+private:
+  struct Entry {
+    std::string File, Check, Function, Identity;
+    auto operator<=>(const Entry &) const = default;
+  };
+
+  std::string relative(llvm::StringRef File) const;
+  Entry entryFor(const Finding &Found, Sources &Files) const;
+
+  std::string Path, Directory;
+  std::map<Entry, uint64_t> Counts;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,42 @@
+#include "tool/select/Fingerprint.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace cudamem {
+namespace {
+
+std::string hash(const llvm::Twine &Text) {
+  return llvm::utohexstr(llvm::xxh3_64bits(Text.str()), /*LowerCase=*/true,
+                         /*Width=*/16);
+}
+
+std::string withoutLayout(llvm::StringRef Code) {
+  std::string Kept;
+  while (!Code.empty()) {
+    if (Code.starts_with("//")) {
+      Code = Code.split('\n').second;
+    } else if (Code.consume_front("/*")) {
+      Code = Code.split("*/").second;
+    } else {
+      if (!llvm::isSpace(Code.front()) && Code.front() != '\\')
+        Kept += Code.front();
+      Code = Code.drop_front();
+    }
+  }
+  return Kept;
+}
+
+} // namespace
+
+std::string identityOf(const Finding &Found, Sources &Files) {
+  return hash(Found.Check + " " + Found.Kind + " " + Found.Function + " " +
+              withoutLayout(Files[Found.Where.File].textOf(Found.Where)));
+}
+
+std::string Fingerprints::next(llvm::StringRef Path, llvm::StringRef Identity) {
+  std::string Name = hash(Path + " " + Identity);
+  return Name + ":" + llvm::utostr(++Seen[Name]);
+}
+
+} // namespace cudamem

@@ -1,0 +1,27 @@
+// What a project asks to be told: its checks, levels, excluded files and
+// suppression comments.
+
+#ifndef CUDAMEM_TOOL_SELECT_POLICY_H
+#define CUDAMEM_TOOL_SELECT_POLICY_H
+
+#include "findings/Report.h"
+#include "tool/files/Sources.h"
+#include "tool/select/CheckList.h"
+#include "tool/select/Omissions.h"
+#include "tool/select/Settings.h"
+
+namespace cudamem {
+
+struct Policy {
+  /// These override the settings.
+  CheckChoices Checks;
+  bool ShowNotes = false;
+};
+
+/// Drops the findings that are not wanted and gives the others their levels.
+llvm::Error applyPolicy(const Policy &Wanted, SettingsFinder &Finder,
+                        Sources &Files, Report &Result, Omissions &Omitted);
+
+} // namespace cudamem
+
+#endif

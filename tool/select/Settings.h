@@ -1,0 +1,71 @@
+// A project's `.cudamem-lint.yaml`.
+
+#ifndef CUDAMEM_TOOL_SELECT_SETTINGS_H
+#define CUDAMEM_TOOL_SELECT_SETTINGS_H
+
+#include "analysis/AnalysisOptions.h"
+#include "findings/Finding.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/GlobPattern.h"
+
+#include <list>
+
+namespace cudamem {
+
+/// Patterns for files and folders, read much as git reads `.gitignore`.
+class PathPatterns {
+public:
+  PathPatterns() = default;
+  PathPatterns(PathPatterns &&) = default;
+  PathPatterns &operator=(PathPatterns &&) = default;
+
+  llvm::Error add(llvm::StringRef Pattern);
+  bool matches(llvm::StringRef RelativePath) const;
+
+private:
+  /// What `Globs` point into.
+  std::list<std::string> Texts;
+  std::vector<llvm::GlobPattern> Globs;
+};
+
+struct CheckSetting {
+  bool IsOn = true;
+  /// Replaces the level of the check's warnings and errors.
+  std::optional<Level> Severity;
+};
+
+struct Settings {
+  /// Where the file lies. Empty for the defaults.
+  std::string Directory;
+  llvm::StringMap<CheckSetting> Checks;
+  std::vector<std::string> Flags;
+  PathPatterns Excluded;
+  AnalysisOptions Analysis;
+
+  bool excludes(llvm::StringRef File) const;
+};
+
+/// Errors start with \p Path and the line.
+llvm::Expected<Settings> parseSettings(llvm::StringRef Text,
+                                       llvm::StringRef Path);
+
+/// Finds the settings nearest above a file, and reads each file once.
+class SettingsFinder {
+public:
+  /// \p Forced, unless empty, is the settings file for all sources.
+  explicit SettingsFinder(llvm::StringRef Forced = "") : Forced(Forced) {}
+
+  llvm::Expected<const Settings &> forFile(llvm::StringRef File);
+
+private:
+  llvm::StringRef nearest(llvm::StringRef Directory);
+
+  std::string Forced;
+  llvm::StringMap<std::string> PathByDirectory;
+  llvm::StringMap<Settings> ByPath;
+};
+
+} // namespace cudamem
+
+#endif
