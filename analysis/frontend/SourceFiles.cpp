@@ -143,9 +143,12 @@ std::string realPath(StringRef Path) {
   llvm::SmallString<128> Real;
   if (!llvm::sys::fs::real_path(Path, Real))
     return Real.str().str();
-  Real = Path;
-  if (!llvm::sys::fs::make_absolute(Real))
-    llvm::sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
+  StringRef Parent = llvm::sys::path::parent_path(Path);
+  if (Path.empty() || Path == ".")
+    return Path.str();
+  Real = realPath(Parent.empty() ? "." : Parent);
+  llvm::sys::path::append(Real, llvm::sys::path::filename(Path));
+  llvm::sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
   return Real.str().str();
 }
 

@@ -16,9 +16,9 @@ bool wantsColour(const CommandLine &Line, const llvm::raw_ostream &Stream) {
       llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
 }
 
-using Writer = llvm::function_ref<void(const Outcome &, llvm::raw_ostream &)>;
+using Writer = llvm::function_ref<void(const Results &, llvm::raw_ostream &)>;
 
-llvm::Error write(llvm::StringRef Path, bool Colour, const Outcome &Run,
+llvm::Error write(llvm::StringRef Path, bool Colour, const Results &Run,
                   Writer Write) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
@@ -29,7 +29,7 @@ llvm::Error write(llvm::StringRef Path, bool Colour, const Outcome &Run,
 
 } // namespace
 
-llvm::Error deliver(const Outcome &Run, const CommandLine &Line) {
+llvm::Error deliver(const Results &Run, const CommandLine &Line) {
   // The file comes first, since a closed pipe ends the process.
   Format Log = Line.ReportFormat;
   if (!Line.OutputFile.empty()) {
@@ -51,13 +51,13 @@ llvm::Error deliver(const Outcome &Run, const CommandLine &Line) {
   return write("-", Colour, Run, writeSummaryText);
 }
 
-llvm::Error deliverDiff(const EditSet &Edits, const Outcome &Run,
+llvm::Error deliverDiff(const EditSet &Edits, const Results &Run,
                         const CommandLine &Line) {
   writeSkipsText(Run, /*AlsoUnused=*/false, llvm::errs());
   writeSummaryText(Run, llvm::errs());
   return write(Line.OutputFile.empty() ? "-" : Line.OutputFile,
                /*Colour=*/false, Run,
-               [&](const Outcome &, llvm::raw_ostream &OS) {
+               [&](const Results &, llvm::raw_ostream &OS) {
                  Edits.writeDiff(Run.Files, Run.WorkingDirectory, OS);
                });
 }

@@ -27,7 +27,7 @@ class LintRun {
 public:
   explicit LintRun(const CommandLine &Line) : Line(Line) {
     Run.ListsAccesses = Line.ListAccesses;
-    Run.WorkingDirectory = resolvedPath(".");
+    Run.WorkingDirectory = realPath(".");
     Run.RepositoryRoot = repositoryRoot(Run.WorkingDirectory);
   }
 
@@ -77,7 +77,7 @@ private:
     if (!Line.Paths.empty() || Line.StandardInputName.empty())
       Named = Tool->engine().expand(Line.Paths, Unusable);
     if (!Line.StandardInputName.empty()) {
-      std::string Name = resolvedPath(Line.StandardInputName);
+      std::string Name = realPath(Line.StandardInputName);
       if (llvm::Error Failure = readWholeFile("-").moveInto(Unsaved[Name]))
         return Failure;
       if (!llvm::is_contained(Named, Name))
@@ -101,7 +101,7 @@ private:
     llvm::StringRef Extension = llvm::sys::path::extension(Path);
     bool IsInput =
         !Path.empty() && (Extension == ".cu" || Extension == ".cuh" ||
-                          llvm::is_contained(Files, resolvedPath(Path)) ||
+                          llvm::is_contained(Files, realPath(Path)) ||
                           llvm::sys::fs::equivalent(Path, Line.BaselineFile));
     if (IsInput)
       return llvm::createStringError("-o would overwrite '" + Path + "'");
@@ -189,7 +189,7 @@ private:
   Overlay Unsaved;
   /// Before any selection.
   Report Whole;
-  Outcome Run;
+  Results Run;
 };
 
 } // namespace

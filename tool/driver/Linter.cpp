@@ -31,7 +31,7 @@ llvm::Expected<bool> Linter::isExcluded(llvm::StringRef File) {
   return Project->excludes(File);
 }
 
-llvm::Error Linter::select(Outcome &Run) {
+llvm::Error Linter::select(Results &Run) {
   return applyPolicy(Line.Selection, Finder, Run.Files, Run.Shown, Run.Omitted);
 }
 

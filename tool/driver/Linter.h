@@ -15,7 +15,7 @@ public:
   /// Fails when the file's settings are faulty.
   llvm::Expected<bool> isExcluded(llvm::StringRef File);
   /// Leaves in \p Run the findings that the project wants to see.
-  llvm::Error select(Outcome &Run);
+  llvm::Error select(Results &Run);
   /// Settings are read again when next needed.
   void forgetSettings() { Finder = SettingsFinder(Line.SettingsFile); }
 

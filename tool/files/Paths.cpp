@@ -4,23 +4,10 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include <filesystem>
-
 namespace cudamem {
 
-std::string resolvedPath(llvm::StringRef Path) {
-  std::error_code Failure;
-  auto Absolute = std::filesystem::absolute(Path.str(), Failure);
-  auto Resolved = std::filesystem::weakly_canonical(Absolute, Failure);
-  return Failure ? Absolute : Resolved;
-}
-
-bool isUnder(llvm::StringRef Path, llvm::StringRef Directory) {
-  return Path.consume_front(Directory.rtrim('/')) && Path.starts_with("/");
-}
-
 llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Directory) {
-  return isUnder(Path, Directory)
+  return Path != Directory && isWithin(Path, Directory)
              ? Path.drop_front(Directory.rtrim('/').size() + 1)
              : Path;
 }

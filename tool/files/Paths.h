@@ -3,16 +3,12 @@
 #ifndef CUDAMEM_TOOL_FILES_PATHS_H
 #define CUDAMEM_TOOL_FILES_PATHS_H
 
+#include "analysis/frontend/SourceFiles.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
 
 namespace cudamem {
-
-/// Absolute, with the symbolic links of its existing part resolved.
-std::string resolvedPath(llvm::StringRef Path);
-
-bool isUnder(llvm::StringRef Path, llvm::StringRef Directory);
 
 /// Relative to \p Directory when it lies under it, otherwise unchanged.
 llvm::StringRef shortPath(llvm::StringRef Path, llvm::StringRef Directory);

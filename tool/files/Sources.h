@@ -46,8 +46,9 @@ private:
 
 class Sources {
 public:
+  Sources() = default;
   /// \p Unsaved stands in for files on disk.
-  explicit Sources(const std::map<std::string, std::string> &Unsaved = {});
+  explicit Sources(const std::map<std::string, std::string> &Unsaved);
 
   /// A file that cannot be read is empty.
   const SourceFile &operator[](llvm::StringRef Path);

@@ -50,7 +50,7 @@ std::error_code replace(llvm::StringRef Path, llvm::StringRef Contents) {
   if (fs::exists(Old))
     if (std::error_code Denied = fs::access(Path, fs::AccessMode::Write))
       return Denied;
-  std::string Target = resolvedPath(Path);
+  std::string Target = realPath(Path);
   auto Temporary = fs::TempFile::create(llvm::sys::path::parent_path(Target) +
                                         "/.cudamem-lint-%%%%%%%%");
   if (!Temporary)

@@ -4,7 +4,8 @@
 
 namespace cudamem {
 
-AnalysedDocument::AnalysedDocument(Linter &Tool, Snapshot Start, Overlay Texts,
+AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
+                                   Overlay Texts,
                                    const std::atomic<bool> &Cancelled)
     : Tool(Tool), Seen(std::move(Start)), Unsaved(std::move(Texts)),
       Cancelled(Cancelled) {

@@ -11,10 +11,10 @@ namespace cudamem {
 class AnalysedDocument {
 public:
   /// A failure, such as faulty settings, becomes one of its diagnostics.
-  AnalysedDocument(Linter &Tool, Snapshot Start, Overlay Texts,
+  AnalysedDocument(Linter &Tool, DocumentView Start, Overlay Texts,
                    const std::atomic<bool> &Cancelled);
 
-  const Snapshot &snapshot() const { return Seen; }
+  const DocumentView &view() const { return Seen; }
   /// Proves each fix when it is first asked for.
   llvm::json::Array quickFixes(const llvm::lsp::Range &Selected);
 
@@ -22,7 +22,7 @@ private:
   llvm::Error analyse();
 
   Linter &Tool;
-  Snapshot Seen;
+  DocumentView Seen;
   Overlay Unsaved;
   const std::atomic<bool> &Cancelled;
   Report Whole;

@@ -15,7 +15,7 @@ using llvm::json::Object;
 
 constexpr size_t MaxHoverEntries = 4;
 
-lsp::Range rangeOf(const Snapshot &Seen, const Place &Where) {
+lsp::Range rangeOf(const DocumentView &Seen, const Place &Where) {
   const SourceFile &File = Seen.Run.Files[Where.File];
   auto At = [&](unsigned Line, unsigned Column) {
     Line = std::max(Line, 1U);
@@ -26,13 +26,13 @@ lsp::Range rangeOf(const Snapshot &Seen, const Place &Where) {
                                             : At(Where.Line, UINT_MAX)};
 }
 
-std::string uriOf(const Snapshot &Seen, const std::string &Path) {
+std::string uriOf(const DocumentView &Seen, const std::string &Path) {
   auto Open = Seen.Uris.find(Path);
   return Open != Seen.Uris.end() ? Open->second : "file://" + uriPath(Path);
 }
 
 /// A finding in a header shows at the launch or call here that leads to it.
-const Place *anchorOf(const Snapshot &Seen, const Finding &Found) {
+const Place *anchorOf(const DocumentView &Seen, const Finding &Found) {
   if (Found.Where.File == Seen.Path)
     return &Found.Where;
   for (const Note &N : Found.Notes)
@@ -41,8 +41,8 @@ const Place *anchorOf(const Snapshot &Seen, const Finding &Found) {
   return nullptr;
 }
 
-Object diagnostic(const Snapshot &Seen, const Place &Anchor, const Place &Where,
-                  Level Severity, llvm::StringRef Code,
+Object diagnostic(const DocumentView &Seen, const Place &Anchor,
+                  const Place &Where, Level Severity, llvm::StringRef Code,
                   llvm::StringRef Message) {
   constexpr int Severities[] = {3, 2, 1};
   std::string Prefix =
@@ -54,7 +54,7 @@ Object diagnostic(const Snapshot &Seen, const Place &Anchor, const Place &Where,
                 {"message", validText(Prefix + Message.str())}};
 }
 
-Object diagnostic(const Snapshot &Seen, const Finding &Found) {
+Object diagnostic(const DocumentView &Seen, const Finding &Found) {
   Array Related;
   auto Relate = [&](const Place &Where, llvm::StringRef Message) {
     Related.push_back(
@@ -72,7 +72,7 @@ Object diagnostic(const Snapshot &Seen, const Finding &Found) {
   return Result;
 }
 
-std::optional<Request> remedyFor(const Snapshot &Seen,
+std::optional<Request> remedyFor(const DocumentView &Seen,
                                  const AccessFigures &Access) {
   for (const Finding &Found : Seen.Run.Shown.Findings) {
     const AccessWitness *Witness = pictured(Found.Evidence);
@@ -83,7 +83,7 @@ std::optional<Request> remedyFor(const Snapshot &Seen,
   return std::nullopt;
 }
 
-std::string describe(const Snapshot &Seen, const AccessFigures &Access) {
+std::string describe(const DocumentView &Seen, const AccessFigures &Access) {
   std::string Text = llvm::formatv(
       "{0} {1} of '{2}' in {3}: {4}\n{5}\n", nameOf(Access.In),
       nameOf(Access.Op), printable(Access.Name), printable(Access.Kernel),
@@ -96,7 +96,7 @@ std::string describe(const Snapshot &Seen, const AccessFigures &Access) {
   return Text;
 }
 
-std::vector<const AccessFigures *> innermostAccesses(const Snapshot &Seen,
+std::vector<const AccessFigures *> innermostAccesses(const DocumentView &Seen,
                                                      lsp::Position Cursor) {
   std::vector<const AccessFigures *> Found;
   lsp::Range Narrowest;
@@ -118,7 +118,7 @@ std::vector<const AccessFigures *> innermostAccesses(const Snapshot &Seen,
 
 } // namespace
 
-Array diagnostics(const Snapshot &Seen) {
+Array diagnostics(const DocumentView &Seen) {
   Array All;
   for (const Finding &Found : Seen.Run.Shown.Findings)
     if (anchorOf(Seen, Found))
@@ -132,7 +132,7 @@ Array diagnostics(const Snapshot &Seen) {
   return All;
 }
 
-llvm::json::Value hover(const Snapshot &Seen, lsp::Position Cursor) {
+llvm::json::Value hover(const DocumentView &Seen, lsp::Position Cursor) {
   std::vector<const AccessFigures *> Accesses = innermostAccesses(Seen, Cursor);
   if (Accesses.empty())
     return nullptr;
@@ -152,14 +152,14 @@ llvm::json::Value hover(const Snapshot &Seen, lsp::Position Cursor) {
                 {"range", rangeOf(Seen, Accesses.front()->Where)}};
 }
 
-bool isShownOn(const Snapshot &Seen, const Finding &Found,
+bool isShownOn(const DocumentView &Seen, const Finding &Found,
                const lsp::Range &Selected) {
   const Place *Anchor = anchorOf(Seen, Found);
   return Anchor && int(Anchor->Line) - 1 <= Selected.end.line &&
          int(std::max(Anchor->Line, Anchor->EndLine)) > Selected.start.line;
 }
 
-llvm::json::Value quickFix(const Snapshot &Seen, const Finding &Found) {
+llvm::json::Value quickFix(const DocumentView &Seen, const Finding &Found) {
   Object Changes;
   for (const auto &[Range, Text] : Found.Remedy->Edits) {
     std::string Stored =

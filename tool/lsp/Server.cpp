@@ -2,7 +2,7 @@
 
 #include "Version.h"
 #include "tool/lsp/MessageInput.h"
-#include "tool/lsp/Workspace.h"
+#include "tool/lsp/OpenDocuments.h"
 
 namespace cudamem {
 namespace {
@@ -108,7 +108,8 @@ private:
       Open->refreshAll();
   }
 
-  void ask(const lsp::URIForFile &Uri, Reply Send, Workspace::Question Answer) {
+  void ask(const lsp::URIForFile &Uri, Reply Send,
+           OpenDocuments::Question Answer) {
     if (Open)
       return Open->ask(Uri, std::move(Answer), std::move(Send));
     Send(llvm::make_error<lsp::LSPError>(
@@ -120,7 +121,7 @@ private:
   void onHover(const lsp::TextDocumentPositionParams &Params, Reply Send) {
     ask(Params.textDocument.uri, std::move(Send),
         [Cursor = Params.position](AnalysedDocument &Document) {
-          return hover(Document.snapshot(), Cursor);
+          return hover(Document.view(), Cursor);
         });
   }
 
@@ -133,7 +134,7 @@ private:
 
   const CommandLine &Line;
   lsp::MessageHandler &Messages;
-  std::optional<Workspace> Open;
+  std::optional<OpenDocuments> Open;
   bool WasShutDown = false;
 };
 

@@ -16,7 +16,7 @@ llvm::ArrayRef<Format> allFormats() {
   return Formats;
 }
 
-void writeText(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeText(const Results &Run, llvm::raw_ostream &OS) {
   writeFindingsText(Run, OS);
   writeSkipsText(Run, /*AlsoUnused=*/true, OS);
   writeSummaryText(Run, OS);

@@ -12,7 +12,7 @@ std::string escaped(llvm::StringRef Text, llvm::StringRef Special) {
                         [&](char C) { return Special.contains(C); });
 }
 
-void annotate(const Outcome &Run, Level Severity, llvm::StringRef Title,
+void annotate(const Results &Run, Level Severity, llvm::StringRef Title,
               const Place &Where, llvm::StringRef Message,
               llvm::raw_ostream &OS) {
   OS << "::" << (Severity == Level::Note ? "notice" : nameOf(Severity))
@@ -32,7 +32,7 @@ void annotate(const Outcome &Run, Level Severity, llvm::StringRef Title,
 
 } // namespace
 
-void writeGitHub(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeGitHub(const Results &Run, llvm::raw_ostream &OS) {
   for (const Skipped &Skip : Run.Shown.Skips)
     if (Skip.Lost)
       annotate(Run, Level::Error, "not analysed", Skip.Where, Skip.Reason, OS);

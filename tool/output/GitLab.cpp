@@ -8,7 +8,7 @@
 
 namespace cudamem {
 
-void writeGitLab(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeGitLab(const Results &Run, llvm::raw_ostream &OS) {
   llvm::json::OStream J(OS, /*IndentSize=*/2);
   Fingerprints Names;
   auto Issue = [&](llvm::StringRef Check, Level Severity, const Place &Where,

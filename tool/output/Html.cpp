@@ -51,7 +51,7 @@ struct Listing {
 
 class HtmlWriter {
 public:
-  HtmlWriter(const Outcome &Run, llvm::raw_ostream &OS)
+  HtmlWriter(const Results &Run, llvm::raw_ostream &OS)
       : Run(Run), OS(OS), Ranking(ranked(Run.Shown)) {
     for (const AccessFigures &A : Run.Shown.Accesses) {
       const AccessFigures *&Worst =
@@ -193,7 +193,7 @@ private:
     OS << "</section>\n";
   }
 
-  const Outcome &Run;
+  const Results &Run;
   llvm::raw_ostream &OS;
   std::vector<const Finding *> Ranking;
   std::map<std::string, Listing> Listings;
@@ -201,7 +201,7 @@ private:
 
 } // namespace
 
-void writeHtml(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeHtml(const Results &Run, llvm::raw_ostream &OS) {
   HtmlWriter(Run, OS).write();
 }
 

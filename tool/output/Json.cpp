@@ -8,7 +8,7 @@ namespace {
 
 class JsonWriter {
 public:
-  JsonWriter(const Outcome &Run, llvm::raw_ostream &OS)
+  JsonWriter(const Results &Run, llvm::raw_ostream &OS)
       : Run(Run), J(OS, /*IndentSize=*/2) {}
 
   void write() {
@@ -114,13 +114,13 @@ private:
     return std::isfinite(Value) ? llvm::json::Value(Value) : nullptr;
   }
 
-  const Outcome &Run;
+  const Results &Run;
   llvm::json::OStream J;
 };
 
 } // namespace
 
-void writeJson(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeJson(const Results &Run, llvm::raw_ostream &OS) {
   JsonWriter(Run, OS).write();
   OS << '\n';
 }

@@ -45,7 +45,7 @@ Object rule(const CheckInfo &Check) {
 
 class SarifWriter {
 public:
-  SarifWriter(const Outcome &Run, llvm::raw_ostream &OS)
+  SarifWriter(const Results &Run, llvm::raw_ostream &OS)
       : Run(Run), J(OS, /*IndentSize=*/1) {}
 
   void write() {
@@ -188,13 +188,13 @@ private:
     return Region;
   }
 
-  const Outcome &Run;
+  const Results &Run;
   llvm::json::OStream J;
 };
 
 } // namespace
 
-void writeSarif(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeSarif(const Results &Run, llvm::raw_ostream &OS) {
   SarifWriter(Run, OS).write();
   OS << '\n';
 }

@@ -50,13 +50,13 @@ Colour colourOf(Level Severity) {
                                       : Colour::CYAN;
 }
 
-void writeHeading(const Outcome &Run, const Place &Where, Level Severity,
+void writeHeading(const Results &Run, const Place &Where, Level Severity,
                   llvm::raw_ostream &OS) {
   paint(OS, Colour::SAVEDCOLOR, printable(placeText(Where, Run)) + ": ");
   paint(OS, colourOf(Severity), nameOf(Severity) + ": ");
 }
 
-void writeNote(const Outcome &Run, const Place &Where, llvm::StringRef Message,
+void writeNote(const Results &Run, const Place &Where, llvm::StringRef Message,
                llvm::raw_ostream &OS) {
   writeHeading(Run, Where, Level::Note, OS);
   OS << printable(Message) << '\n';
@@ -96,7 +96,7 @@ void writePicture(const AccessWitness &Access, llvm::raw_ostream &OS) {
   }
 }
 
-void writeFinding(const Outcome &Run, const Finding &Found,
+void writeFinding(const Results &Run, const Finding &Found,
                   llvm::raw_ostream &OS) {
   writeHeading(Run, Found.Where, Found.Severity, OS);
   paint(OS, Colour::SAVEDCOLOR,
@@ -112,7 +112,7 @@ void writeFinding(const Outcome &Run, const Finding &Found,
               OS);
 }
 
-void writeKernelTable(const Outcome &Run,
+void writeKernelTable(const Results &Run,
                       llvm::ArrayRef<const AccessFigures *> Accesses,
                       llvm::raw_ostream &OS) {
   std::vector<std::string> Places;
@@ -137,7 +137,7 @@ void writeKernelTable(const Outcome &Run,
   }
 }
 
-void writeAccesses(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeAccesses(const Results &Run, llvm::raw_ostream &OS) {
   llvm::StringMap<size_t> Index;
   std::vector<std::vector<const AccessFigures *>> Kernels;
   for (const AccessFigures &A : Run.Shown.Accesses) {
@@ -161,14 +161,14 @@ std::string printable(llvm::StringRef Bytes) {
   return Shown;
 }
 
-void writeFindingsText(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeFindingsText(const Results &Run, llvm::raw_ostream &OS) {
   if (Run.ListsAccesses)
     writeAccesses(Run, OS);
   for (const Finding &Found : Run.Shown.Findings)
     writeFinding(Run, Found, OS);
 }
 
-void writeSkipsText(const Outcome &Run, bool AlsoUnused,
+void writeSkipsText(const Results &Run, bool AlsoUnused,
                     llvm::raw_ostream &OS) {
   for (const Skipped &Skip : Run.Shown.Skips) {
     if (!Skip.Lost && !AlsoUnused)
@@ -178,7 +178,7 @@ void writeSkipsText(const Outcome &Run, bool AlsoUnused,
   }
 }
 
-void writeSummaryText(const Outcome &Run, llvm::raw_ostream &OS) {
+void writeSummaryText(const Results &Run, llvm::raw_ostream &OS) {
   paint(OS, Colour::SAVEDCOLOR, summary(Run));
   OS << '\n';
 }

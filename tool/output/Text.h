@@ -3,16 +3,16 @@
 #ifndef CUDAMEM_TOOL_OUTPUT_TEXT_H
 #define CUDAMEM_TOOL_OUTPUT_TEXT_H
 
-#include "tool/output/Outcome.h"
+#include "tool/output/Results.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cudamem {
 
 /// The findings and, when asked for, the table of accesses.
-void writeFindingsText(const Outcome &Run, llvm::raw_ostream &OS);
+void writeFindingsText(const Results &Run, llvm::raw_ostream &OS);
 /// A line for each part that was lost, and with \p AlsoUnused for the others.
-void writeSkipsText(const Outcome &Run, bool AlsoUnused, llvm::raw_ostream &OS);
-void writeSummaryText(const Outcome &Run, llvm::raw_ostream &OS);
+void writeSkipsText(const Results &Run, bool AlsoUnused, llvm::raw_ostream &OS);
+void writeSummaryText(const Results &Run, llvm::raw_ostream &OS);
 
 /// One line that a terminal shows rather than obeys.
 std::string printable(llvm::StringRef Bytes);

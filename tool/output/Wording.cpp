@@ -146,7 +146,7 @@ std::string verdictText(const Verification &Verified) {
   return Verified.Detail.empty() ? Text : Text + ": " + Verified.Detail;
 }
 
-std::string placeText(const Place &Where, const Outcome &Run) {
+std::string placeText(const Place &Where, const Results &Run) {
   std::string Text = shortPath(Where.File, Run.WorkingDirectory).str();
   if (Where.Line)
     Text += ":" + llvm::utostr(Where.Line);
@@ -156,7 +156,7 @@ std::string placeText(const Place &Where, const Outcome &Run) {
   return Text.empty() ? "cudamem-lint" : Text;
 }
 
-std::string fullMessage(const Finding &Found, const Outcome &Run) {
+std::string fullMessage(const Finding &Found, const Results &Run) {
   std::string Text = Found.Message;
   if (Found.Verified)
     Text += "\nverification: " + verdictText(*Found.Verified);
@@ -173,7 +173,7 @@ size_t unknownAccesses(const Report &Result) {
   });
 }
 
-std::string summary(const Outcome &Run) {
+std::string summary(const Results &Run) {
   const Report &Shown = Run.Shown;
   std::string Found = findingCounts(Shown);
   size_t Lost =

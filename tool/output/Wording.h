@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_TOOL_OUTPUT_WORDING_H
 #define CUDAMEM_TOOL_OUTPUT_WORDING_H
 
-#include "tool/output/Outcome.h"
+#include "tool/output/Results.h"
 
 namespace cudamem {
 
@@ -32,13 +32,13 @@ std::string ratioText(const AccessFigures &Access);
 /// "confirmed: " and the detail.
 std::string verdictText(const Verification &Verified);
 /// "file:line:column" as people read it, without the parts that are absent.
-std::string placeText(const Place &Where, const Outcome &Run);
+std::string placeText(const Place &Where, const Results &Run);
 /// A finding's message, verdict and notes, a line each.
-std::string fullMessage(const Finding &Found, const Outcome &Run);
+std::string fullMessage(const Finding &Found, const Results &Run);
 
 size_t unknownAccesses(const Report &Result);
 /// One line on what was found, seen and left out.
-std::string summary(const Outcome &Run);
+std::string summary(const Results &Run);
 
 } // namespace cudamem
 

@@ -22,7 +22,7 @@ constexpr int64_t FormatVersion = 1;
 } // namespace
 
 Baseline::Baseline(llvm::StringRef Path)
-    : Path(Path), Directory(llvm::sys::path::parent_path(resolvedPath(Path))) {}
+    : Path(Path), Directory(llvm::sys::path::parent_path(realPath(Path))) {}
 
 llvm::Error Baseline::parse(llvm::StringRef Text) {
   auto Invalid = [&](const llvm::Twine &Why) {

@@ -90,7 +90,7 @@ void ChangedLines::addPatch(llvm::StringRef Patch) {
 }
 
 bool ChangedLines::touch(const Place &Where) const {
-  if (!isUnder(Where.File, Root))
+  if (!isWithin(Where.File, Root))
     return true;
   auto File = Hunks.find(shortPath(Where.File, Root));
   if (File == Hunks.end())

@@ -32,7 +32,7 @@ bool PathPatterns::matches(llvm::StringRef RelativePath) const {
 }
 
 bool Settings::excludes(llvm::StringRef File) const {
-  return isUnder(File, Directory) &&
+  return !Directory.empty() && isWithin(File, Directory) &&
          Excluded.matches(shortPath(File, Directory));
 }
 
@@ -56,11 +56,11 @@ llvm::Expected<const Settings &> SettingsFinder::forFile(llvm::StringRef File) {
   auto Text = readWholeFile(Path);
   if (!Text)
     return Text.takeError();
-  auto Parsed = parseSettings(*Text, shortPath(Path, resolvedPath(".")));
+  auto Parsed = parseSettings(*Text, shortPath(Path, realPath(".")));
   if (!Parsed)
     return Parsed.takeError();
   llvm::StringRef Folder = llvm::sys::path::parent_path(Path);
-  Parsed->Directory = resolvedPath(Folder.empty() ? "." : Folder);
+  Parsed->Directory = realPath(Folder.empty() ? "." : Folder);
   return ByPath[Path] = std::move(*Parsed);
 }
 

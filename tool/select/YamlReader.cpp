@@ -27,7 +27,7 @@ llvm::Error YamlReader::read(Visit Root) {
     Root(Top);
   if (!hasFailed() && ++Document != Stream.end())
     if (Node *Extra = Document->getRoot();
-        !isa_and_present<yaml::NullNode>(Extra))
+        !llvm::isa_and_present<yaml::NullNode>(Extra))
       fail(Extra, "expected the end of the file");
   return hasFailed() ? llvm::createStringError(FirstError)
                      : llvm::Error::success();
@@ -36,9 +36,9 @@ llvm::Error YamlReader::read(Visit Root) {
 void YamlReader::entries(
     Node *Mapping,
     llvm::function_ref<void(llvm::StringRef, Node *, Node *)> Entry) {
-  if (isa_and_present<yaml::NullNode>(Mapping))
+  if (llvm::isa_and_present<yaml::NullNode>(Mapping))
     return;
-  auto *Pairs = dyn_cast_if_present<yaml::MappingNode>(Mapping);
+  auto *Pairs = llvm::dyn_cast_if_present<yaml::MappingNode>(Mapping);
   if (!Pairs)
     return fail(Mapping, "expected 'key: value' pairs");
   llvm::StringSet<> Seen;
@@ -66,9 +66,9 @@ void YamlReader::fields(
 }
 
 void YamlReader::items(Node *List, Visit Item) {
-  if (isa_and_present<yaml::NullNode>(List))
+  if (llvm::isa_and_present<yaml::NullNode>(List))
     return;
-  auto *Sequence = dyn_cast_if_present<yaml::SequenceNode>(List);
+  auto *Sequence = llvm::dyn_cast_if_present<yaml::SequenceNode>(List);
   if (!Sequence)
     return Item(List);
   for (Node &Element : *Sequence) {
@@ -80,9 +80,9 @@ void YamlReader::items(Node *List, Visit Item) {
 
 std::string YamlReader::text(Node *Scalar) {
   llvm::SmallString<64> Storage;
-  if (auto *Plain = dyn_cast_if_present<yaml::ScalarNode>(Scalar))
+  if (auto *Plain = llvm::dyn_cast_if_present<yaml::ScalarNode>(Scalar))
     return Plain->getValue(Storage).str();
-  fail(Scalar, isa_and_present<yaml::AliasNode>(Scalar)
+  fail(Scalar, llvm::isa_and_present<yaml::AliasNode>(Scalar)
                    ? "a value that starts with '*' needs quotes"
                    : "expected a single value");
   return "";

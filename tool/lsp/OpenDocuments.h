@@ -1,10 +1,11 @@
 // The open documents, and the one thread that analyses them. Only a document's
 // newest text is analysed: an edit cancels the work on the one before.
 
-#ifndef CUDAMEM_TOOL_LSP_WORKSPACE_H
-#define CUDAMEM_TOOL_LSP_WORKSPACE_H
+#ifndef CUDAMEM_TOOL_LSP_OPENDOCUMENTS_H
+#define CUDAMEM_TOOL_LSP_OPENDOCUMENTS_H
 
 #include "tool/lsp/Document.h"
+#include "llvm/ADT/FunctionExtras.h"
 
 #include <condition_variable>
 #include <deque>
@@ -13,15 +14,15 @@
 
 namespace cudamem {
 
-class Workspace {
+class OpenDocuments {
 public:
   /// Gets the parameters of `textDocument/publishDiagnostics`.
   using Publisher = llvm::unique_function<void(const llvm::json::Value &)>;
   using Question = std::function<llvm::json::Value(AnalysedDocument &)>;
   using Reply = llvm::unique_function<void(llvm::Expected<llvm::json::Value>)>;
 
-  Workspace(std::unique_ptr<Linter> Tool, Publisher Publish);
-  ~Workspace();
+  OpenDocuments(std::unique_ptr<Linter> Tool, Publisher Publish);
+  ~OpenDocuments();
 
   void update(const llvm::lsp::URIForFile &Uri, std::string Text,
               int64_t Version);

@@ -1,4 +1,4 @@
-#include "tool/lsp/Workspace.h"
+#include "tool/lsp/OpenDocuments.h"
 
 #include "tool/files/Paths.h"
 
@@ -14,11 +14,11 @@ llvm::Error contentModified() {
 
 } // namespace
 
-Workspace::Workspace(std::unique_ptr<Linter> Tool, Publisher Publish)
+OpenDocuments::OpenDocuments(std::unique_ptr<Linter> Tool, Publisher Publish)
     : Tool(std::move(Tool)), Publish(std::move(Publish)),
       Worker([this] { work(); }) {}
 
-Workspace::~Workspace() {
+OpenDocuments::~OpenDocuments() {
   {
     Lock Held(Mutex);
     IsStopping = Cancelled = true;
@@ -27,21 +27,21 @@ Workspace::~Workspace() {
   Worker.join();
 }
 
-void Workspace::invalidate(const std::string &Path, Document &Open) {
+void OpenDocuments::invalidate(const std::string &Path, Document &Open) {
   Open.Analysed = nullptr;
   if (Path == Current)
     Cancelled = true;
   Changed.notify_all();
 }
 
-void Workspace::dropQuestions(Document &Open) {
+void OpenDocuments::dropQuestions(Document &Open) {
   for (auto &[Answer, Send] : std::exchange(Open.Questions, {}))
     Send(contentModified());
 }
 
-void Workspace::update(const llvm::lsp::URIForFile &Uri, std::string Text,
-                       int64_t Version) {
-  std::string Path = resolvedPath(Uri.file());
+void OpenDocuments::update(const llvm::lsp::URIForFile &Uri, std::string Text,
+                           int64_t Version) {
+  std::string Path = realPath(Uri.file());
   Lock Held(Mutex);
   Document &Open = Documents[Path];
   dropQuestions(Open);
@@ -52,37 +52,37 @@ void Workspace::update(const llvm::lsp::URIForFile &Uri, std::string Text,
   invalidate(Path, Open);
 }
 
-void Workspace::close(const llvm::lsp::URIForFile &Uri) {
+void OpenDocuments::close(const llvm::lsp::URIForFile &Uri) {
   Lock Held(Mutex);
-  if (auto Open = Documents.extract(resolvedPath(Uri.file()))) {
+  if (auto Open = Documents.extract(realPath(Uri.file()))) {
     dropQuestions(Open.mapped());
     invalidate(Open.key(), Open.mapped());
     Publish(Object{{"uri", Uri.uri()}, {"diagnostics", llvm::json::Array()}});
   }
 }
 
-void Workspace::refreshAll() {
+void OpenDocuments::refreshAll() {
   Lock Held(Mutex);
   for (auto &[Path, Open] : Documents)
     invalidate(Path, Open);
 }
 
-void Workspace::ask(const llvm::lsp::URIForFile &Uri, Question Answer,
-                    Reply Send) {
+void OpenDocuments::ask(const llvm::lsp::URIForFile &Uri, Question Answer,
+                        Reply Send) {
   Lock Held(Mutex);
-  auto Open = Documents.find(resolvedPath(Uri.file()));
+  auto Open = Documents.find(realPath(Uri.file()));
   if (Open == Documents.end())
     return Send(nullptr);
   Open->second.Questions.emplace_back(std::move(Answer), std::move(Send));
   Changed.notify_all();
 }
 
-void Workspace::waitUntilIdle() {
+void OpenDocuments::waitUntilIdle() {
   Lock Held(Mutex);
   Changed.wait(Held, [&] { return Current.empty() && nextPath().empty(); });
 }
 
-std::string Workspace::nextPath() const {
+std::string OpenDocuments::nextPath() const {
   std::string Next;
   std::pair<bool, uint64_t> Highest;
   for (const auto &[Path, Open] : Documents) {
@@ -93,7 +93,7 @@ std::string Workspace::nextPath() const {
   return Next;
 }
 
-void Workspace::work() {
+void OpenDocuments::work() {
   for (Lock Held(Mutex); !IsStopping;) {
     Current = nextPath();
     Cancelled = false;
@@ -108,9 +108,9 @@ void Workspace::work() {
   }
 }
 
-void Workspace::analyse(Lock &Held) {
-  Snapshot Start{.Path = Current,
-                 .Run = {.WorkingDirectory = resolvedPath(".")}};
+void OpenDocuments::analyse(Lock &Held) {
+  DocumentView Start{.Path = Current};
+  Start.Run.WorkingDirectory = realPath(".");
   Overlay Texts;
   for (const auto &[Path, Open] : Documents) {
     Texts[Path] = Open.Text;
@@ -119,7 +119,7 @@ void Workspace::analyse(Lock &Held) {
   Held.unlock();
   auto Result = std::make_shared<AnalysedDocument>(*Tool, std::move(Start),
                                                    std::move(Texts), Cancelled);
-  llvm::json::Array Diagnostics = diagnostics(Result->snapshot());
+  llvm::json::Array Diagnostics = diagnostics(Result->view());
   Held.lock();
   if (Cancelled)
     return;
@@ -130,7 +130,7 @@ void Workspace::analyse(Lock &Held) {
                  {"diagnostics", std::move(Diagnostics)}});
 }
 
-void Workspace::answer(Lock &Held) {
+void OpenDocuments::answer(Lock &Held) {
   Document &Open = Documents[Current];
   auto [Answer, Send] = std::move(Open.Questions.front());
   Open.Questions.pop_front();

@@ -1,5 +1,5 @@
-#ifndef CUDAMEM_TOOL_OUTPUT_OUTCOME_H
-#define CUDAMEM_TOOL_OUTPUT_OUTCOME_H
+#ifndef CUDAMEM_TOOL_OUTPUT_RESULTS_H
+#define CUDAMEM_TOOL_OUTPUT_RESULTS_H
 
 #include "findings/Report.h"
 #include "tool/files/Sources.h"
@@ -8,7 +8,7 @@
 namespace cudamem {
 
 /// What a run has to say. Every format writes this.
-struct Outcome {
+struct Results {
   /// Holds only the findings to show.
   Report Shown;
   Omissions Omitted;
