@@ -196,6 +196,8 @@ Verification judgeBounds(const Evidence &E) {
     int64_t Bytes = Extent->number("bytes");
     if (!Bytes)
       Bytes = E.Found.Evidence.Access->ObjectBytes.value_or(0);
+    if (!Bytes && E.Found.Evidence.Access->In != Space::Shared)
+      return inconclusive("the size of the object is not known");
     Verification V = confirmed(
         llvm::formatv("it touches bytes {0} to {1} of an object of {2}{3}",
                       Begin, End - 1, Bytes, launchText(E)),

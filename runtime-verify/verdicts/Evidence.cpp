@@ -17,6 +17,13 @@ bool isOnLines(const Record &Probe, const std::string &Which,
          Line <= Range[WholeStatement ? 3 : 1];
 }
 
+/// A kernel's fault makes every later call of the program fail too.
+const Record *firstFault(llvm::ArrayRef<Record> Program) {
+  return llvm::find_if(Program, [](const Record &Event) {
+    return Event.has("outcome") && !succeeded(Event, "outcome");
+  });
+}
+
 RecordList eventsOnLines(const Evidence &E, llvm::StringRef Tag,
                          const std::string &Which, bool WholeStatement) {
   std::set<std::string> Stacks;
@@ -29,8 +36,10 @@ RecordList eventsOnLines(const Evidence &E, llvm::StringRef Tag,
         Stacks.insert(Stack->text("stack"));
     }
   RecordList Events = withTag(E.Program, Tag);
+  const Record *Fault = firstFault(E.Program);
   std::erase_if(Events, [&](const Record *Event) {
-    return !Stacks.contains(Event->text("stack"));
+    return !Stacks.contains(Event->text("stack")) ||
+           (Event > Fault && Tag != "crash");
   });
   return Events;
 }
@@ -74,7 +83,8 @@ RecordList Evidence::eventsHere(llvm::StringRef Tag) const {
 
 bool Evidence::sawWholeRun() const {
   const Record *End = firstWithTag(Program, "ended");
-  return End && End->number("succeeded") && !firstWithTag(Program, "stopped");
+  return End && End->number("succeeded") && !firstWithTag(Program, "stopped") &&
+         firstFault(Program) == Program.end();
 }
 
 bool Evidence::ranLine() const {
@@ -94,6 +104,9 @@ std::string Evidence::whyUnseen(llvm::StringRef What) const {
     return std::string("there is no program to run") + Advice;
   if (const Record *Stop = firstWithTag(Program, "stopped"))
     return "the program " + Stop->text("reason");
+  if (const Record *Fault = firstFault(Program); Fault != Program.end())
+    return ("a kernel of the program failed with " + Fault->text("outcome") +
+            " before it showed " + What).str();
   RecordList Stacks = withTag(Program, "stack");
   if (!Stacks.empty() && llvm::none_of(Stacks, [&](const Record *Stack) {
         return llvm::any_of(Stack->all("line"), [&](llvm::StringRef Frame) {

@@ -32,7 +32,7 @@ struct Evidence {
   Verification undecided(const llvm::Twine &Otherwise) const;
 
   /// The program's events that came from the finding's line, or for launches
-  /// from the witness's launch.
+  /// from the witness's launch, up to the first fault of a kernel.
   RecordList eventsHere(llvm::StringRef Tag) const;
   /// Whether the program ran to a good end and all of it was observed.
   bool sawWholeRun() const;

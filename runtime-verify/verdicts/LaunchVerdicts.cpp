@@ -30,15 +30,6 @@ Verification acceptedHere(const Evidence &E, const llvm::Twine &Detail) {
   return refuted(Detail);
 }
 
-/// The program's launches at the site that an earlier fault did not doom.
-RecordList launchesHere(const Evidence &E) {
-  RecordList Launches = E.eventsHere("launch");
-  std::erase_if(Launches, [](const Record *Launch) {
-    return !succeeded(*Launch) && !succeeded(*Launch, "outcome");
-  });
-  return Launches;
-}
-
 const Record *refusedLaunch(const RecordList &Launches) {
   auto Found = llvm::find_if(
       Launches, [](const Record *Launch) { return !succeeded(*Launch); });
@@ -77,7 +68,7 @@ Verification judgeDynamicSize(const Evidence &E) {
   if (Size.Device >= E.Gpu.number("count"))
     return needsGpus(Size.Device + 1);
   std::string Remedy = remedyText(E, "after opting in");
-  RecordList Launches = launchesHere(E);
+  RecordList Launches = E.eventsHere("launch");
   if (const Record *Refused = refusedLaunch(Launches))
     return programFailed(*Refused, "status", Remedy);
   std::string Of = llvm::formatv("with {0} bytes", Size.DynamicBytes);
@@ -133,7 +124,7 @@ Verification judgeOccupancy(const Evidence &E) {
 }
 
 Verification judgeBlockSize(const Evidence &E) {
-  RecordList Launches = launchesHere(E);
+  RecordList Launches = E.eventsHere("launch");
   if (const Record *Refused = refusedLaunch(Launches))
     return programFailed(*Refused, "status");
   const Record *Launch = E.result("launch");
@@ -152,7 +143,7 @@ Verification judgePeerAccess(const Evidence &E) {
   bool IsAboutStream = E.Found.Kind == "foreign-stream";
   std::string Remedy = remedyText(E, IsAboutStream ? "in its own GPU's stream"
                                                    : "with access enabled");
-  RecordList Launches = launchesHere(E);
+  RecordList Launches = E.eventsHere("launch");
   if (const Record *Refused = refusedLaunch(Launches); Refused && IsAboutStream)
     return programFailed(*Refused, "status", Remedy);
   bool AllRan = !Launches.empty();

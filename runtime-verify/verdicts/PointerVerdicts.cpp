@@ -145,7 +145,7 @@ Verification judgeWrongFree(const Evidence &E) {
   if (Frees.empty())
     return judgeByCrash(E, true);
   if (!succeeded(*Frees.back()))
-    return inconclusive("the program had failed before it freed the memory");
+    return inconclusive("the call fails with " + Frees.back()->text("status"));
   return cleanRun(E, Frees[0]->text("call") + " accepts the pointer");
 }
 
