@@ -106,7 +106,8 @@ std::string Evidence::whyUnseen(llvm::StringRef What) const {
     return "the program " + Stop->text("reason");
   if (const Record *Fault = firstFault(Program); Fault != Program.end())
     return ("a kernel of the program failed with " + Fault->text("outcome") +
-            " before it showed " + What).str();
+            " before it showed " + What)
+        .str();
   RecordList Stacks = withTag(Program, "stack");
   if (!Stacks.empty() && llvm::none_of(Stacks, [&](const Record *Stack) {
         return llvm::any_of(Stack->all("line"), [&](llvm::StringRef Frame) {

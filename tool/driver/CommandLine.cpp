@@ -4,6 +4,8 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Option/Option.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 namespace cudamem {
 namespace {
@@ -82,6 +84,18 @@ llvm::Error readShard(const Arg &Given, CommandLine &Line) {
   return llvm::Error::success();
 }
 
+#ifdef CUDAMEM_VERIFY
+/// Splits the command as a shell would, but expands nothing.
+llvm::Error readProgram(const Arg &Given, std::vector<std::string> &Program) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Words;
+  llvm::cl::TokenizeGNUCommandLine(Given.getValue(), Saver, Words);
+  Program.assign(Words.begin(), Words.end());
+  return Words.empty() ? badValue(Given, "a command") : llvm::Error::success();
+}
+#endif
+
 llvm::Error unknownOption(const Arg &Given) {
   llvm::StringRef Spelling = Given.getSpelling();
   std::string Nearest;
@@ -158,6 +172,23 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.Fix, true);
   case OPT_diff:
     return Set(Line.Diff, true);
+#ifdef CUDAMEM_VERIFY
+  case OPT_verify:
+    return Set(Line.Verify, true);
+  case OPT_verify_program:
+    return readProgram(Given, Line.Probes.Program);
+  case OPT_verify_timeout:
+    return Value.getAsInteger(10, Line.Probes.TimeLimitSeconds) ||
+                   !Line.Probes.TimeLimitSeconds
+               ? badValue(Given, "a number of seconds from 1")
+               : llvm::Error::success();
+  case OPT_verify_bundle:
+    return Value.empty() ? badValue(Given, "a folder")
+                         : Set(Line.BundleFolder, Value);
+  case OPT_verify_results:
+    return Value.empty() ? badValue(Given, "a folder")
+                         : Set(Line.BundleResults, Value);
+#endif
   case OPT_fail_on:
     return choose(Given,
                   {{"error", Level::Error},
@@ -189,6 +220,7 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
 llvm::Error checkCombination(const CommandLine &Line) {
   bool HasInput = !Line.Paths.empty() || !Line.StandardInputName.empty() ||
                   !Line.Engine.BuildDirectory.empty();
+  bool MakesProbes = Line.Verify || !Line.BundleFolder.empty();
   const std::pair<bool, const char *> Mistakes[] = {
       {!HasInput, "no file or folder to analyse; --help lists the options"},
       {Line.Fix && Line.Diff, "--fix and --diff cannot be used together"},
@@ -200,6 +232,13 @@ llvm::Error checkCombination(const CommandLine &Line) {
        "--write-baseline needs all findings, and takes no --changed-since"},
       {Line.Diff && Line.ReportFormat.Write != writeText,
        "--diff writes a patch, and takes no --format"},
+      {!Line.Probes.Program.empty() && !MakesProbes,
+       "--verify-program needs --verify or --verify-bundle"},
+      {!Line.BundleFolder.empty() && !Line.BundleResults.empty(),
+       "--verify-bundle and --verify-results cannot be used together"},
+      {(MakesProbes || !Line.BundleResults.empty()) &&
+           !Line.StandardInputName.empty(),
+       "standard input cannot be verified; save it to a file"},
   };
   for (auto [IsMade, Message] : Mistakes)
     if (IsMade && Line.Wanted == Task::Lint)

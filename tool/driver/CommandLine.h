@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_TOOL_DRIVER_COMMANDLINE_H
 #define CUDAMEM_TOOL_DRIVER_COMMANDLINE_H
 
+#include "runtime-verify/Verify.h"
 #include "tool/engine/Engine.h"
 #include "tool/output/Formats.h"
 #include "tool/select/Policy.h"
@@ -31,6 +32,10 @@ struct CommandLine {
   std::optional<Level> FailOn = Level::Warning;
 
   bool Fix = false, Diff = false;
+
+  bool Verify = false;
+  VerifyOptions Probes;
+  std::string BundleFolder, BundleResults;
 
   bool ListAccesses = false;
   Format ReportFormat = allFormats().front(), LogFormat = ReportFormat;

@@ -127,6 +127,20 @@ private:
           std::erase_if(Run.Shown.Findings, [&](const Finding &Found) {
             return !Changes->touch(Found.Where);
           });
+    return addVerdicts();
+  }
+
+  llvm::Error addVerdicts() {
+#ifdef CUDAMEM_VERIFY
+    VerifyOptions Options = Line.Probes;
+    Options.CudaPath = Line.Engine.CudaPath;
+    if (!Line.BundleFolder.empty())
+      return writeBundle(Run.Shown, Options, Line.BundleFolder);
+    if (!Line.BundleResults.empty())
+      return mergeResults(Run.Shown, Line.BundleResults);
+    if (Line.Verify)
+      return verify(Run.Shown, Options);
+#endif
     return llvm::Error::success();
   }
 

@@ -66,6 +66,20 @@ def accesses : Switch<"accesses", report, "List the figures of every access">;
 defm color : Valued<"color", "WHEN", report,
   "When to colour text: auto, always or never">;
 
+#ifdef CUDAMEM_VERIFY
+def gpu : Section<"Verification on a GPU">;
+def verify : Switch<"verify", gpu,
+  "Run your code to confirm or refute each finding">;
+defm verify_program : Valued<"verify-program", "COMMAND", gpu,
+  "Observe COMMAND instead of building each file's main">;
+defm verify_timeout : Valued<"verify-timeout", "SECONDS", gpu,
+  "The time limit of each probe and program (default: 30)">;
+defm verify_bundle : Valued<"verify-bundle", "DIR", gpu,
+  "Write the probes to DIR, to run them on another machine">;
+defm verify_results : Valued<"verify-results", "DIR", gpu,
+  "Take the verdicts from a bundle that has been run">;
+#endif
+
 def timings : Flag<["--"], "timings">, Flags<[HelpHidden]>;
 
 def lsp : Switch<"lsp", usage, "Serve an editor on standard input and output">;
