@@ -46,9 +46,12 @@ llvm::Error applyResults(Report &R, const Plan &P, const std::string &Text) {
       (Records[0].Tag != "gpu" && Records[0].Tag != "unavailable"))
     return llvm::createStringError("not the results of a bundle's run");
   StepResults Steps = splitSteps(Records);
-  for (auto [F, Id] : llvm::zip_equal(R.Findings, P.Probes))
+  for (auto [F, Id] : llvm::zip_equal(R.Findings, P.Probes)) {
     F.Verified = Id.empty() ? inconclusive("no probe fits this finding")
                             : judge(F, P.Steps.at(Id), Records[0], Steps);
+    if (F.Verified->Result == Verdict::Refuted)
+      F.Remedy.reset();
+  }
   return llvm::Error::success();
 }
 

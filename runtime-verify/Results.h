@@ -7,8 +7,8 @@
 
 namespace cudamem {
 
-/// Gives each finding of \p R, for which \p P was made, its verdict. Fails when
-/// \p Text is not what a run writes.
+/// Gives each finding of \p R, for which \p P was made, its verdict; a refuted
+/// one loses its fix. Fails when \p Text is not what a run writes.
 llvm::Error applyResults(Report &R, const Plan &P, const std::string &Text);
 
 } // namespace cudamem

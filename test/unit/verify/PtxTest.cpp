@@ -1,0 +1,118 @@
+#include "runtime-verify/probes/runner/Instrument.h"
+#include "runtime-verify/probes/runner/Kernels.h"
+
+#include <gmock/gmock.h>
+
+namespace cudamem {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char *Header =
+    ".version 9.0\n.target sm_90\n.address_size 64\n";
+
+const PtxModule Module(std::string(Header) + R"(
+.const .align 4 .b8 table[8] = {1, 2};
+.extern .shared .align 16 .b8 dynamic[];
+.global .attribute(.managed) .align 4 .u32 counter;
+	// .globl	{ not code
+.visible .entry _Z1kPfi(
+	.param .u64 .ptr .align 1 _Z1kPfi_param_0,
+	.param .align 4 .b8 _Z1kPfi_param_1[12]
+)
+.maxntid 256, 1, 1
+{
+	.shared .align 4 .b8 _ZZ1kPfiE4tile[4096];
+	.loc	1 5 3
+	ld.param.u64 	%rd1, [_Z1kPfi_param_0];
+	ld.global.nc.v2.u32 	{%r1, %r2}, [%rd1+-8];
+	mov.u32 	%r3, _ZZ1kPfiE4tile;
+	add.s32 	%r4, %r3, %r9;
+$L__BB0_2:
+	.loc	1 6 3
+	.loc	2 40 5, function_name $L__info_string0, inlined_at 1 6 3
+	@!%p1 st.shared::cta.f64 	[%r4], %fd1;
+	bar.sync 	0;
+	.loc	1 7 3
+	add.s64 	%rd2, %rd1, %r2;
+	{ .reg .b32 t; atom.add.u32 t, [%rd2], 1; cp.async.cg.shared.global [dynamic+16], [%rd1], 16; }
+	st.local.u32 	[%rd9], %r1;
+	ret;
+}
+.entry _ZN19_GLOBAL__N__1f_x_cu3oneEv() { ret; }
+.entry _Z4eachIZ4mainEUliE_EvT_() { ret; }
+.entry _Z4eachIZ4mainEUliE0_EvT_() { ret; }
+	.file	1 "/a b/main.cu"
+	.file	2 "/a b/helper.cuh"
+	.section	.debug_str
+	{
+$L__info_string0:
+.b8 95,0
+	}
+)");
+const PtxFunction &Kernel = Module.functions()[0];
+
+TEST(Ptx, ReadsKernels) {
+  ASSERT_EQ(Module.functions().size(), 4U);
+  EXPECT_EQ(Kernel.Name, "_Z1kPfi");
+  EXPECT_THAT(Kernel.ParameterBytes, ElementsAre(8, 12));
+  EXPECT_THAT(Module.functions()[1].ParameterBytes, ElementsAre());
+}
+
+TEST(Ptx, FindsAccessesWithTheirLinesAndOrigins) {
+  std::vector<std::string> Found;
+  for (const Site &S : findSites(Module.readBody(Kernel))) {
+    std::string Text =
+        llvm::formatv("{0} {1} of {2} at {3} {4} in {5}[{6}]{7}", S.Operation,
+                      int(S.Space), S.Width, S.Base, S.Offset, S.Variable,
+                      S.VariableBytes, S.DependsOnMemory ? " loaded" : "");
+    for (const SourceLine &L : S.Instruction.Lines)
+      Text += " " + L.File + ":" + std::to_string(L.Line);
+    Found.push_back(Text);
+  }
+  EXPECT_THAT(
+      Found,
+      ElementsAre("load 0 of 8 at %rd1 0+-8 in [0] main.cu:5",
+                  "store 1 of 8 at %r4 0 in _ZZ1kPfiE4tile[4096] "
+                  "helper.cuh:40 main.cu:6",
+                  "atomic 3 of 4 at %rd2 0 in [0] loaded main.cu:7",
+                  "store 1 of 16 at dynamic 0+16 in dynamic[0] main.cu:7",
+                  "load 0 of 16 at %rd1 0 in [0] main.cu:7"));
+}
+
+TEST(Ptx, TellsBarriersApart) {
+  auto KindOf = [](std::vector<std::string> Opcode, size_t Operands) {
+    return barrierKind({.Opcode = std::move(Opcode),
+                        .Operands = std::vector<std::string>(Operands)});
+  };
+  EXPECT_EQ(KindOf({"bar", "sync"}, 1), BarrierKind::WholeBlock);
+  EXPECT_EQ(KindOf({"barrier", "red", "popc"}, 3), BarrierKind::WholeBlock);
+  EXPECT_EQ(KindOf({"bar", "sync"}, 2), BarrierKind::Partial);
+  EXPECT_EQ(KindOf({"mbarrier", "arrive"}, 2), BarrierKind::Partial);
+  EXPECT_EQ(KindOf({"bar", "warp", "sync"}, 1), BarrierKind::None);
+}
+
+TEST(Ptx, MatchesClangsNames) {
+  EXPECT_THAT(findKernels(Module, "_ZL1kPfi"), ElementsAre(&Kernel));
+  EXPECT_THAT(findKernels(Module, "_ZN12_GLOBAL__N_13oneEv"),
+              ElementsAre(&Module.functions()[1]));
+  EXPECT_EQ(findKernels(Module, "_Z4eachIZ4mainEUliE4_EvT_").size(), 2U);
+  EXPECT_THAT(findKernels(Module, "_Z4eachIiEvT_"), ElementsAre());
+}
+
+TEST(Ptx, InstrumentsOneKernel) {
+  Site Store = findSites(Module.readBody(Kernel))[1];
+  std::string Text =
+      instrumentKernel(Module, Kernel, {Store}, {},
+                       PtxModule(Header + std::string("RECORDER;")));
+  EXPECT_THAT(Text, HasSubstr("RECORDER"));
+  EXPECT_THAT(Text, HasSubstr("selp.b32 %cudamemOn, 0, 1, %p1;"));
+  EXPECT_THAT(Text, HasSubstr("%cudamemVariable); }\n@!%p1 st.shared"));
+  EXPECT_THAT(Text, Not(HasSubstr("each")));
+  EXPECT_THAT(Text, Not(HasSubstr("managed")));
+}
+
+} // namespace
+} // namespace cudamem

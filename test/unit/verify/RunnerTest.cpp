@@ -1,0 +1,77 @@
+#include "runtime-verify/probes/runner/Process.h"
+#include "runtime-verify/probes/runner/Summaries.h"
+
+#include <gmock/gmock.h>
+
+namespace cudamem {
+namespace {
+
+TEST(Records, KeepAnyText) {
+  std::string Odd = "a \"b\"\\\n\xff=c";
+  std::vector<Record> Read =
+      parseRecords(Record("x").add("k", Odd).add("k", "").add("n", -5).line());
+  ASSERT_EQ(Read.size(), 1U);
+  EXPECT_THAT(Read[0].all("k"), testing::ElementsAre(Odd, ""));
+  EXPECT_EQ(Read[0].number("n"), -5);
+}
+
+TEST(Records, DropOneThatIsCutShort) {
+  std::string Line = Record("copy").add("bytes", 4096).line();
+  for (size_t Kept = 0; Kept < Line.size(); ++Kept)
+    EXPECT_EQ(parseRecords(Line + Line.substr(0, Kept)).size(), 1U) << Kept;
+}
+
+TEST(Process, TellsHowACommandEnded) {
+  auto Run = [](std::vector<std::string> Words, int64_t Seconds = 60) {
+    return runCommand({std::move(Words), "", "/dev/null", Seconds, {"X=3"}})
+        .describe();
+  };
+  EXPECT_EQ(Run({"sh", "-c", "exit $X"}), "exited with status 3");
+  EXPECT_EQ(Run({"test", "$X; y", "=", "3"}), "exited with status 1");
+  EXPECT_EQ(Run({"/no/such/program"}), "could not be started");
+  EXPECT_EQ(Run({"sleep", "600"}, 0), "ran past the time limit");
+}
+
+/// Lane `i` is at `First + 4 * i`.
+TracedRequest request(const Record &Site, uint32_t Warp, uint64_t First,
+                      uint32_t Barriers = 0) {
+  TracedRequest R{
+      .Entry = {.Active = ~0U, .Warp = Warp, .Weight = 2, .Barriers = Barriers},
+      .Site = &Site,
+      .Width = 4,
+      .Object = "tile",
+      .Origin = 1024};
+  for (uint64_t Lane = 0; Lane < TraceLanes; ++Lane)
+    R.Entry.Addresses[Lane] = First + 4 * Lane;
+  return R;
+}
+
+const Record Read = Record("site").add("first", 1);
+const Record Write = Record("site").add("second", 1);
+
+TEST(Summaries, JoinRequestsThatCostTheSame) {
+  Trace T{request(Read, 0, 1024), request(Read, 1, 4096),
+          request(Read, 2, 1020)};
+  std::vector<Record> Patterns = summarisePatterns(T);
+  ASSERT_EQ(Patterns.size(), 2U);
+  EXPECT_EQ(Patterns[0].number("count"), 4);
+  EXPECT_EQ(Patterns[1].number("offsets"), 124);
+  Record Extent = summariseExtents(T).at(0);
+  EXPECT_EQ(Extent.number("begin"), -4);
+  EXPECT_EQ(Extent.number("end"), 3200);
+  EXPECT_EQ(summariseReuse(T).at(0).number("distinct"), 65);
+}
+
+TEST(Summaries, RaceNeedsTwoWarpsBetweenTheSameBarriers) {
+  auto Outcome = [](uint32_t Warp, uint64_t First, uint32_t Barriers) {
+    return summariseRaces(
+        {request(Write, Warp, First, Barriers), request(Read, 0, 1024)})[0];
+  };
+  EXPECT_EQ(Outcome(1, 1148, 0).text("threads"), "31 32");
+  EXPECT_EQ(Outcome(1, 1152, 0).Tag, "made");
+  EXPECT_EQ(Outcome(0, 1024, 0).Tag, "made");
+  EXPECT_EQ(Outcome(1, 1024, 1).Tag, "made");
+}
+
+} // namespace
+} // namespace cudamem
