@@ -1,0 +1,16 @@
+# Both hooks need cudamem-lint on the PATH. It has threads of its own, so
+# pre-commit starts it once.
+- id: cudamem-lint
+  name: cudamem-lint
+  description: Find wasteful and faulty use of memory in CUDA code.
+  entry: cudamem-lint
+  language: system
+  types_or: [cuda]
+  require_serial: true
+- id: cudamem-lint-fix
+  name: cudamem-lint --fix
+  description: Apply the fixes that keep behaviour, and report the rest.
+  entry: cudamem-lint --fix
+  language: system
+  types_or: [cuda]
+  require_serial: true

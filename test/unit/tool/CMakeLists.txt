@@ -1,0 +1,1 @@
+cudamem_unit_tests(tool USES driver)
