@@ -9,9 +9,6 @@ function(cudamem_unit_tests name)
   set_target_properties(test-${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_precompile_headers(test-${name} REUSE_FROM cudamem-pch-support)
-  # Optimising test bodies takes longer than running them.
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
-    "$<$<CXX_COMPILER_ID:Clang>:-Xclang;-disable-llvm-passes>")
   list(TRANSFORM ARG_USES PREPEND cudamem-)
   target_link_libraries(test-${name} PRIVATE ${ARG_USES} GTest::gmock
                         GTest::gtest_main)
