@@ -3,6 +3,7 @@
 #include "analysis/frontend/SourceConsumer.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/BuryPointer.h"
@@ -16,7 +17,10 @@ std::string inPreludeDir(StringRef Name) {
   return (PreludeDir + "/" + Name).str();
 }
 
-std::string precompiledIncludesPath() { return inPreludeDir("includes.pch"); }
+/// The name by which later layers refer to one.
+std::string layerPath(size_t Index) {
+  return inPreludeDir(std::to_string(Index) + ".pch");
+}
 
 /// The prelude, and not these arguments, tells the program its target.
 std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
@@ -67,10 +71,11 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
   for (const std::string &Dir : Setup.QuoteDirs)
     Search.AddPath(Dir, frontend::Quoted, false, true);
   for (const std::string &Dir : Setup.searchDirs())
-    Search.AddPath(Dir,
-                   llvm::is_contained(Setup.UserDirs, Dir) ? frontend::Angled
-                                                           : frontend::System,
-                   false, true);
+    if (!llvm::is_contained(Setup.FoundDirs, Dir))
+      Search.AddPath(Dir,
+                     llvm::is_contained(Setup.UserDirs, Dir) ? frontend::Angled
+                                                             : frontend::System,
+                     false, true);
   Search.AddPath(PreludeDir, frontend::System, false, true);
   return Invocation;
 }
@@ -85,8 +90,8 @@ withBuiltInFiles(const ParseInput &Input) {
   };
   for (const PreludeFile &File : preludeFiles())
     Add(inPreludeDir(File.Name), File.Text);
-  Add(precompiledPreludePath(), Input.Start.Prelude);
-  Add(precompiledIncludesPath(), Input.Start.Includes);
+  for (auto [Index, Bytes] : llvm::enumerate(Input.Start.Layers))
+    Add(layerPath(Index), Bytes);
   auto All =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Input.Files);
   All->pushOverlay(BuiltIn);
@@ -113,12 +118,18 @@ private:
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
     std::string Directives;
-    if (Input.Start.Prelude.empty())
+    if (Input.Start.Layers.empty())
       Directives = PP.getPredefines() + Input.Setup.BeforePrelude +
                    "#include <Nvcc.cuh>\n";
-    if (Input.Start.Includes.empty())
+    if (Input.Start.Layers.size() <= 1)
       Directives += Input.Setup.AfterPrelude;
     PP.setPredefines(Directives);
+    // No option puts the user's own folders after the system's.
+    for (const std::string &Path : Input.Setup.FoundDirs)
+      if (OptionalDirectoryEntryRef Dir =
+              PP.getFileManager().getOptionalDirectoryRef(Path))
+        PP.getHeaderSearchInfo().AddSystemSearchPath(
+            {*Dir, SrcMgr::C_User, /*isFramework=*/false});
     PP.addPPCallbacks(Errors.watchIncludes(PP));
     ASTFrontendAction::ExecuteAction();
   }
@@ -131,8 +142,6 @@ private:
 
 } // namespace
 
-std::string precompiledPreludePath() { return inPreludeDir("prelude.pch"); }
-
 void compile(const ParseInput &Input, TranslationUnitKind Kind,
              ParseErrors &Errors, ConsumerFactory MakeConsumer) {
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Input.Setup);
@@ -144,11 +153,9 @@ void compile(const ParseInput &Input, TranslationUnitKind Kind,
   Preprocessing.addRemappedFile(
       Input.Path,
       llvm::MemoryBuffer::getMemBufferCopy(Input.Text, Input.Path).release());
-  if (!Input.Start.Prelude.empty())
-    Preprocessing.ImplicitPCHInclude = Input.Start.Includes.empty()
-                                           ? precompiledPreludePath()
-                                           : precompiledIncludesPath();
-  Preprocessing.PrecompiledPreambleBytes = {Input.Start.IncludeBytes, false};
+  if (!Input.Start.Layers.empty())
+    Preprocessing.ImplicitPCHInclude = layerPath(Input.Start.Layers.size() - 1);
+  Preprocessing.PrecompiledPreambleBytes = {Input.Start.SkippedBytes, false};
   // The caller has checked contents, where Clang would check time stamps.
   Preprocessing.DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;

@@ -12,9 +12,6 @@ namespace cudamem {
 using ConsumerFactory = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(
     clang::CompilerInstance &)>;
 
-/// The name by which precompiled includes refer to the precompiled prelude.
-std::string precompiledPreludePath();
-
 /// Gives the AST to the consumer that \p MakeConsumer returns, unless the parse
 /// cannot start or is cancelled.
 void compile(const ParseInput &Input, clang::TranslationUnitKind Kind,

@@ -270,6 +270,8 @@ std::vector<std::string> CompileFlags::forNvcc() const {
     Out.push_back("-I" + escapeCommas(Dir));
   for (const std::string &Dir : SystemDirs)
     Out.push_back("-isystem=" + escapeCommas(Dir));
+  for (const std::string &Dir : FoundDirs)
+    Out.push_back("-Xcompiler=-idirafter,\"" + escapeCommas(Dir) + "\"");
   for (const std::string &File : ForcedIncludes)
     Out.push_back("-include=" + escapeCommas(File));
   for (const auto &[Name, Value] : Macros) {

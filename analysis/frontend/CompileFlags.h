@@ -26,6 +26,9 @@ struct MacroFlag {
 struct CompileFlags {
   /// Absolute.
   std::vector<std::string> QuoteDirs, IncludeDirs, SystemDirs;
+  /// Folders of the project that no flag names. They are searched last, so that
+  /// a guess hides no other header.
+  std::vector<std::string> FoundDirs;
   /// Absolute, or a name to look up along the include path.
   std::vector<std::string> ForcedIncludes;
   std::vector<MacroFlag> Macros;

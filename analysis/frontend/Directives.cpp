@@ -7,6 +7,18 @@ using llvm::StringRef;
 namespace scan = clang::dependency_directives_scan;
 
 namespace cudamem {
+namespace {
+
+/// Reads `<name>` or `"name"`.
+std::optional<Include> includeOf(StringRef Spelling) {
+  bool IsAngled = Spelling.consume_front("<");
+  if ((IsAngled || Spelling.consume_front("\"")) &&
+      Spelling.consume_back(IsAngled ? ">" : "\""))
+    return Include{Spelling.str(), IsAngled};
+  return std::nullopt;
+}
+
+} // namespace
 
 std::vector<Include> scanIncludes(StringRef Text) {
   llvm::SmallVector<scan::Token> Tokens;
@@ -17,10 +29,9 @@ std::vector<Include> scanIncludes(StringRef Text) {
   for (const scan::Directive &D : Directives) {
     if (D.Kind != scan::pp_include || D.Tokens.size() < 3)
       continue;
-    StringRef Name = Text.substr(D.Tokens[2].Offset, D.Tokens[2].Length);
-    if (Name.size() > 2 && (Name.front() == '<' || Name.front() == '"'))
-      Includes.push_back(
-          {Name.drop_front().drop_back().str(), Name.front() == '<'});
+    if (auto Literal =
+            includeOf(Text.substr(D.Tokens[2].Offset, D.Tokens[2].Length)))
+      Includes.push_back(*Literal);
   }
   return Includes;
 }
@@ -41,7 +52,7 @@ IncludeBlock findIncludeBlock(StringRef Text) {
 
   IncludeBlock Block, SoFar{.Shared = ""};
   int Depth = 0;
-  bool HasNewInclude = false;
+  bool HasNewInclude = false, IsLeading = true;
   Next();
   while (Token.is(clang::tok::hash)) {
     StringRef First = Spelling(), Last = First, Name;
@@ -53,11 +64,18 @@ IncludeBlock findIncludeBlock(StringRef Text) {
     bool Opens = Name.starts_with("if"), Includes = Name == "include";
     Depth += Opens - (Name == "endif");
     HasNewInclude |= Includes;
+    bool IsOnce = Name == "pragma" && Last == "once";
+    std::optional<Include> Literal =
+        Includes ? includeOf(Line.substr(Name.end() - Line.begin()).ltrim())
+                 : std::nullopt;
+    IsLeading &= Literal || IsOnce;
+    if (IsLeading && Literal)
+      SoFar.Leading.push_back(*Literal);
     SoFar.DependsOnFolder |=
         Line.contains('"') || (Includes && !Line.contains('<'));
     // Other directives, such as `#line` and `#pragma pack`, leave state behind
     // that a precompiled header does not carry into the file.
-    if (Name == "define" || Name == "undef" || Line.ends_with("once"))
+    if (Name == "define" || Name == "undef" || IsOnce)
       SoFar.Shared.reset();
     else if (!Opens && !Includes && !Name.starts_with("el") &&
              Name != "endif" && Depth == 0)

@@ -27,6 +27,8 @@ struct IncludeBlock {
   std::optional<std::string> Shared;
   /// An include is looked up beside the file.
   bool DependsOnFolder = false;
+  /// The includes that nothing but `#pragma once` precedes.
+  std::vector<Include> Leading;
 };
 
 /// A null byte must follow \p Text.

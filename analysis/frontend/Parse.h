@@ -18,10 +18,11 @@ namespace cudamem {
 
 /// Precompiled headers that save a parse from reading its first part.
 struct Precompiled {
-  /// Either may be empty. `Includes` builds on `Prelude`.
-  llvm::StringRef Prelude, Includes;
-  /// How much of the file `Includes` stands for.
-  size_t IncludeBytes = 0;
+  /// Each builds on those before. The first is the prelude, and the second
+  /// starts with the rest of the flags.
+  std::vector<llvm::StringRef> Layers;
+  /// How much of the file the layers stand for.
+  size_t SkippedBytes = 0;
 };
 
 struct ParseInput {
@@ -43,10 +44,10 @@ using Analyser =
 /// parse errors took, and has no finding inside code that had one.
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse);
 
-/// Precompiles the prelude or, when the input starts from a precompiled
-/// prelude, the flags and the input's text. Fails if an error there could
-/// matter later.
-std::optional<std::string> precompile(const ParseInput &Input);
+/// Makes the next layer from the input. Fails if an error there could matter
+/// later, or with \p NeedsGuards if the text includes a header without a guard.
+std::optional<std::string> precompile(const ParseInput &Input,
+                                      bool NeedsGuards);
 
 } // namespace cudamem
 

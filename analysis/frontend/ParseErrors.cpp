@@ -15,6 +15,13 @@ constexpr size_t MaxErrors = 10000;
 /// Far above what the toolkit's libraries need, and a few seconds' work.
 constexpr uint64_t MaxMacroExpansions = 50'000'000;
 
+/// What these headers of older toolkits declared is in the prelude.
+constexpr llvm::StringLiteral RemovedHeaders[] = {
+    "cuda_surface_types.h",     "cuda_texture_types.h",
+    "math_functions.hpp",       "sm_11_atomic_functions.h",
+    "sm_12_atomic_functions.h", "sm_13_double_functions.h",
+    "surface_functions.h",      "texture_fetch_functions.h"};
+
 /// Whether nvcc accepts the code and Clang keeps it whole in spite of the
 /// error. Most arise because host functions are parsed as device functions too.
 bool isHarmless(const Diagnostic &Info) {
@@ -34,6 +41,12 @@ bool isHarmless(const Diagnostic &Info) {
   case diag::err_cuda_nonstatic_constdev:
   case diag::err_cuda_ovl_target:
   case diag::err_cuda_vla:
+  case diag::err_goto_into_protected_scope:
+  case diag::err_invalid_thread:
+  case diag::err_member_extra_qualification:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_switch_into_protected_scope:
   case diag::err_target_unsupported_type:
   case diag::err_thread_unsupported:
   case diag::err_variadic_device_fn:
@@ -67,7 +80,7 @@ public:
                           CharSourceRange NameRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File)
+    if (!File && !llvm::is_contained(RemovedHeaders, Name))
       Errors.push_back(
           {ParseError::MissingHeader,
            PP.getSourceManager().getExpansionLoc(NameRange.getBegin()),

@@ -51,7 +51,7 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
                        llvm::ArrayRef<std::string> Host)
     : QuoteDirs(std::move(Flags.QuoteDirs)),
       ToolkitDirs{Kit.IncludeDir + "/cccl"}, HostDirs(Host),
-      BeforePrelude(targetMacros(Arch, Kit.Version)), AfterPrelude(""),
+      BeforePrelude(targetMacros(Arch, Kit.Version)),
       Standard(Flags.Standard ? Flags.Standard : DefaultStandard),
       OpenMP(Flags.OpenMP), UnsignedChar(Flags.UnsignedChar) {
   // Moving /usr/include forward would break the C++ library's `#include_next`.
@@ -73,6 +73,7 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
   };
   AddDirs(Flags.SystemDirs, ThirdPartyDirs);
   AddDirs(Flags.IncludeDirs, UserDirs);
+  AddDirs(Flags.FoundDirs, FoundDirs);
 
   for (const auto &[Name, Value] : Flags.Macros) {
     // The target decides this one.
@@ -91,8 +92,8 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
 
 ParseSetup ParseSetup::forPrelude() const {
   ParseSetup Common = *this;
-  Common.QuoteDirs = Common.UserDirs = Common.ThirdPartyDirs =
-      Common.VendoredDirs = {};
+  Common.FoundDirs = Common.QuoteDirs = Common.UserDirs =
+      Common.ThirdPartyDirs = Common.VendoredDirs = {};
   Common.ToolkitDirs.resize(1);
   Common.AfterPrelude.clear();
   return Common;
@@ -105,7 +106,7 @@ std::string ParseSetup::identity() const {
   llvm::raw_string_ostream Out(Text);
   for (const PreludeFile &File : preludeFiles())
     Out << ' ' << uint64_t(fingerprintOf(File.Text));
-  for (const auto *Dirs : {&QuoteDirs, &UserDirs, &ThirdPartyDirs,
+  for (const auto *Dirs : {&FoundDirs, &QuoteDirs, &UserDirs, &ThirdPartyDirs,
                            &VendoredDirs, &ToolkitDirs, &HostDirs})
     Out << '\0' << llvm::join(*Dirs, "\n");
   Out << '\0' << BeforePrelude << '\0' << AfterPrelude << '\0' << Standard
@@ -115,7 +116,7 @@ std::string ParseSetup::identity() const {
 
 std::vector<std::string> ParseSetup::searchDirs() const {
   auto All = llvm::concat<const std::string>(
-      UserDirs, VendoredDirs, ThirdPartyDirs, ToolkitDirs, HostDirs);
+      UserDirs, VendoredDirs, ThirdPartyDirs, ToolkitDirs, HostDirs, FoundDirs);
   return {All.begin(), All.end()};
 }
 

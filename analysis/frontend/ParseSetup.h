@@ -21,13 +21,13 @@ struct ParseSetup {
   ParseSetup forPrelude() const;
   /// Text that is equal for two setups only if they parse alike.
   std::string identity() const;
-  /// The project's folders, then the toolkit's and the host's.
+  /// Where `#include <...>` looks, in order.
   std::vector<std::string> searchDirs() const;
   /// Folders of the toolkit, its libraries and the standard libraries, whose
   /// functions are modelled and not read.
   std::vector<std::string> libraryDirs() const;
 
-  std::vector<std::string> QuoteDirs, UserDirs, ThirdPartyDirs;
+  std::vector<std::string> QuoteDirs, UserDirs, ThirdPartyDirs, FoundDirs;
   /// The project's own copies of the toolkit's libraries, such as CUB.
   std::vector<std::string> VendoredDirs;
   std::vector<std::string> ToolkitDirs, HostDirs;

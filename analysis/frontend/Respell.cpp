@@ -104,6 +104,55 @@ bool declaresReference(Tokens Rest) {
          (isWord(Rest[1]) || Rest[1] == "&");
 }
 
+/// The index of the token that matches the bracket at \p From, or else \p From.
+size_t partnerOf(Tokens All, size_t From, StringRef Partner, int Step) {
+  constexpr size_t MaxDistance = 64;
+  int Depth = 0;
+  for (size_t I = From, Distance = 0; I < All.size() && Distance < MaxDistance;
+       I += Step, ++Distance)
+    if ((Depth += (All[I] == All[From]) - (All[I] == Partner)) == 0)
+      return I;
+  return From;
+}
+
+/// In `__shared__ alignas(16) float a[4]`, Clang wants the alignment first.
+void hoistAlignment(Tokens All, size_t At) {
+  size_t First = At;
+  while (First &&
+         llvm::is_contained({"__shared__", "__device__", "__constant__",
+                             "__managed__", "extern", "static"},
+                            All[First - 1]))
+    --First;
+  if (First == At || At + 1 == All.size())
+    return;
+  StringRef Specifiers(All[First].begin(),
+                       All[At].begin() - All[First].begin());
+  StringRef Alignment(All[At].begin(),
+                      All[partnerOf(All, At + 1, ")", 1)].end() -
+                          All[At].begin());
+  if (Specifiers.contains("__") && !Specifiers.contains('\n') &&
+      !Alignment.contains('\n'))
+    overwrite(Specifiers.begin(),
+              Alignment.str() + " " + Specifiers.drop_back().str());
+}
+
+/// Clang lets only `{}` initialise an array of variable length, as in
+/// `int a[n] = {0}`. For numbers, both mean the same.
+void emptyZeroInitializer(Tokens All, size_t At) {
+  Tokens Rest = All.drop_front(At + 1);
+  if (Rest.size() < 3 || Rest[0] != "{" ||
+      !llvm::is_contained({"0", "0.", "0.0", "0.f", "0.0f", "false"},
+                          Rest[1]) ||
+      Rest[2] != "}")
+    return;
+  size_t Open = partnerOf(All, At - 1, "[", -1);
+  if (Open >= 2 && Open + 2 < At && !llvm::isDigit(All[Open + 1].front()) &&
+      llvm::is_contained({"bool", "char", "short", "int", "unsigned", "long",
+                          "size_t", "float", "double"},
+                         All[Open - 2]))
+    overwrite(Rest[1].begin(), std::string(Rest[1].size(), ' '));
+}
+
 } // namespace
 
 void respellForClang(llvm::MutableArrayRef<char> Bytes) {
@@ -117,7 +166,11 @@ void respellForClang(llvm::MutableArrayRef<char> Bytes) {
       joinLaunch(Rest);
     } else if (Token == "asm" || Token == "__asm" || Token == "__asm__") {
       separateOperands(Rest);
-    } else if (Token == "__shared__" && Before == "*") {
+    } else if (Token == "alignas") {
+      hoistAlignment(All, I);
+    } else if (Token == "=" && Before == "]") {
+      emptyZeroInitializer(All, I);
+    } else if (Token == "__shared__" && (Before == "*" || Before == "]")) {
       // The prelude's `__shared__` cannot stand inside a declarator.
       overwrite(Token.data(), "__Shared__");
     } else if (Token == "texture" || Token == "surface") {

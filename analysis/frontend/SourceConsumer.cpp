@@ -52,9 +52,14 @@ public:
   bool shouldSkipFunctionBody(Decl *D) override {
     const SourceManager &Sources = D->getASTContext().getSourceManager();
     SourceLocation Where = Sources.getExpansionLoc(D->getLocation());
-    if (!Sources.isInSystemHeader(Where))
+    FunctionDecl *Function = D->getAsFunction();
+    if (!Sources.isInSystemHeader(Where)) {
+      // Clang holds an inline function to the device's rules only once a kernel
+      // calls it.
+      if (Function && !isDeviceCode(*Function))
+        Function->setImplicitlyInline();
       return false;
-    const FunctionDecl *Function = D->getAsFunction();
+    }
     if (!Function || Function->hasAttr<CUDAGlobalAttr>() ||
         !isDeviceCode(*Function))
       return true;

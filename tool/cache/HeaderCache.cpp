@@ -1,6 +1,7 @@
 #include "tool/cache/HeaderCache.h"
 
 #include "analysis/frontend/Directives.h"
+#include "tool/cache/CommonHeader.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
 using llvm::StringRef;
@@ -8,8 +9,8 @@ using llvm::StringRef;
 namespace cudamem {
 namespace {
 
-/// Headers held in memory, of 10 to 50 MB each.
-constexpr size_t MaxRecent = 4;
+/// Headers held in memory, of up to 50 MB each.
+constexpr size_t MaxRecent = 8;
 
 /// The prelude is built without the project's folders, so it does not fit a
 /// project that has its own version of one of the prelude's headers.
@@ -24,6 +25,7 @@ bool isShadowed(const Dependencies &Needs, const ParseSetup &Common,
         ByFirstComponent[Name.split('/').first].insert(Name);
   for (const std::string &Dir : Input.Setup.searchDirs()) {
     if (llvm::is_contained(Usual, Dir) ||
+        llvm::is_contained(Input.Setup.FoundDirs, Dir) ||
         llvm::is_contained(Input.Setup.ToolkitDirs, Dir))
       continue;
     auto Has = [&](StringRef Name) {
@@ -42,45 +44,52 @@ bool isShadowed(const Dependencies &Needs, const ParseSetup &Common,
 
 } // namespace
 
-Precompiled HeadStart::view() const {
-  return {Prelude ? Prelude->Payload : "", Includes ? Includes->Payload : "",
-          IncludeBytes};
-}
-
-HeadStart HeaderCache::prepare(const ParseInput &Input, Snapshot &Now,
-                               Eagerness Policy) {
-  HeadStart Start;
+std::vector<HeaderCache::Layer>
+HeaderCache::prepare(ParseInput &Input, Snapshot &Now, Eagerness Policy) {
+  std::vector<Layer> Layers;
   if (Policy == Eagerness::Never)
-    return Start;
+    return Layers;
+  auto Add = [&](const Layer &Next) {
+    Layers.push_back(Next);
+    Input.Start.Layers.push_back(Next->Payload);
+    Input.Files.note(Next->Needs);
+  };
   std::string NoFile = (PreludeDir + "/<includes>").str();
+
   ParseSetup Common = Input.Setup.forPrelude();
-  auto Prelude =
-      obtain(cacheKey({"prelude", Common.identity()}),
-             {Common, Input.Files, NoFile, ""}, Now, Eagerness::Always);
+  Layer Prelude = obtain({Common, Layers, NoFile}, Now, Eagerness::Always);
   if (!Prelude || isShadowed(Prelude->Needs, Common, Input))
-    return Start;
-  Start.Prelude = Prelude;
-  Input.Files.note(Prelude->Needs);
+    return Layers;
+  Add(Prelude);
+
+  if (std::optional<CommonHeader> Header =
+          findCommonHeader(Input, Prelude->Needs)) {
+    Layer Shared = obtain(
+        {Input.Setup, Layers, NoFile, Header->Directive, /*NeedsGuards=*/true},
+        Now, Policy);
+    // In a cycle of includes, it matters which file is entered first.
+    if (Shared && llvm::none_of(Header->Includers, [&](StringRef File) {
+          return Now.isAmong(File, Shared->Needs);
+        }))
+      Add(Shared);
+  }
 
   IncludeBlock Block = findIncludeBlock(Input.Text);
   if (!Block.Bytes)
-    return Start;
-  std::string Text =
-      Block.Shared.value_or(Input.Text.take_front(Block.Bytes).str());
-  std::string Path = Input.Path;
+    return Layers;
+  Recipe Includes{
+      Input.Setup, Layers, Input.Path,
+      Block.Shared.value_or(Input.Text.take_front(Block.Bytes).str())};
   if (Block.Shared)
-    Path = Block.DependsOnFolder
-               ? (llvm::sys::path::parent_path(Path) + "/<includes>").str()
-               : NoFile;
-  std::string Key = cacheKey({"includes", Input.Setup.identity(),
-                              std::to_string(Prelude->Checksum), Path, Text});
-  Start.Includes = obtain(
-      Key, {Input.Setup, Input.Files, Path, Text, Start.view()}, Now, Policy);
-  if (Start.Includes) {
-    Start.IncludeBytes = Block.Bytes;
-    Input.Files.note(Start.Includes->Needs);
+    Includes.Path =
+        Block.DependsOnFolder
+            ? (llvm::sys::path::parent_path(Input.Path) + "/<includes>").str()
+            : NoFile;
+  if (Layer Own = obtain(Includes, Now, Policy)) {
+    Add(Own);
+    Input.Start.SkippedBytes = Block.Bytes;
   }
-  return Start;
+  return Layers;
 }
 
 std::shared_ptr<HeaderCache::Slot>
@@ -100,52 +109,59 @@ HeaderCache::slotFor(const std::string &Key) {
   return Wanted;
 }
 
-bool HeaderCache::isWorthBuilding(Slot &S, Dependencies Changes,
-                                  Eagerness Policy) {
-  if (Policy == Eagerness::WhenSettled && S.Entry)
-    return std::exchange(S.LastChanges, Changes) == Changes;
-  if (Policy != Eagerness::WhenRepeated || S.Entry ||
-      std::exchange(S.WasWanted, true))
+bool HeaderCache::wasWanted(const std::string &Key) {
+  if (std::scoped_lock Lock(Guard); !WantedKeys.insert(Key).second)
     return true;
-  std::string Mark = cacheKey({"wanted", S.Key});
+  std::string Mark = cacheKey({"wanted", Key});
   if (Disk.get(Mark))
     return true;
   Disk.put(Mark, CacheEntry::make("", {}));
   return false;
 }
 
-std::shared_ptr<const CacheEntry> HeaderCache::obtain(const std::string &Key,
-                                                      const ParseInput &Source,
-                                                      Snapshot &Now,
-                                                      Eagerness Policy) {
+HeaderCache::Layer HeaderCache::obtain(const Recipe &Wanted, Snapshot &Now,
+                                       Eagerness Policy) {
+  Precompiled Start;
+  std::string Below;
+  for (const Layer &L : Wanted.Below) {
+    Start.Layers.push_back(L->Payload);
+    Below += std::to_string(L->Checksum) + " ";
+  }
+  std::string Key =
+      cacheKey({Wanted.NeedsGuards ? "guarded header" : "header",
+                Wanted.Setup.identity(), Below, Wanted.Path, Wanted.Text});
   std::shared_ptr<Slot> S = slotFor(Key);
   std::scoped_lock Lock(S->Building);
   auto IsCurrent = [&] {
     return S->Entry && Now.changes(S->Entry->Needs).empty();
   };
-  if (!IsCurrent())
-    if (std::optional<CacheEntry> Stored = Disk.get(Key))
-      S->Entry = std::make_shared<CacheEntry>(std::move(*Stored));
-  if (!IsCurrent()) {
-    if (!isWorthBuilding(
-            *S, S->Entry ? Now.changes(S->Entry->Needs) : Dependencies(),
-            Policy))
+  auto Usable = [&] { return S->Entry->Payload.empty() ? nullptr : S->Entry; };
+  if (IsCurrent())
+    return Usable();
+  if (std::optional<CacheEntry> Stored = Disk.get(Key))
+    S->Entry = std::make_shared<CacheEntry>(std::move(*Stored));
+  if (IsCurrent())
+    return Usable();
+
+  if (Policy == Eagerness::WhenRepeated && !S->Entry && !wasWanted(Key))
+    return nullptr;
+  if (Policy == Eagerness::WhenSettled && S->Entry)
+    if (Dependencies Changes = Now.changes(S->Entry->Needs);
+        std::exchange(S->LastChanges, Changes) != Changes)
       return nullptr;
-    auto Files = llvm::makeIntrusiveRefCnt<RecordingFiles>(
-        Now.Files, Source.Setup.libraryDirs());
-    // An empty entry remembers that these includes cannot be precompiled.
-    std::string Bytes;
-    // A crash must not leave the slot locked.
-    llvm::CrashRecoveryContext().RunSafely([&] {
-      Bytes = precompile({Source.Setup, *Files, Source.Path, Source.Text,
-                          Source.Start})
-                  .value_or("");
-    });
-    S->Entry =
-        std::make_shared<CacheEntry>(CacheEntry::make(Bytes, Files->Seen));
-    Disk.put(Key, *S->Entry);
-  }
-  return S->Entry->Payload.empty() ? nullptr : S->Entry;
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFiles>(
+      Now.Files, Wanted.Setup.libraryDirs());
+  // An empty entry remembers that the text cannot be precompiled.
+  std::string Bytes;
+  // A crash must not leave the slot locked.
+  llvm::CrashRecoveryContext().RunSafely([&] {
+    Bytes = precompile({Wanted.Setup, *Files, Wanted.Path, Wanted.Text, Start},
+                       Wanted.NeedsGuards)
+                .value_or("");
+  });
+  S->Entry = std::make_shared<CacheEntry>(CacheEntry::make(Bytes, Files->Seen));
+  Disk.put(Key, *S->Entry);
+  return Usable();
 }
 
 } // namespace cudamem

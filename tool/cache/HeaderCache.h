@@ -1,5 +1,6 @@
-// Precompiled headers, in two layers: the prelude, which nearly all files
-// share, and on top of it the block of includes at the top of a file.
+// Precompiled headers, in up to three layers: the prelude, which nearly all
+// files share; a header that is common in the project; and the block of
+// includes at the top of the file.
 
 #ifndef CUDAMEM_TOOL_CACHE_HEADERCACHE_H
 #define CUDAMEM_TOOL_CACHE_HEADERCACHE_H
@@ -7,18 +8,11 @@
 #include "analysis/frontend/Parse.h"
 #include "tool/cache/Snapshot.h"
 #include "tool/cache/Store.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <list>
 
 namespace cudamem {
-
-/// Keeps the headers that a parse starts from alive.
-struct HeadStart {
-  std::shared_ptr<const CacheEntry> Prelude, Includes;
-  size_t IncludeBytes = 0;
-
-  Precompiled view() const;
-};
 
 /// When a header that is not in the cache is worth building.
 enum class Eagerness {
@@ -33,31 +27,41 @@ enum class Eagerness {
 
 class HeaderCache {
 public:
+  using Layer = std::shared_ptr<const CacheEntry>;
+
   explicit HeaderCache(Store &Disk) : Disk(Disk) {}
 
-  /// Adds what the headers were made from to `Input.Files.Seen`.
-  HeadStart prepare(const ParseInput &Input, Snapshot &Now, Eagerness Policy);
+  /// Fills `Input.Start`, which is valid as long as the result is kept, and
+  /// notes in `Input.Files` what the headers were made from.
+  std::vector<Layer> prepare(ParseInput &Input, Snapshot &Now,
+                             Eagerness Policy);
 
 private:
   struct Slot {
     std::string Key;
     /// Held while the header is built, so that other jobs wait for it.
     std::mutex Building;
-    std::shared_ptr<const CacheEntry> Entry;
-    bool WasWanted = false;
+    Layer Entry;
     Dependencies LastChanges;
   };
 
+  struct Recipe {
+    const ParseSetup &Setup;
+    llvm::ArrayRef<Layer> Below;
+    std::string Path, Text;
+    bool NeedsGuards = false;
+  };
+
   std::shared_ptr<Slot> slotFor(const std::string &Key);
-  std::shared_ptr<const CacheEntry> obtain(const std::string &Key,
-                                           const ParseInput &Source,
-                                           Snapshot &Now, Eagerness Policy);
-  bool isWorthBuilding(Slot &S, Dependencies Changes, Eagerness Policy);
+  /// Null when the header cannot be built, or not yet.
+  Layer obtain(const Recipe &Wanted, Snapshot &Now, Eagerness Policy);
+  bool wasWanted(const std::string &Key);
 
   Store &Disk;
   std::mutex Guard;
   /// Most recently used first.
   std::list<std::shared_ptr<Slot>> Recent;
+  llvm::StringSet<> WantedKeys;
 };
 
 } // namespace cudamem

@@ -12,6 +12,12 @@ Dependencies Snapshot::changes(const Dependencies &Needs) {
   return Changed;
 }
 
+bool Snapshot::isAmong(llvm::StringRef Path, const Dependencies &Needs) {
+  Fingerprint Contents = fingerprint(Path);
+  return Contents > Present &&
+         llvm::is_contained(llvm::make_second_range(Needs), Contents);
+}
+
 Fingerprint Snapshot::fingerprint(llvm::StringRef Path) {
   {
     std::scoped_lock Lock(Guard);

@@ -17,11 +17,14 @@ public:
 
   /// Those of \p Needs that differ now, as they are now.
   Dependencies changes(const Dependencies &Needs);
-  Fingerprint fingerprint(llvm::StringRef Path);
+  /// Whether the file at \p Path is one of those read, under whatever name.
+  bool isAmong(llvm::StringRef Path, const Dependencies &Needs);
 
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
 
 private:
+  Fingerprint fingerprint(llvm::StringRef Path);
+
   std::mutex Guard;
   llvm::StringMap<Fingerprint> Known;
 };

@@ -39,7 +39,7 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
                            bool MayGuess) {
   Reach Result{{File}};
   std::vector<std::string> SearchDirs = Setup.searchDirs(), Queue = {File};
-  SearchDirs.push_back(PreludeDir.str());
+
   auto Enter = [&](StringRef Dir, StringRef Name) {
     StringRef Found = lookUp(Dir, Name);
     if (!Found.empty() && Result.Files.insert(Found.str()).second)
@@ -49,6 +49,12 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
   for (size_t Next = 0; Next < Queue.size(); ++Next) {
     std::string Includer = Queue[Next];
     for (const auto &[Name, IsAngled] : includesOf(Includer)) {
+      Result.UsesCxx20 |=
+          IsAngled &&
+          llvm::is_contained({"barrier", "bit", "compare", "concepts", "format",
+                              "latch", "numbers", "ranges", "semaphore",
+                              "source_location", "span"},
+                             Name);
       auto Enters = [&](StringRef Dir) { return Enter(Dir, Name); };
       auto Has = [&](StringRef Dir) { return !lookUp(Dir, Name).empty(); };
       if ((!IsAngled && (Enters(path::parent_path(Includer)) ||
@@ -57,7 +63,8 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
           llvm::any_of(Result.FoundDirs, Enters) || !MayGuess ||
           llvm::any_of(SearchDirs, Has))
         continue;
-      if (std::optional<std::string> Dir = projectOf(File).Tree.folderOf(Name);
+      if (std::optional<std::string> Dir =
+              projectOf(File).Tree.folderOf(Name, Includer);
           Dir && Enters(*Dir))
         Result.FoundDirs.push_back(*Dir);
     }

@@ -18,6 +18,8 @@ struct Reach {
   std::set<std::string> Files;
   /// The project's folders that were needed beyond those in the flags.
   std::vector<std::string> FoundDirs;
+  /// One of the files includes a standard header that C++20 brought.
+  bool UsesCxx20 = false;
 };
 
 class IncludeGraph {

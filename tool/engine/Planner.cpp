@@ -58,7 +58,9 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
   if (!IsInDatabase) {
     Reached = Graph.follow(File, ParseSetup(Flags, Newest, *Kit, Env.HostDirs),
                            /*MayGuess=*/true);
-    llvm::append_range(Flags.IncludeDirs, Reached->FoundDirs);
+    Flags.FoundDirs = Reached->FoundDirs;
+    if (!Flags.Standard && Reached->UsesCxx20)
+      Flags.Standard = 20;
   }
   return Candidate{{{File, IsInDatabase ? Command->Directory : Env.WorkingDir,
                      Flags.forNvcc()},

@@ -94,18 +94,26 @@ ProjectTree::ProjectTree(StringRef Root) {
     ByName[path::filename(File)].push_back(I);
 }
 
-std::optional<std::string> ProjectTree::folderOf(StringRef Name) const {
-  std::optional<std::string> Folder;
+std::optional<std::string> ProjectTree::folderOf(StringRef Name,
+                                                 StringRef Includer) const {
   std::string Ending = ("/" + Name).str();
-  for (size_t I : ByName.lookup(path::filename(Name))) {
-    StringRef File = Files[I];
-    if (!File.consume_back(Ending))
+  std::vector<StringRef> Matches;
+  for (size_t I : ByName.lookup(path::filename(Name)))
+    if (StringRef(Files[I]).ends_with(Ending) && Files[I] != Includer)
+      Matches.emplace_back(Files[I]);
+  for (StringRef Scope = path::parent_path(Includer); !Scope.empty();
+       Scope = path::parent_path(Scope)) {
+    auto Near = llvm::make_filter_range(
+        Matches, [&](StringRef File) { return isWithin(File, Scope); });
+    if (Near.empty())
       continue;
-    if (Folder && !fs::equivalent(*Folder + Ending, Files[I]))
-      return std::nullopt;
-    Folder = File;
+    StringRef First = *Near.begin();
+    if (!llvm::all_of(
+            Near, [&](StringRef File) { return fs::equivalent(File, First); }))
+      break;
+    return First.drop_back(Ending.size()).str();
   }
-  return Folder;
+  return std::nullopt;
 }
 
 } // namespace cudamem

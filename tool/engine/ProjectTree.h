@@ -30,8 +30,10 @@ class ProjectTree {
 public:
   explicit ProjectTree(llvm::StringRef Root);
 
-  /// The folder in which `#include <Name>` finds a file, if only one has it.
-  std::optional<std::string> folderOf(llvm::StringRef Name) const;
+  /// The folder in which `#include <Name>` finds a file for \p Includer: the
+  /// only one in the smallest part of the tree around it that has any.
+  std::optional<std::string> folderOf(llvm::StringRef Name,
+                                      llvm::StringRef Includer) const;
 
   std::vector<std::string> Files;
 

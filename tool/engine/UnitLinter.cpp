@@ -82,9 +82,9 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
   ParseInput Input{Work.Setup,           *Files, Work.Source.File,
                    (*Text)->getBuffer(), {},     Shared.Cancelled,
                    Shared.MayLeak};
-  HeadStart Start =
+  std::vector<HeaderCache::Layer> Layers =
       Shared.Headers.prepare(Input, Shared.Now, Shared.Precompiling);
-  Input.Start = Start.view();
+
   Clock.charge(Took.Precompile);
   llvm::Expected<Report> Result =
       parse(Input, [&](clang::ASTContext &AST, bool HostCodeLost) {
@@ -142,8 +142,7 @@ llvm::Expected<Outcome> lintUnit(const Job &Work, const Run &Shared) {
     keepOnly(Done.Result, *Work.Only);
   // The planner cannot tell whether an `#include` stands in a branch not taken.
   for (const std::string &Guest : Work.Guests)
-    if (!llvm::is_contained(llvm::make_second_range(Needs),
-                            Shared.Now.fingerprint(Guest)))
+    if (!Shared.Now.isAmong(Guest, Needs))
       Done.Unseen.push_back(Guest);
   return Done;
 }

@@ -35,6 +35,8 @@
 #define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #include <crt/math_functions.h>
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#include <cstdio>
+#include <cstring>
 #include <new>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,5 +62,45 @@ const __device__ int warpSize = 32;
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+// Atomics that are built into nvcc.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define __ATOMIC(result, name)                                                 \
+  template <class T, class... A> __device__ result __nv_atomic_##name(T *, A...)
+#define __UPDATE(name)                                                         \
+  __ATOMIC(T, fetch_##name);                                                   \
+  __ATOMIC(void, name)
+__UPDATE(add);
+__UPDATE(sub);
+__UPDATE(and);
+__UPDATE(or);
+__UPDATE(xor);
+__UPDATE(min);
+__UPDATE(max);
+__ATOMIC(void, load);
+__ATOMIC(T, load_n);
+__ATOMIC(void, store);
+__ATOMIC(void, store_n);
+__ATOMIC(void, exchange);
+__ATOMIC(T, exchange_n);
+__ATOMIC(bool, compare_exchange);
+__ATOMIC(bool, compare_exchange_n);
+#undef __UPDATE
+#undef __ATOMIC
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
 
 #include "Removed.cuh"

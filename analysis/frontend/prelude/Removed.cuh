@@ -22,16 +22,12 @@ __REMOVED cudaError_t cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t,
                                        cudaGraphNodeParams *);
 __REMOVED cudaError_t cudaGraphGetEdges(cudaGraph_t, cudaGraphNode_t *,
                                         cudaGraphNode_t *, size_t *);
-__REMOVED cudaError_t cudaStreamGetCaptureInfo(cudaStream_t,
-                                               cudaStreamCaptureStatus *,
-                                               unsigned long long *,
-                                               cudaGraph_t *,
-                                               const cudaGraphNode_t **,
-                                               size_t *);
+__REMOVED cudaError_t cudaStreamGetCaptureInfo(
+    cudaStream_t, cudaStreamCaptureStatus *, unsigned long long *,
+    cudaGraph_t *, const cudaGraphNode_t **, size_t *);
 __REMOVED cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t,
                                                           cudaGraphNode_t *,
-                                                          size_t,
-                                                          unsigned = 0);
+                                                          size_t, unsigned = 0);
 #endif
 
 // Warp functions without a mask.
@@ -64,9 +60,15 @@ struct __txref : __texture_reference {
   typedef T __texel;
 };
 template <int> struct __float_texel;
-template <> struct __float_texel<1> { typedef float __texel; };
-template <> struct __float_texel<2> { typedef float2 __texel; };
-template <> struct __float_texel<4> { typedef float4 __texel; };
+template <> struct __float_texel<1> {
+  typedef float __texel;
+};
+template <> struct __float_texel<2> {
+  typedef float2 __texel;
+};
+template <> struct __float_texel<4> {
+  typedef float4 __texel;
+};
 template <class T> auto __channels(T *t) -> char (&)[sizeof(T) / sizeof(t->x)];
 char __channels(...);
 template <class T, int Kind>
