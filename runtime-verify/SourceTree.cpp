@@ -58,8 +58,9 @@ void readFlags(const Unit &U, SourceTree &Tree) {
 llvm::StringRef includedName(llvm::StringRef Line) {
   Line.consume_front("\xEF\xBB\xBF");
   Line = Line.ltrim();
-  if (!Line.consume_front("#") ||
-      !(Line = Line.ltrim()).consume_front("include"))
+  bool IsDirective = Line.consume_front("#");
+  Line = Line.ltrim();
+  if (!IsDirective || !Line.consume_front("include"))
     return "";
   Line = Line.ltrim();
   if (!Line.consume_front("\"") && !Line.consume_front("<"))

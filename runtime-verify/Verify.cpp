@@ -34,6 +34,7 @@ llvm::Error verify(Report &R, const VerifyOptions &Options) {
           fs::createUniqueDirectory("cudamem-verify", Folder))
     return llvm::createStringError("cannot make a temporary folder: " +
                                    Failure.message());
+  // NOLINTNEXTLINE(bugprone-unused-return-value): the verdicts matter more.
   llvm::scope_exit Remove([&] { (void)fs::remove_directories(Folder); });
   Plan P = makePlan(R, Options);
   if (llvm::Error Failure = writePlan(P, Folder))

@@ -34,9 +34,11 @@ void blankComments(std::string &Text) {
 }
 
 size_t pastClosingBrace(const std::string &Text, size_t At) {
-  for (int Depth = 0; At < Text.size(); At = endOf(Text, At + 1, "{}"))
-    if ((Depth += Text[At] == '{' ? 1 : -1) == 0)
+  for (int Depth = 0; At < Text.size(); At = endOf(Text, At + 1, "{}")) {
+    Depth += Text[At] == '{' ? 1 : -1;
+    if (!Depth)
       return At + 1;
+  }
   return Text.size();
 }
 
