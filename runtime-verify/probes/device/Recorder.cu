@@ -45,6 +45,10 @@ extern "C" __device__ void cudamemAdmitBlock() {
   leave();
 }
 
+extern "C" __device__ uint64_t cudamemOrSpare(uint64_t Pointer) {
+  return Pointer ? Pointer : CudamemTrace.Spare;
+}
+
 extern "C" __device__ void cudamemPassBarrier(unsigned IsOn) {
   CudamemTrace.Barriers[threadRank()] += IsOn;
 }

@@ -38,6 +38,8 @@ struct TraceState {
   /// Threads leave once they have run this long.
   unsigned long long StartTime, Nanoseconds;
   uint32_t CutShort;
+  /// Stands in for the null pointers that the kernel loads.
+  uint64_t Spare;
 };
 
 } // namespace cudamem

@@ -75,18 +75,20 @@ std::string isolateKernel(const PtxModule &Module, const PtxFunction &Kernel) {
 }
 
 std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
-                             const std::vector<Site> &Sites,
-                             const std::vector<PtxInstruction> &Barriers,
-                             const PtxModule &Recorder) {
+                             const Hooks &Added, const PtxModule &Recorder) {
   TextEdits Edits;
   auto Insert = [&](size_t At, const std::string &Code) {
     Edits.insert({At, {0, Code}});
   };
   Insert(Module.headerEnd(), Recorder.text().substr(Recorder.headerEnd()));
+  for (const auto &[End, Register] : Added.LoadedPointers)
+    Insert(End,
+           "\ncall (" + Register + "), cudamemOrSpare, (" + Register + ");");
   Insert(Kernel.Body + 1, "\ncall cudamemAdmitBlock, ();\n");
-  for (size_t Number = 0; Number < Sites.size(); ++Number)
-    Insert(Sites[Number].Instruction.Offset, recordSite(Sites[Number], Number));
-  for (const PtxInstruction &I : Barriers)
+  for (size_t Number = 0; Number < Added.Sites.size(); ++Number)
+    Insert(Added.Sites[Number].Instruction.Offset,
+           recordSite(Added.Sites[Number], Number));
+  for (const PtxInstruction &I : Added.Barriers)
     Insert(I.Offset, openGuardedScope(I.Guard) +
                          "call cudamemPassBarrier, (%cudamemOn); }\n");
   return editKernel(Module, Kernel, std::move(Edits));

@@ -5,17 +5,25 @@
 
 #include "runtime-verify/probes/runner/Sites.h"
 
+#include <set>
+
 namespace cudamem {
 
 /// The module without its other kernels, which may not assemble.
 std::string isolateKernel(const PtxModule &Module, const PtxFunction &Kernel);
 
-/// Likewise, with a call before each of \p Sites, which are numbered in order,
-/// and before each of \p Barriers.
+struct Hooks {
+  /// Recorded under their numbers, which are their places here.
+  std::vector<Site> Sites;
+  std::vector<PtxInstruction> Barriers;
+  /// As in `Site`. Null, as read from the probe's zeroed memory, is replaced by
+  /// the address of a spare buffer.
+  std::set<std::pair<size_t, std::string>> LoadedPointers;
+};
+
+/// Likewise, with the hooks in it.
 std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
-                             const std::vector<Site> &Sites,
-                             const std::vector<PtxInstruction> &Barriers,
-                             const PtxModule &Recorder);
+                             const Hooks &Added, const PtxModule &Recorder);
 
 } // namespace cudamem
 

@@ -133,27 +133,32 @@ void prepareTrace(const Workspace &W, const PtxModule &Module,
                   const Record &Probe) {
   std::string Id = Probe.text("id");
   std::vector<Site> Sites;
-  std::vector<PtxInstruction> Barriers;
+  Hooks Added;
   for (const PtxFunction &F : Module.functions()) {
     if (F.IsKernel && &F != &Kernel)
       continue;
     PtxBody Body = Module.readBody(F);
-    for (Site &S : findSites(Body))
+    for (Site &S : findSites(Body)) {
+      Added.LoadedPointers.insert(S.LoadedPointers.begin(),
+                                  S.LoadedPointers.end());
       Sites.push_back(std::move(S));
+    }
     for (const PtxInstruction &I : Body.Instructions) {
       BarrierKind Kind =
           Probe.text("action") == "race" ? barrierKind(I) : BarrierKind::None;
       if (Kind == BarrierKind::WholeBlock)
-        Barriers.push_back(I);
+        Added.Barriers.push_back(I);
       else if (Kind == BarrierKind::Partial)
         W.report(Id, Record("partial-barrier"));
     }
   }
-  Sites = chooseSites(W, Probe, Sites);
-  if (Sites.empty())
+  if (!Added.LoadedPointers.empty())
+    W.report(Id, Record("loaded-pointers"));
+  Added.Sites = chooseSites(W, Probe, Sites);
+  if (Added.Sites.empty())
     return W.fail(Id, "nvcc made no instruction for this access");
   assemble(W, Id, Id + ".traced",
-           instrumentKernel(Module, Kernel, Sites, Barriers, Recorder),
+           instrumentKernel(Module, Kernel, Added, Recorder),
            registerLimit(Probe));
 }
 

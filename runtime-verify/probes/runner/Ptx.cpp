@@ -195,6 +195,7 @@ PtxBody PtxModule::readBody(const PtxFunction &F) const {
     }
     Body.Instructions.push_back(readInstruction(Statement));
     Body.Instructions.back().Offset = At;
+    Body.Instructions.back().End = End + 1;
     Body.Instructions.back().Lines = Lines;
   }
   return Body;

@@ -18,8 +18,8 @@ struct SourceLine {
 };
 
 struct PtxInstruction {
-  /// Where it starts in the module's text.
-  size_t Offset = 0;
+  /// Where it starts in the module's text, and ends past its semicolon.
+  size_t Offset = 0, End = 0;
   /// `%p1` or `!%p1`; empty when it always runs.
   std::string Guard;
   /// `ld.global.f32` has three.

@@ -44,6 +44,34 @@ void findOrigin(Site &S, const PtxBody &Body, const Definitions &Defined) {
   }
 }
 
+/// Follows only the terms that are added up to the address. When a parameter or
+/// variable is among them, a loaded term is an offset and no pointer.
+void findLoadedPointers(Site &S, const PtxBody &Body,
+                        const Definitions &Defined) {
+  std::set<std::string> Seen;
+  for (std::vector<std::string> Left{S.Base}; !Left.empty();) {
+    std::string Name = Left.back();
+    Left.pop_back();
+    if (!Seen.insert(Name).second)
+      continue;
+    if (Body.Variables.count(Name))
+      return S.LoadedPointers.clear();
+    for (auto [At, End] = Defined.equal_range(Name); At != End; ++At) {
+      const PtxInstruction &I = *At->second;
+      if (ptxTypeBytes(I.Opcode.back()) != 8 && !I.has("wide"))
+        continue;
+      if (I.has("param"))
+        return S.LoadedPointers.clear();
+      if (I.has("ld"))
+        S.LoadedPointers.emplace(I.End, Name);
+      else if (I.has("add") || I.has("cvta") || I.has("mov") || I.has("selp"))
+        Left.insert(Left.end(), I.Operands.begin() + 1, I.Operands.end());
+      else if (I.has("mad"))
+        Left.push_back(I.Operands.back());
+    }
+  }
+}
+
 int64_t widthOf(const PtxInstruction &I) {
   int64_t Elements = I.has("v2") ? 2 : I.has("v4") ? 4 : I.has("v8") ? 8 : 1;
   int64_t Bytes = 0;
@@ -108,8 +136,11 @@ std::vector<Site> findSites(const PtxBody &Body) {
       if (!S.Base.empty() && S.Width)
         Sites.push_back(S);
   }
-  for (Site &S : Sites)
+  for (Site &S : Sites) {
     findOrigin(S, Body, Defined);
+    if (S.DependsOnMemory)
+      findLoadedPointers(S, Body, Defined);
+  }
   return Sites;
 }
 

@@ -22,6 +22,9 @@ struct Site {
   std::string Variable;
   int64_t VariableBytes = 0;
   bool DependsOnMemory = false;
+  /// The registers into which its pointer is loaded from memory, by the end of
+  /// each such load.
+  std::multimap<size_t, std::string> LoadedPointers;
 };
 
 std::vector<Site> findSites(const PtxBody &Body);

@@ -14,6 +14,7 @@ constexpr uint32_t ReuseCapacity = 20'000;
 constexpr uint32_t UnsampledRequests = 64;
 constexpr uint64_t TraceNanoseconds = 500'000'000;
 constexpr uint32_t MostThreads = 1024;
+constexpr int64_t SpareBytes = 1 << 30, SpareMargin = 16 << 20;
 
 /// The witness's block, then others spread over the grid. They run apart, so
 /// that a fault in the others leaves the first one's records.
@@ -43,6 +44,10 @@ public:
             "loading the kernel");
     Entries = G.allocate(TraceCapacity * sizeof(TraceEntry));
     Counts = G.allocate((MostThreads + Sites.size()) * sizeof(uint32_t));
+    if (!G.result("loaded-pointers").Tag.empty()) {
+      int64_t Bytes = std::min(SpareBytes, G.memoryBudget() / 2) & -SpareMargin;
+      Spare = G.allocate(Bytes + SpareMargin) + SpareMargin;
+    }
   }
 
   void trace(const Launch &L, size_t Run) {
@@ -73,6 +78,7 @@ private:
     S.Requests = S.Barriers + MostThreads;
     S.Capacity = Action == "reuse" ? ReuseCapacity : TraceCapacity;
     S.Unsampled = Action == "count" ? UnsampledRequests : UINT32_MAX;
+    S.Spare = Spare;
     S.Nanoseconds = TraceNanoseconds;
     for (const Numbers &Block : Blocks)
       std::copy(Block.begin(), Block.end(), S.Blocks[S.BlockCount++]);
@@ -116,7 +122,8 @@ private:
       R.ObjectBytes = B.Bytes;
     }
     std::string Wanted = G.Probe.text("accessedBuffer");
-    if (Wanted.empty() || Wanted == R.Object)
+    // A loaded pointer does not show which buffer it stands for.
+    if (Wanted.empty() || Wanted == R.Object || (Spare && R.Object.empty()))
       T.push_back(std::move(R));
   }
 
@@ -124,7 +131,7 @@ private:
   std::string Action;
   std::vector<Record> Sites;
   CUfunction Kernel = nullptr;
-  CUdeviceptr State = 0, Entries = 0, Counts = 0;
+  CUdeviceptr State = 0, Entries = 0, Counts = 0, Spare = 0;
 };
 
 } // namespace

@@ -4,10 +4,6 @@
 
 #include <gmock/gmock.h>
 
-// Tests are built without inlining, which libstdc++ 12 counts on for this.
-// NOLINTNEXTLINE(bugprone-std-namespace-modification)
-template class std::allocator<char>;
-
 namespace cudamem {
 namespace {
 

@@ -82,6 +82,24 @@ TEST(Ptx, FindsAccessesWithTheirLinesAndOrigins) {
                   "load 0 of 16 at %rd1 0 in [0] main.cu:7"));
 }
 
+TEST(Ptx, TellsLoadedPointersFromLoadedOffsets) {
+  PtxModule Nested(Header + std::string(R"(.entry k(.param .u64 p) {
+    ld.param.u64 %rd1, [p];
+    ld.global.v2.u64 {%rd2, %rd3}, [%rd1];
+    cvta.to.global.u64 %rd4, %rd2;
+    shl.b64 %rd5, %rd3, 2;
+    add.s64 %rd6, %rd4, %rd5;
+    st.global.u32 [%rd6], 1;
+    add.s64 %rd7, %rd1, %rd3;
+    st.global.u8 [%rd7], 1;
+  })"));
+  std::vector<Site> Sites = findSites(Nested.readBody(Nested.functions()[0]));
+  ASSERT_EQ(Sites.size(), 3U);
+  EXPECT_THAT(Sites[1].LoadedPointers,
+              ElementsAre(testing::Pair(Sites[0].Instruction.End, "%rd2")));
+  EXPECT_THAT(Sites[2].LoadedPointers, ElementsAre());
+}
+
 TEST(Ptx, TellsBarriersApart) {
   auto KindOf = [](std::vector<std::string> Opcode, size_t Operands) {
     return barrierKind({.Opcode = std::move(Opcode),
@@ -104,9 +122,8 @@ TEST(Ptx, MatchesClangsNames) {
 
 TEST(Ptx, InstrumentsOneKernel) {
   Site Store = findSites(Module.readBody(Kernel))[1];
-  std::string Text =
-      instrumentKernel(Module, Kernel, {Store}, {},
-                       PtxModule(Header + std::string("RECORDER;")));
+  std::string Text = instrumentKernel(
+      Module, Kernel, {{Store}}, PtxModule(Header + std::string("RECORDER;")));
   EXPECT_THAT(Text, HasSubstr("RECORDER"));
   EXPECT_THAT(Text, HasSubstr("selp.b32 %cudamemOn, 0, 1, %p1;"));
   EXPECT_THAT(Text, HasSubstr("%cudamemVariable); }\n@!%p1 st.shared"));
