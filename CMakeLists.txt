@@ -4,6 +4,8 @@ project(cudamem-lint VERSION 0.1.0 LANGUAGES C CXX)
 option(CUDAMEM_VERIFY "Build the module that confirms findings on a GPU" ON)
 option(CUDAMEM_TESTS "Build the tests" ON)
 option(CUDAMEM_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDAMEM_FUZZ "Build the libFuzzer targets, with Clang" OFF)
+set(CUDAMEM_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,6 +22,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "LLVM 22 is required, but ${LLVM_DIR} is ${LLVM_VERSION}")
 endif()
 
+include(cmake/Sanitizers.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(findings)

@@ -21,6 +21,8 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT_PROGRAM} -sv --no-progress-bar
                           ${CMAKE_CURRENT_BINARY_DIR}/lit)

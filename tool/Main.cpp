@@ -7,6 +7,8 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
 
+#include <csignal>
+
 using namespace cudamem;
 
 namespace {
@@ -52,6 +54,13 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> Arguments) {
 } // namespace
 
 int main(int Count, const char **Arguments) {
+  // A write past the file size limit then fails like any other. Ignoring the
+  // signal would not last, since LLVM installs a handler for it.
+  sigset_t Blocked;
+  sigemptyset(&Blocked);
+  sigaddset(&Blocked, SIGXFSZ);
+  sigprocmask(SIG_BLOCK, &Blocked, nullptr);
+
   llvm::Expected<ExitStatus> Status = run({Arguments + 1, Arguments + Count});
   if (!Status)
     llvm::errs() << "cudamem-lint: error: "

@@ -1,7 +1,7 @@
 #include "tool/files/Paths.h"
 
+#include "tool/engine/ProjectTree.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace cudamem {
@@ -30,7 +30,7 @@ std::string uriPath(llvm::StringRef Path) {
 std::string repositoryRoot(llvm::StringRef Directory) {
   for (llvm::StringRef Folder = Directory; !Folder.empty();
        Folder = llvm::sys::path::parent_path(Folder))
-    if (llvm::sys::fs::exists(Folder + "/.git"))
+    if (isRepository(Folder))
       return Folder.str();
   return Directory.str();
 }

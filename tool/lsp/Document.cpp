@@ -1,8 +1,18 @@
 #include "tool/lsp/Document.h"
 
+#include "tool/engine/ProjectTree.h"
 #include "tool/fix/Proof.h"
 
 namespace cudamem {
+namespace {
+
+/// Some editors count CUDA as C++, and send every C++ file.
+bool holdsCuda(llvm::StringRef Path, llvm::StringRef Text) {
+  return isCudaSource(Path) || Path.ends_with(".cuh") ||
+         Text.contains("__global__") || Text.contains("__device__");
+}
+
+} // namespace
 
 AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
                                    Overlay Texts,
@@ -16,6 +26,8 @@ AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
 }
 
 llvm::Error AnalysedDocument::analyse() {
+  if (!holdsCuda(Seen.Path, Unsaved[Seen.Path]))
+    return llvm::Error::success();
   Tool.forgetSettings();
   auto Excluded = Tool.isExcluded(Seen.Path);
   if (!Excluded || *Excluded)

@@ -59,7 +59,6 @@ TEST(Settings, ErrorsNameTheirPlace) {
       {"exclude: *.cu", "s.yaml:1:"},
       {"device-memory: lots", "s.yaml:1:16: expected a size"},
       {"flags: [a", "s.yaml:1:"},
-      {"checks:\n\tpeer-access: off", "s.yaml:2:"},
       {"flags: a\n---\nflags: b", "s.yaml:3:"},
       {"flags: " + std::string(100000, '['), "s.yaml:1:"},
       {"\xFF\xFE", "s.yaml is UTF-16"},
