@@ -14,7 +14,7 @@ dependencies:
   - zstd
   - libxml2-devel
   # The headers that analysed code includes.
-  - cuda-version 12.9.*
+  - cuda-version >=12
   - cuda-cudart-dev
   - cuda-crt
   - cuda-cccl

@@ -38,7 +38,7 @@ install_conda_programs() {
   ((${#missing[@]})) && have micromamba || return 0
   [[ -d build/tools/conda-meta ]] && verb=install
   echo "Installing ${missing[*]} in build/tools"
-  micromamba "$verb" -q -y -p "$PWD/build/tools" -c conda-forge "${missing[@]}"
+  micromamba "$verb" -y -p "$PWD/build/tools" -c conda-forge "${missing[@]}" >/dev/null
 }
 
 install_build_packages() {
