@@ -62,6 +62,7 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
   LangOptions &Language = Invocation->getLangOpts();
   Language.GPUAllowDeviceInit = true;
   Language.IsHeaderFile = true;
+  Language.DollarIdents = true;
   Language.CharIsSigned = !Setup.UnsignedChar;
   // Clang refuses the flag on the device side, but can build the nodes.
   Language.OpenMP = Setup.OpenMP ? 51 : 0;

@@ -41,7 +41,7 @@ bool contains(const Place &Outer, const Place &Inner) {
   auto Start = std::pair(Inner.Line, Inner.Column);
   return Outer.File == Inner.File &&
          std::pair(Outer.Line, Outer.Column) <= Start &&
-         Start < std::pair(Outer.EndLine, Outer.EndColumn);
+         Start <= std::pair(Outer.EndLine, Outer.EndColumn);
 }
 
 class DefinitionFinder : public DynamicRecursiveASTVisitor {

@@ -80,7 +80,8 @@ public:
                           CharSourceRange NameRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File && !llvm::is_contained(RemovedHeaders, Name))
+    if (!File && !PP.getDiagnostics().hasFatalErrorOccurred() &&
+        !llvm::is_contained(RemovedHeaders, Name))
       Errors.push_back(
           {ParseError::MissingHeader,
            PP.getSourceManager().getExpansionLoc(NameRange.getBegin()),

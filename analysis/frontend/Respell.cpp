@@ -49,7 +49,19 @@ void joinChevron(Tokens Parts) {
     overwrite(Span.begin(), Joined.replace(Room, 3, 3, Mark));
 }
 
-int nesting(StringRef Token) { return (Token == "(") - (Token == ")"); }
+int nesting(StringRef Token) {
+  return (Token == "(" || Token == "{") - (Token == ")" || Token == "}");
+}
+
+/// Clang takes no bare braces in `<<<{x, y}, 32>>>`. The prelude makes `$`
+/// short for `dim3`, and the room for it comes from a space nearby.
+void nameBraces(const char *Brace, const char *End) {
+  StringRef Line = StringRef(Brace, End - Brace).split('\n').first;
+  if (Brace[-1] == ' ')
+    overwrite(Brace - 1, "$");
+  else if (size_t Gap = Line.find(", "); Gap < Line.find('}'))
+    overwrite(Brace, ("$" + Line.take_front(Gap + 1)).str());
+}
 
 /// `kernel << <grid, block >> > (...)`, as some editors format it.
 void joinLaunch(Tokens Rest) {
@@ -57,12 +69,17 @@ void joinLaunch(Tokens Rest) {
   if (!Opening)
     return;
   int Depth = 0;
+  llvm::SmallVector<StringRef> Braces;
   for (size_t I = Opening; I < Rest.size() && Rest[I] != ";" && Rest[I] != "<<";
        ++I) {
+    if (Rest[I] == "{" && !Depth && (I == Opening || Rest[I - 1] == ","))
+      Braces.push_back(Rest[I]);
     Depth += nesting(Rest[I]);
     size_t Closing = Depth ? 0 : chevronTokens(Rest.drop_front(I), '>');
     if (Closing && I + Closing < Rest.size() && Rest[I + Closing] == "(") {
       joinChevron(Rest.take_front(Opening));
+      for (StringRef Brace : Braces)
+        nameBraces(Brace.begin(), Rest[I].begin());
       joinChevron(Rest.slice(I, Closing));
       return;
     }
@@ -136,21 +153,36 @@ void hoistAlignment(Tokens All, size_t At) {
               Alignment.str() + " " + Specifiers.drop_back().str());
 }
 
-/// Clang lets only `{}` initialise an array of variable length, as in
-/// `int a[n] = {0}`. For numbers, both mean the same.
-void emptyZeroInitializer(Tokens All, size_t At) {
-  Tokens Rest = All.drop_front(At + 1);
-  if (Rest.size() < 3 || Rest[0] != "{" ||
-      !llvm::is_contained({"0", "0.", "0.0", "0.f", "0.0f", "false"},
-                          Rest[1]) ||
-      Rest[2] != "}")
+/// Whether the nearest declaration before the name at \p At makes it an integer
+/// variable or parameter, and not a constant.
+bool isVariable(Tokens All, size_t At) {
+  constexpr size_t MaxDistance = 4096;
+  auto Earlier = llvm::reverse(All.take_front(At).take_back(MaxDistance));
+  auto Name = std::adjacent_find(
+      Earlier.begin(), Earlier.end(), [&](StringRef Token, StringRef Type) {
+        return Token == All[At] &&
+               llvm::is_contained({"int", "long", "size_t", "unsigned"}, Type);
+      });
+  auto Start = std::find_if(Name, Earlier.end(), [](StringRef Token) {
+    return llvm::is_contained({"(", ";", "{", "}", "<", "const", "constexpr"},
+                              Token);
+  });
+  return Start != Earlier.end() && *Start != "<" &&
+         !Start->starts_with("const");
+}
+
+/// Clang lets no array of variable length be initialised. Without the zeros of
+/// `int a[n] = {0}`, its contents are merely unknown.
+void dropZeroInitializer(Tokens All, size_t At) {
+  Tokens Initializer = All.drop_front(At).take_front(4);
+  if (Initializer.size() < 4 || Initializer[1] != "{" ||
+      Initializer[2].find_first_not_of("0.f") != StringRef::npos ||
+      Initializer[3] != "}")
     return;
-  size_t Open = partnerOf(All, At - 1, "[", -1);
-  if (Open >= 2 && Open + 2 < At && !llvm::isDigit(All[Open + 1].front()) &&
-      llvm::is_contained({"bool", "char", "short", "int", "unsigned", "long",
-                          "size_t", "float", "double"},
-                         All[Open - 2]))
-    overwrite(Rest[1].begin(), std::string(Rest[1].size(), ' '));
+  for (size_t I = partnerOf(All, At - 1, "[", -1); I < At; ++I)
+    if (isWord(All[I]) && isVariable(All, I))
+      for (StringRef Token : Initializer)
+        overwrite(Token.begin(), std::string(Token.size(), ' '));
 }
 
 } // namespace
@@ -169,7 +201,7 @@ void respellForClang(llvm::MutableArrayRef<char> Bytes) {
     } else if (Token == "alignas") {
       hoistAlignment(All, I);
     } else if (Token == "=" && Before == "]") {
-      emptyZeroInitializer(All, I);
+      dropZeroInitializer(All, I);
     } else if (Token == "__shared__" && (Before == "*" || Before == "]")) {
       // The prelude's `__shared__` cannot stand inside a declarator.
       overwrite(Token.data(), "__Shared__");

@@ -5,8 +5,8 @@
 
 namespace cudamem {
 
-/// Rewrites, in place, spellings that nvcc takes and Clang does not. Every
-/// other token keeps its line and column. A null byte must follow \p Text.
+/// Rewrites, in place, spellings that nvcc takes and Clang does not. Text
+/// outside them keeps its line and column. A null byte must follow \p Text.
 void respellForClang(llvm::MutableArrayRef<char> Text);
 
 } // namespace cudamem

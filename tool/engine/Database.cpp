@@ -2,7 +2,7 @@
 
 #include "analysis/frontend/CompileFlags.h"
 #include "tool/engine/ProjectTree.h"
-#include "tool/engine/Workers.h"
+#include "tool/files/JsonText.h"
 
 using llvm::StringRef;
 namespace json = llvm::json;
@@ -46,20 +46,13 @@ llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Folder) {
   if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
     return llvm::createStringError("it is saved as UTF-16; save it as UTF-8");
   Text.consume_front("\xEF\xBB\xBF");
-  std::vector<Entry> Entries;
-  std::string Fault;
-  // LLVM's parser recurses without a limit.
-  runInParallel(
-      1, 1,
-      [&](size_t) {
-        Fault = toString(
-            json::parse<std::vector<Entry>>(Text, "entries").moveInto(Entries));
-      },
-      [&](size_t) { Fault = "it is nested too deeply"; });
-  if (!Fault.empty())
-    return llvm::createStringError(Fault);
+  if (nestsTooDeeply(Text))
+    return llvm::createStringError("it is nested too deeply");
+  auto Entries = json::parse<std::vector<Entry>>(Text, "entries");
+  if (!Entries)
+    return Entries.takeError();
   Database Result;
-  for (Entry &E : Entries) {
+  for (Entry &E : *Entries) {
     CompileCommand Command{absoluteIn(Folder, E.Directory),
                            E.Arguments ? std::move(*E.Arguments)
                                        : splitCommand(*E.Command)};

@@ -49,6 +49,9 @@ extern const __device__ dim3 blockDim, gridDim;
 }
 const __device__ int warpSize = 32;
 
+// What the front end puts before bare braces in a launch.
+typedef dim3 $;
+
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("managed")))
 

@@ -1,0 +1,66 @@
+// What nvcc accepts and Clang alone does not.
+// RUN: %lint %s | FileCheck %s
+// RUN: %if nvcc %{ nvcc -w -ptx -arch=sm_90 -rdc=true --extended-lambda %s -o %t.ptx %}
+// CHECK: 7 kernels analysed
+
+#include <cstdarg>
+#include <stdexcept>
+
+struct Counter {
+  __device__ Counter();
+  int n;
+};
+Counter::Counter() { n = 0; }
+
+__managed__ int total;
+__constant__ int table[4];
+
+template <class T> __global__ void sharedObjects(int *p) {
+  __shared__ T counter;
+  __shared__ alignas(16) float aligned[4];
+  int *__shared__ pointer;
+  pointer = p;
+  *pointer = counter.n + aligned[0];
+}
+
+__global__ void builtIns(float *p) {
+  auto thread = threadIdx;
+  dim3 block = blockIdx;
+  __stcs(p, __ldcg(p) + std::sqrt(2.f) + min(thread.x, 1) + block.x);
+  __nv_atomic_fetch_add(&total, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+}
+
+__global__ void assembly(unsigned *p) {
+  unsigned lane, zero;
+  asm("mov.u32 %0, %laneid; mov.u32 %1, 0;" : "=r"(lane) "=r"(zero));
+#pragma unroll
+  *p = lane + zero;
+}
+
+int hostOnly();
+__host__ __device__ int either() { return hostOnly() + table[0]; }
+
+__global__ void child(int = 0);
+__global__ void child(int) {}
+__global__ void parent() { child<<<1, 1>>>(); }
+template <class F> __global__ void apply(F f) { f(); }
+
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 12
+__global__ void onlyForNvcc() {}
+#endif
+
+int first(int count, ...) {
+  va_list arguments;
+  va_start(arguments, count);
+  return va_arg(arguments, int);
+}
+
+void launch(int n) {
+  register int narrow[] = {1L * n};
+  int zeros[n] = {0};
+  if (!isfinite(1.0 * max(n, 1)))
+    throw std::runtime_error("bad size");
+  sharedObjects<Counter> << <1, 32 >> > (zeros);
+  child<<<{2, 2}, {8, 8}>>>();
+  apply<<<1, 1>>>([] __device__() {});
+}

@@ -1,0 +1,72 @@
+#include "analysis/frontend/Parse.h"
+
+#include "analysis/frontend/HostHeaders.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "gmock/gmock.h"
+
+namespace cudamem {
+namespace {
+
+/// Names the variables and statements that the analysis looks for.
+struct Describer : clang::DynamicRecursiveASTVisitor {
+  std::vector<std::string> Seen;
+
+  bool VisitVarDecl(clang::VarDecl *Variable) override {
+    if (Variable->hasAttr<clang::CUDASharedAttr>() &&
+        Variable->getStorageDuration() == clang::SD_Static)
+      Seen.push_back("shared " + Variable->getNameAsString());
+    else if (auto *Mark = Variable->getAttr<clang::AnnotateAttr>();
+             Mark && Variable->hasAttr<clang::CUDADeviceAttr>())
+      Seen.push_back(Mark->getAnnotation().str() + " " +
+                     Variable->getNameAsString());
+    return true;
+  }
+
+  bool VisitStmt(clang::Stmt *S) override {
+    if (llvm::StringRef Kind = S->getStmtClassName();
+        Kind.starts_with("OMP") || Kind.starts_with("CUDA"))
+      Seen.push_back(Kind.str());
+    return true;
+  }
+};
+
+TEST(Parse, GivesTheAstThatTheAnalysisExpects) {
+  std::map<std::string, std::string> Unsaved = {{"/a.cu", R"(
+    struct Counter { __device__ Counter() { n = 0; } int n; };
+    __managed__ int total;
+    template <class T> __global__ void kernel() {
+      __shared__ T counter;
+      extern __shared__ float rest[];
+      [] { __shared__ int inner; }();
+    }
+    int main() {
+    #pragma omp parallel for
+      for (int i = 0; i < 2; ++i)
+        kernel<Counter><<<1, 1>>>();
+    })"}};
+  ParseSetup Setup({.OpenMP = true}, DefaultTarget,
+                   llvm::cantFail(findToolkit("")),
+                   llvm::cantFail(findHostHeaders()));
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFiles>(sourceFiles(Unsaved),
+                                                         Setup.libraryDirs());
+  Describer Nodes;
+  Nodes.ShouldVisitTemplateInstantiations = true;
+  Report Result =
+      llvm::cantFail(parse({Setup, *Files, "/a.cu", Unsaved["/a.cu"]},
+                           [&](clang::ASTContext &AST, bool HostCodeLost) {
+                             EXPECT_FALSE(HostCodeLost);
+                             Nodes.TraverseAST(AST);
+                             return Report();
+                           }));
+  EXPECT_TRUE(Result.isComplete());
+  EXPECT_THAT(Nodes.Seen, testing::ElementsAre(
+                              "managed total", "shared counter", "shared rest",
+                              "shared inner", "OMPParallelForDirective",
+                              "CUDAKernelCallExpr"));
+}
+
+} // namespace
+
+} // namespace cudamem
