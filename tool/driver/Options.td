@@ -18,13 +18,16 @@ multiclass Valued<string name, string value, Section section, string help> {
   def : Separate<["--"], name>, Alias<!cast<Joined>(NAME)>;
 }
 
-class Short<string name, string value, Section section, string help>
-    : JoinedOrSeparate<["-"], name>, MetaVarName<value>, Group<section>,
-      HelpText<help>;
+// Takes -x VALUE and -x=VALUE, but not -xVALUE: -pthread is no build folder.
+multiclass Short<string name, string value, Section section, string help> {
+  def NAME : Separate<["-"], name>, MetaVarName<value>, Group<section>,
+             HelpText<help>;
+  def : Joined<["-"], name # "=">, Alias<!cast<Separate>(NAME)>;
+}
 
 def compiler_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
 
-def build_dir : Short<"p", "BUILD_DIR", analysis,
+defm build_dir : Short<"p", "BUILD_DIR", analysis,
   "Take each file's flags from BUILD_DIR/compile_commands.json">;
 defm arch : Valued<"arch", "LIST", analysis,
   "GPU targets, such as sm_80,sm_90">;
@@ -34,8 +37,9 @@ defm config : Valued<"config", "FILE", analysis,
   "Use FILE instead of the nearest .cudamem-lint.yaml">;
 defm shard : Valued<"shard", "I/N", analysis,
   "Analyse only part I of N of the files">;
-def jobs : Short<"j", "N", analysis,
+defm jobs : Short<"j", "N", analysis,
   "Analyse N files at a time (default: one per core)">;
+def : Joined<["-"], "j">, Alias<jobs>;
 def no_cache : Switch<"no-cache", analysis, "Neither read nor write the cache">;
 defm cache_dir : Valued<"cache-dir", "DIR", analysis, "Keep the cache in DIR">;
 defm stdin_filename : Valued<"stdin-filename", "FILE", analysis,
@@ -58,7 +62,7 @@ def diff : Switch<"diff", fixes, "Print those fixes as a patch instead">;
 
 defm format : Valued<"format", "FORMAT", report,
   "The report's format: text, json, sarif, github, gitlab or html">;
-def output : Short<"o", "FILE", report,
+defm output : Short<"o", "FILE", report,
   "Write the report to FILE, and text to standard output">;
 defm log_format : Valued<"log-format", "FORMAT", report,
   "With -o, another format than text for standard output">;

@@ -103,7 +103,9 @@ size_t Baseline::removeAccepted(std::vector<Finding> &Findings,
       if ((Found.Severity == Level::Note) != Notes)
         return false;
       uint64_t &Count = Left[entryFor(Found, Files)];
-      return Count > 0 && Count--;
+      bool IsAccepted = Count > 0;
+      Count -= IsAccepted;
+      return IsAccepted;
     });
   return Removed;
 }
