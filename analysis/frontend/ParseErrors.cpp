@@ -13,7 +13,7 @@ namespace {
 /// would otherwise go on for long.
 constexpr size_t MaxErrors = 10000;
 /// Far above what the toolkit's libraries need, and a few seconds' work.
-constexpr uint64_t MaxMacroExpansions = 50'000'000;
+constexpr uint64_t MaxMacroExpansions = 20'000'000;
 
 /// What these headers of older toolkits declared is in the prelude.
 constexpr llvm::StringLiteral RemovedHeaders[] = {

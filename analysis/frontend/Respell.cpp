@@ -65,6 +65,8 @@ void nameBraces(const char *Brace, const char *End) {
 
 /// `kernel << <grid, block >> > (...)`, as some editors format it.
 void joinLaunch(Tokens Rest) {
+  constexpr size_t MaxLaunchTokens = 256;
+  Rest = Rest.take_front(MaxLaunchTokens);
   size_t Opening = chevronTokens(Rest, '<');
   if (!Opening)
     return;

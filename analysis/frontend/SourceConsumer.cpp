@@ -41,6 +41,20 @@ public:
     return !Cancelled || !*Cancelled;
   }
 
+  /// Templates that recurse in two directions never reach Clang's limit on
+  /// depth.
+  void HandleTagDeclDefinition(TagDecl *Class) override {
+    constexpr unsigned MaxClasses = 500000;
+    if (++Classes != MaxClasses)
+      return;
+    DiagnosticsEngine &Diagnostics = Class->getASTContext().getDiagnostics();
+    Diagnostics.Report(
+        Class->getLocation(),
+        Diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                    "over the limit of %0 classes"))
+        << MaxClasses;
+  }
+
   /// Declarations in a precompiled header were marked when it was built.
   void HandleInterestingDecl(DeclGroupRef) override {}
 
@@ -82,6 +96,7 @@ private:
   std::vector<std::string> LibraryDirs;
   const std::atomic<bool> *Cancelled;
   std::vector<Decl *> Parsed;
+  unsigned Classes = 0;
 };
 
 } // namespace
