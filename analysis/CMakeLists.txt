@@ -1,2 +1,8 @@
 cudamem_library(hardware PCH support FOLDERS hardware)
 add_subdirectory(frontend)
+cudamem_library(analysis PCH ast FOLDERS . facts interpreter sites device host library
+                USES findings)
+# AST_MATCHER declares parameters that most matchers have no use for.
+set_source_files_properties(sites/Sites.cpp PROPERTIES
+                            COMPILE_OPTIONS -Wno-unused-parameter)
+cudamem_link_llvm(cudamem-analysis CLANG ASTMatchers AST Lex Basic)

@@ -1,11 +1,67 @@
 #include "checks/Analyse.h"
 
-namespace cudamem {
+#include "analysis/Analysis.h"
+#include "checks/Findings.h"
+#include "checks/Registry.h"
 
-Report analyse(clang::ASTContext &, const AnalysisOptions &) {
-  Report Result;
-  Result.Units.emplace_back();
-  return Result;
+#include <cmath>
+
+namespace cudamem {
+namespace {
+
+uint64_t counted(double Estimate) {
+  return std::llround(std::clamp(Estimate, 1.0, 0x1p62));
+}
+
+/// Each kernel's figures come from its first launch that makes the access.
+std::vector<AccessFigures> figuresOf(const Facts &All) {
+  std::vector<AccessFigures> Figures;
+  for (const Profile &Run : All.Profiles) {
+    // A helper that is called from several lines of a macro has one place.
+    std::map<std::tuple<Place, Space, Operation, std::string, bool>, Access>
+        Sums;
+    for (const Access &A : Run.Accesses) {
+      if (A.Worst.In == Space::Constant)
+        continue;
+      auto [Entry, IsNew] = Sums.try_emplace(
+          {A.Where, A.Worst.In, A.Worst.Op, A.Name, A.Known == Basis::Unknown},
+          A);
+      if (IsNew)
+        continue;
+      Entry->second.Requests += A.Requests;
+      Entry->second.Actual += A.Actual;
+      Entry->second.Ideal += A.Ideal;
+      Entry->second.Known = std::max(Entry->second.Known, A.Known);
+    }
+    for (const auto &[Key, A] : Sums)
+      Figures.push_back({A.Where, Run.Launch.Kernel, A.Name, A.Worst.In,
+                         A.Worst.Op, A.Known, counted(A.Requests),
+                         counted(A.Actual), counted(A.Ideal), A.Worst.Lanes});
+  }
+  return Figures;
+}
+
+} // namespace
+
+Report analyse(clang::ASTContext &AST, const AnalysisOptions &Options) {
+  Facts All = gatherFacts(AST, Options);
+  Findings Out;
+  for (const CheckInfo &Check : allChecks()) {
+    Out.Check = Check.Name;
+    Check.Run(All, Out);
+  }
+  std::vector<Report> Parts(1);
+  Report &Whole = Parts.front();
+  for (Finding &F : Out.All) {
+    F.Unit = All.MainFile;
+    Whole.Findings.push_back(std::move(F));
+  }
+  Whole.Accesses = figuresOf(All);
+  Whole.Skips = std::move(All.Skips);
+  Whole.Units.push_back({.File = All.MainFile, .HasMain = All.HasMain});
+  for (const Kernel &K : All.Kernels)
+    Whole.Kernels.push_back(K.Where);
+  return merge(std::move(Parts));
 }
 
 } // namespace cudamem

@@ -1,14 +1,24 @@
 #include "checks/Registry.h"
 
+#include "checks/Checks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudamem {
 namespace {
 
 constexpr CheckInfo Checks[] = {
-    {"uncoalesced-access", nullptr}, {"bank-conflict", nullptr},
-    {"redundant-transfer", nullptr}, {"peer-access", nullptr},
-    {"shared-memory-size", nullptr},
+    {"uncoalesced-access", checkUncoalescedAccess},
+    {"bank-conflict", checkBankConflict},
+    {"redundant-transfer", checkRedundantTransfer},
+    {"peer-access", checkPeerAccess},
+    {"shared-memory-size", checkSharedMemorySize},
+    {"wrong-memory-space", checkWrongMemorySpace},
+    {"out-of-bounds", checkOutOfBounds},
+    {"missing-barrier", checkMissingBarrier},
+    {"launch-limits", checkLaunchLimits},
+    {"managed-thrashing", checkManagedThrashing},
+    {"local-memory", checkLocalMemory},
+    {"divergent-constant", checkDivergentConstant},
 };
 
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Pages[] = {

@@ -1,0 +1,104 @@
+#include "analysis/Analysis.h"
+
+#include "analysis/device/Profiler.h"
+#include "analysis/host/Runtime.h"
+#include "analysis/library/Library.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Steps for each launch: enough for every warp of three blocks of a small
+/// kernel.
+constexpr uint64_t FullEffort = 24000;
+/// A template's further instantiations and launches mostly repeat these.
+constexpr unsigned LaunchesAtFullEffort = 4;
+constexpr uint64_t ReducedEffort = 2000;
+
+/// Callers come before what they call, so that each function is run with all
+/// the context there is.
+std::vector<const FunctionDecl *> entryPoints(Program &Source) {
+  std::vector<const FunctionDecl *> Entries;
+  llvm::DenseSet<const FunctionDecl *> Called;
+  for (const FunctionDecl *Function : Source.Found.HostFunctions) {
+    if (!Source.Code.reachesRuntime(Function))
+      continue;
+    Entries.push_back(Function);
+    Called.insert_range(Source.Code.of(Function).Callees);
+  }
+  std::ranges::reverse(Entries);
+  llvm::stable_sort(Entries, [&](const FunctionDecl *A, const FunctionDecl *B) {
+    return std::pair(!A->isMain(), Called.contains(A)) <
+           std::pair(!B->isMain(), Called.contains(B));
+  });
+  return Entries;
+}
+
+void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
+  std::unique_ptr<HostLibrary> Library = makeHostLibrary(Source);
+  HostCoverage Coverage;
+  for (const FunctionDecl *Entry : entryPoints(Source)) {
+    if (Coverage.Reached.contains(Entry))
+      continue;
+    Runtime Cuda(Out, Queue);
+    HostThread Thread(Source, *Library, Coverage, Cuda);
+    Thread.run(Entry);
+    if (Thread.isSpent())
+      Out.Skips.push_back(
+          {Source.Where.of(Entry),
+           "the host code from '" + plainName(Entry) +
+               "' on takes too many steps to follow to its end"});
+  }
+}
+
+void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
+  llvm::DenseSet<const FunctionDecl *> Launched;
+  for (const KernelInput &Input : Queue.Inputs)
+    Launched.insert(Input.Kernel);
+  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+    if (!Launched.contains(Kernel))
+      Queue.Inputs.push_back({Kernel, {.Grid = {}, .Block = {}}});
+
+  std::unique_ptr<DeviceLibrary> Library = makeDeviceLibrary(Source);
+  std::map<Place, unsigned> Runs;
+  for (KernelInput &Input : Queue.Inputs) {
+    unsigned Index = *Queue.indexOf(Input.Kernel);
+    const Kernel &Described = Out.Kernels[Index];
+    completeInput(Source, Described, Input, Out.Options.Hints);
+    bool IsAmongFirst = Runs[Described.Where]++ < LaunchesAtFullEffort;
+    Out.Profiles.push_back(profileKernel(
+        Source, *Library, Input, IsAmongFirst ? FullEffort : ReducedEffort));
+    Out.Profiles.back().Kernel = Index;
+    if (Out.Profiles.back().RanOutOfSteps)
+      Out.Skips.push_back(
+          {Described.Where, "kernel '" + Described.Function +
+                                "' takes too many steps to follow "
+                                "to its end"});
+  }
+}
+
+} // namespace
+
+Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
+  Program Source(AST);
+  Facts Out;
+  Out.Options = Options;
+  Out.MainFile = Source.Where.pathOf(AST.getSourceManager().getMainFileID());
+  Out.HasMain = Source.Found.Main;
+  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+    Out.Kernels.push_back(Source.describeKernel(Kernel));
+  for (const VarDecl *Variable : Source.Found.ConstantVariables)
+    Out.Constants.push_back(Source.describeVariable(Variable));
+  for (const FunctionDecl *Template : Source.Found.UnusedTemplates)
+    Out.Skips.push_back(
+        {Source.Where.of(Template),
+         "kernel template '" + plainName(Template) + "' is never instantiated",
+         /*Lost=*/false});
+  LaunchQueue Queue(Source);
+  runHost(Source, Queue, Out);
+  runKernels(Source, Queue, Out);
+  return Out;
+}
+
+} // namespace cudamem

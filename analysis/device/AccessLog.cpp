@@ -1,0 +1,228 @@
+#include "analysis/device/AccessLog.h"
+
+#include "analysis/hardware/Costs.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudamem {
+namespace {
+
+/// Enough to judge a remedy, as loops repeat a few patterns.
+constexpr size_t MaxPatterns = 12;
+/// How many requests apart two can be and still find a sector in the cache, or
+/// be fused by the compiler.
+constexpr size_t NearbyRequests = 96;
+/// A run is measured a few times for each access, not for each request.
+constexpr unsigned RunsPerRecord = 6;
+
+uint64_t mix(uint64_t Hash, uint64_t Next) {
+  Hash = (Hash ^ Next) * 0x9E3779B97F4A7C15;
+  return Hash ^ Hash >> 32;
+}
+
+/// The least distance between two lanes at different addresses.
+int64_t closestLanes(const Request &R) {
+  int64_t Closest = INT64_MAX, Previous = R.Addresses[firstLane(R.Active)];
+  for (unsigned Lane : lanes(R.Active)) {
+    if (int64_t Gap = std::abs(R.Addresses[Lane] - Previous))
+      Closest = std::min(Closest, Gap);
+    Previous = R.Addresses[Lane];
+  }
+  return Closest;
+}
+
+/// Whether lanes that each cover \p Run bytes use up the sectors they touch.
+bool fillsSectors(const Request &R, int64_t Run) {
+  if (Run >= SectorBytes)
+    return true;
+  llvm::SmallVector<int64_t, WarpSize * 2> Sectors;
+  for (unsigned Lane : lanes(R.Active))
+    Sectors.push_back(sectorOf(R.Addresses[Lane]));
+  llvm::sort(Sectors);
+  int64_t Touched = llvm::unique(Sectors) - Sectors.begin();
+  return !isWasteful(Touched,
+                     llvm::divideCeil(laneCount(R.Active) * Run, SectorBytes));
+}
+
+} // namespace
+
+Cost Tally::add(const Sample &S, uint64_t Pattern, Space In, Operation Op,
+                double Weight) {
+  const Request &R = S.Lanes;
+  uint64_t Key = mix(Pattern, R.Addresses[firstLane(R.Active)] % SectorBytes);
+  if (Key != std::exchange(LastKey, Key))
+    LastCost = costOf(R, In, Op);
+  Requests += Weight;
+  Actual += LastCost.Actual * Weight;
+  Ideal += LastCost.Ideal * Weight;
+  if (double Ratio = double(LastCost.Actual) / LastCost.Ideal;
+      Ratio > WorstRatio) {
+    WorstRatio = Ratio;
+    Worst = S;
+  }
+  size_t Index = llvm::find(PatternKeys, Pattern) - PatternKeys.begin();
+  if (Index < Patterns.size()) {
+    Patterns[Index].Weight += Weight;
+  } else if (Index < MaxPatterns && In == Space::Shared) {
+    PatternKeys.push_back(Pattern);
+    Patterns.push_back({R, Weight});
+  }
+  return LastCost;
+}
+
+const Tally &AccessRecord::issued() const {
+  unsigned Issued = std::min(FilledWidth, FusableWidth);
+  return Issued <= Width || Issued < 8 ? Plain : Fused[Issued / 16];
+}
+
+void AccessLog::beginWarp(const WarpPosition &Next) {
+  Current.By = Next;
+  ++Warps;
+}
+
+unsigned AccessLog::recordFor(const AccessSource &Source) {
+  uint64_t Rest = uint64_t(Source.Variable) << 16 | Source.Width << 8 |
+                  unsigned(Source.In) << 4 | unsigned(Source.Op);
+  auto [Entry, IsNew] = Indices.try_emplace(
+      {Source.Expression, Source.Reported, Rest}, Records.size());
+  if (IsNew)
+    static_cast<AccessSource &>(Records.emplace_back()) = Source;
+  return Entry->second;
+}
+
+void AccessLog::addFused(AccessRecord &R, uint64_t Pattern, double Weight) {
+  const Request &Lanes = Current.Lanes;
+  int64_t Base = Lanes.Addresses[firstLane(Lanes.Active)], Spread = 0;
+  for (unsigned Lane : lanes(Lanes.Active))
+    Spread |= Lanes.Addresses[Lane] - Base;
+  while (R.FusableWidth > R.Width && Spread % R.FusableWidth)
+    R.FusableWidth /= 2;
+  for (unsigned Width = 8; Width <= R.FusableWidth; Width *= 2) {
+    if (Width <= R.Width)
+      continue;
+    Sample Whole = Current;
+    Whole.Lanes.Width = Width;
+    for (int64_t &Address : Whole.Lanes.Addresses)
+      Address &= -int64_t(Width);
+    R.Fused[Width / 16].add(Whole, Pattern, R.In, R.Op,
+                            Weight * R.Width / Width);
+  }
+}
+
+void AccessLog::noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
+                               bool IsWasteful) {
+  const Request &Lanes = Current.Lanes;
+  if (Warps != std::exchange(R.LastWarp, Warps))
+    R.RequestsOfWarp = 0;
+  int64_t Moved = std::abs(Base - R.LastBase);
+  if (R.RequestsOfWarp && Pattern == R.LastPattern && Moved &&
+      Moved <= MaxAccessBytes) {
+    R.WalksInLoop = true;
+    RecordPieces += IsWasteful && (R.FusableWidth > R.Width ||
+                                   closestLanes(Lanes) < CheapLoadRecordBytes);
+  }
+  if (Current.By.IsFirstBlock && R.RequestsOfWarp < 2) {
+    if (!R.RequestsOfWarp)
+      R.Openings.push_back(0);
+    // A warp that stays on the same elements has them in registers.
+    bool Stays = R.RequestsOfWarp && !Moved;
+    R.Openings.back() =
+        mix(mix(R.Openings.back(), Stays ? Warps : Pattern), Base);
+  }
+  if (Current.By.IsFirstBlock && !R.RequestsOfWarp) {
+    auto AddressOfRank = [&](unsigned Rank, std::optional<int64_t> &Out) {
+      if (Rank / WarpSize == Current.By.Warp &&
+          (Lanes.Active & laneBit(Rank % WarpSize)))
+        Out = Lanes.Addresses[Rank % WarpSize];
+    };
+    AddressOfRank(0, R.AtOrigin);
+    AddressOfRank(BlockWidth, R.AtSecondRow);
+  }
+  ++R.RequestsOfWarp;
+  R.LastPattern = Pattern;
+  R.LastBase = Base;
+}
+
+const Sample *AccessLog::add(unsigned Record, const Value &Address,
+                             LaneMask Active, const Circumstances &Now) {
+  AccessRecord &R = Records[Record];
+  Signature = mix(Signature, Record);
+  if ((Address.Unknown & Active) && !Address.Alike) {
+    R.UnknownRequests += Now.Weight;
+    return nullptr;
+  }
+  bool IsLikely = !(Now.Contradicted & Address.StandIns) &&
+                  Now.Contradicted != ~StandInSet(0);
+  // Requests that contradict the stand-ins count only while there is no other.
+  if (!IsLikely && R.IsEverLikely)
+    return nullptr;
+  if (IsLikely && !std::exchange(R.IsEverLikely, true)) {
+    R.Plain = {};
+    R.Fused = {};
+  }
+  R.IsEverCertain |= !Now.Uncertain;
+  R.Contradicted |= Now.Contradicted;
+  R.StandIns |= Address.StandIns;
+  R.Scales |= Address.Scales;
+
+  Request &Lanes = Current.Lanes;
+  int64_t Base = Address.first(Active), Origin = Base - offsetOf(Base);
+  uint64_t Pattern = Active;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
+    int64_t At = Active & laneBit(Lane) ? Address.at(Lane) : Base;
+    Lanes.Addresses[Lane] = uint64_t(At) - Origin;
+    Pattern = Pattern * 0x100000001B3 + (uint64_t(At) - Base);
+  }
+  Current.Object = objectOf(Base);
+  Lanes.Active = Active;
+  Lanes.Width = R.Width;
+  Cost Paid = R.Plain.add(Current, Pattern, R.In, R.Op, Now.Weight);
+  Signature = mix(mix(Signature, Pattern), Paid.Actual);
+  if (R.FusableWidth > R.Width)
+    addFused(R, Pattern, Now.Weight);
+  bool IsWasteful = isWasteful(Paid.Actual, Paid.Ideal);
+  noteNeighbours(R, Pattern, Base, IsWasteful);
+  Trace.push_back({Record, Now.Interval, Pattern, Base, IsWasteful});
+  return &Current;
+}
+
+void AccessLog::measureRun(size_t Index) {
+  const TraceEntry &Own = Trace[Index];
+  AccessRecord &R = Records[Own.Record];
+  llvm::SmallVector<std::pair<int64_t, int64_t>> Pieces;
+  size_t End = std::min(Trace.size(), Index + NearbyRequests);
+  for (size_t Near = Index - std::min(Index, NearbyRequests); Near < End;
+       ++Near) {
+    const TraceEntry &Other = Trace[Near];
+    if (Other.Pattern == Own.Pattern && Other.Interval == Own.Interval &&
+        Records[Other.Record].Op == R.Op)
+      Pieces.push_back({Other.Base, Other.Base + Records[Other.Record].Width});
+  }
+  llvm::sort(Pieces);
+  int64_t Low = Pieces.front().first, High = Low;
+  for (auto [Begin, Past] : Pieces) {
+    if (Begin > High && High > Own.Base)
+      break;
+    if (Begin > High)
+      Low = Begin;
+    High = std::max(High, Past);
+  }
+  for (int64_t Width : {8, 16})
+    if (int64_t Chunk = Own.Base & -Width;
+        Low <= Chunk && Chunk + Width <= High)
+      R.FilledWidth = std::max<unsigned>(R.FilledWidth, Width);
+  if (High - Low > R.RunBytes) {
+    R.RunBytes = High - Low;
+    R.RunFillsSectors =
+        R.RunBytes > R.Width && fillsSectors(R.Plain.Worst.Lanes, R.RunBytes);
+  }
+}
+
+void AccessLog::endWarp() {
+  std::vector<unsigned> Measured(Records.size());
+  for (auto [Index, Entry] : llvm::enumerate(Trace))
+    if (Entry.IsWasteful && Measured[Entry.Record]++ < RunsPerRecord)
+      measureRun(Index);
+  Trace.clear();
+}
+
+} // namespace cudamem

@@ -1,0 +1,173 @@
+// Turns the log of a run into facts that outlive the AST.
+
+#include "analysis/device/Profiler.h"
+
+#include "analysis/facts/Shapes.h"
+#include "analysis/hardware/Costs.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+AccessWitness witnessOf(Warp &Run, const AccessRecord &R, const Sample &Made) {
+  Program &Source = Run.Source;
+  AccessWitness W{Source.Where.of(R.Expression), R.IsAddress};
+  W.InsideMacro = !Source.Where.isSpelledOut(R.Expression->getSourceRange());
+  W.In = R.In;
+  W.Op = R.Op;
+  W.Lanes = Made.Lanes;
+  W.BlockIndex = Made.By.Block;
+  W.Warp = Made.By.Warp;
+  W.Buffer = Run.bufferOf(Made.Object);
+  if (const Object *O = Run.Objects.find(Made.Object)) {
+    W.Variable = identifierOf(O->Declaration);
+    if (O->Bytes)
+      W.ObjectBytes = O->Bytes;
+  }
+  return W;
+}
+
+void describeField(Program &Source, const Expr *E, Access &Out) {
+  for (E = E->IgnoreParenImpCasts(); E;) {
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+    const auto *Field = dyn_cast<MemberExpr>(
+        Element ? Element->getBase()->IgnoreParenImpCasts() : E);
+    if (!Field || (Element && Field->getType()->isPointerType()))
+      return;
+    QualType Record = Field->getBase()->getType();
+    if (Field->isArrow())
+      Record = Record->getPointeeType();
+    if (Out.Field.empty())
+      Out.Field = Field->getMemberDecl()->getNameAsString();
+    Out.Record = typeName(Record.getUnqualifiedType(), Source.AST);
+    Out.RecordBytes = Source.Types.size(Record);
+    E = Field->isArrow() ? nullptr : Field->getBase()->IgnoreParenImpCasts();
+  }
+}
+
+unsigned sharingWarps(const AccessRecord &R, const KernelInput &Input) {
+  size_t Same = llvm::count(R.Openings, R.Openings.empty() ? 0 : R.Openings[0]);
+  size_t Warps = llvm::divideCeil(volume(Input.Launch.Block), WarpSize);
+  return Same > 1 ? Warps * Same / R.Openings.size() : 0;
+}
+
+/// Says what a wasteful access rests on.
+void describeDoubt(const Warp &Run, const AccessRecord &R, Access &Out) {
+  const Shape &Block = Run.Input.Launch.Block;
+  Out.Assumption = Run.Guesses.values(R.Scales ? R.Scales : R.StandIns);
+  if (Run.Input.AssumedBlockAxes)
+    Out.Assumption += llvm::formatv("{0}blocks are ({1}, {2}, {3})",
+                                    Out.Assumption.empty() ? "" : " and ",
+                                    Block[0], Block[1], Block[2]);
+  if (!R.IsEverLikely)
+    Out.Condition = "if this branch is taken with such values";
+  else if (!R.IsEverCertain)
+    Out.Condition = "if most lanes get here";
+}
+
+Access describeAccess(Warp &Run, const AccessRecord &R) {
+  Program &Source = Run.Source;
+  const Tally &Issued = R.issued();
+  Access Out{Source.Where.of(R.Reported), baseName(R.Reported)};
+  Out.Worst = witnessOf(Run, R, Issued.Worst);
+  Out.ElementBytes = R.Width;
+  if (R.Variable && (Out.Name.empty() || R.Reported != R.Expression))
+    Out.Name = Run.Objects.find(R.Variable)->Declaration->getNameAsString();
+  Out.Function = plainName(R.Function);
+  // One known request among unknown ones, as in a binary search, says nothing.
+  if (R.UnknownRequests > R.Plain.Requests / 2) {
+    Out.Known = Basis::Unknown;
+    Out.Requests = R.UnknownRequests + R.Plain.Requests;
+    return Out;
+  }
+  if (R.StandIns || Run.Input.AssumedBlockAxes || !R.IsEverLikely ||
+      !R.IsEverCertain || R.UnknownRequests)
+    Out.Known = Basis::Assumed;
+  Out.Requests = Issued.Requests;
+  Out.Actual = Issued.Actual;
+  Out.Ideal = Issued.Ideal;
+  Out.Patterns = Issued.Patterns;
+  Out.SharingWarps = sharingWarps(R, Run.Input);
+  if (!isWasteful(Out.Actual, Out.Ideal))
+    return Out;
+
+  // A probe sees the access as it is written, before any fusing.
+  Out.Worst.Actual = std::min(R.Plain.Actual, 0x1p62);
+  Out.Worst.Ideal = std::min(R.Plain.Ideal, 0x1p62);
+  Out.RunBytes = R.RunBytes;
+  Out.RunFillsSectors = R.RunFillsSectors;
+  Out.WalksInLoop = R.WalksInLoop;
+  Out.IsContiguousInY = Run.Input.Launch.Block[1] > 1 && R.AtOrigin &&
+                        R.AtSecondRow && *R.AtSecondRow - *R.AtOrigin >= 0 &&
+                        *R.AtSecondRow - *R.AtOrigin <= R.Width;
+  QualType Type = R.Expression->getType();
+  if (R.IsAddress && Type->isPointerType())
+    Type = Type->getPointeeType();
+  Out.ElementBytes = std::max<int64_t>(Source.Types.size(Type), R.Width);
+  describeField(Source, R.Expression, Out);
+  describeDoubt(Run, R, Out);
+  return Out;
+}
+
+void describeHazards(Warp &Run, Profile &Out) {
+  const Shape &Block = Run.Input.Launch.Block;
+  auto Evidence = [&](const LaneUse &Use) {
+    return witnessOf(Run, Run.Log.Records[Use.Record], Use.Made);
+  };
+  auto Thread = [&](const LaneUse &Use) {
+    return threadAt(Block, Use.Made.By.Warp, Use.Lane);
+  };
+  for (const auto &[Record, Escape] : Run.Faults.Escapes)
+    Out.Overruns.push_back({Record, Evidence(Escape), Thread(Escape),
+                            Escape.Made.Lanes.Addresses[Escape.Lane]});
+  for (const auto &[Write, Other] : Run.Faults.races())
+    Out.Races.push_back({Write.Record, Other.Record, Evidence(Write),
+                         Evidence(Other), Thread(Write), Thread(Other)});
+}
+
+void describeLocalArrays(Warp &Run, Profile &Out) {
+  Program &Source = Run.Source;
+  for (const auto &[Array, Use] : Run.LocalArrays) {
+    const auto *Owner = dyn_cast<FunctionDecl>(Array->getDeclContext());
+    if (!Owner || Source.isInLibrary(Array))
+      continue;
+    LocalArray Described{Array->getNameAsString(), plainName(Owner),
+                         Source.Where.of(Array),
+                         uint64_t(Source.Types.size(Array->getType()))};
+    Described.Requests = Use.Requests;
+    if (Use.DynamicIndex)
+      Described.DynamicIndex = Source.Where.of(Use.DynamicIndex);
+    Out.LocalArrays.push_back(std::move(Described));
+  }
+}
+
+} // namespace
+
+Profile describeRun(Warp &Run) {
+  Profile Out{.Launch = Run.Input.Launch};
+  Out.Launch.Buffers = Run.Buffers;
+  Out.BufferUses = Run.BufferRecords;
+  Out.IsBlockAssumed = Run.Input.AssumedBlockAxes;
+  Out.RanOutOfSteps = Run.isSpent();
+  llvm::SmallDenseMap<ObjectId, unsigned> Variables;
+  for (const AccessRecord &R : Run.Log.Records) {
+    Out.Accesses.push_back(describeAccess(Run, R));
+    if (R.In != Space::Shared)
+      continue;
+    auto [Entry, IsNew] = Variables.try_emplace(R.Variable, Out.Shared.size());
+    Out.Accesses.back().Variable = Entry->second;
+    if (!IsNew)
+      continue;
+    Out.Shared.push_back(Run.Source.describeVariable(
+        cast<VarDecl>(Run.Objects.find(R.Variable)->Declaration)));
+    if (Run.IndexedAcrossRows.contains(R.Variable))
+      Out.Shared.back().ColumnsText.reset();
+  }
+  describeHazards(Run, Out);
+  describeLocalArrays(Run, Out);
+  return Out;
+}
+
+} // namespace cudamem

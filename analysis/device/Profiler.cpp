@@ -1,0 +1,143 @@
+// Which warps to run, and whether other plausible values would clear an access.
+
+#include "analysis/device/Profiler.h"
+
+#include "analysis/facts/Shapes.h"
+#include "analysis/hardware/Costs.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudamem {
+namespace {
+
+/// Runs warps spread over one block. The first has been run if \p SkipFirst.
+void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
+              bool SkipFirst) {
+  const Shape &Block = Run.Input.Launch.Block;
+  unsigned Warps = llvm::divideCeil(volume(Block), WarpSize);
+  Count = std::clamp<uint64_t>(Count, 1, Warps);
+  unsigned First = SkipFirst;
+  if (Count == First)
+    return;
+  double Each = Blocks * (Warps - First) / (Count - First);
+  // The warp that starts the second row shows which axis is the contiguous one.
+  unsigned SecondRow =
+      std::clamp<unsigned>(Block[0] / WarpSize, 1U, Warps - Count + 1);
+  for (unsigned Next = First; Next < Count; ++Next) {
+    unsigned Warp = Next;
+    if (Count == 1)
+      Warp = Warps / 2;
+    else if (Next == 1 && Count > 2)
+      Warp = Block[1] > 1 ? SecondRow : 1;
+    else if (Next)
+      Warp = std::max(Next * (Warps - 1) / unsigned(Count - 1),
+                      Next - 1 + SecondRow);
+    Run.run({Index, Warp, SkipFirst}, Each);
+  }
+}
+
+/// Edges are special, so the first, a middle and the last block are run.
+void runLaunch(Warp &Run, uint64_t Effort) {
+  const Shape &Grid = Run.Input.Launch.Grid;
+  Run.run({}, 1);
+  uint64_t Affordable = Effort / std::max<uint64_t>(Run.steps(), 1);
+  double Blocks = volume(Grid);
+  uint64_t Each = Affordable / std::min<uint64_t>(Blocks, 3);
+  if (!Affordable) {
+    // One more warp, from the middle, stands for all the others.
+    double Warps = llvm::divideCeil(volume(Run.Input.Launch.Block), WarpSize);
+    if (Blocks * Warps > 1)
+      Run.run({{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
+               unsigned(Warps / 2),
+               Blocks == 1},
+              Blocks * Warps - 1);
+    return;
+  }
+  runBlock(Run, {}, 1, std::max<uint64_t>(Each, 2), true);
+  if (Blocks > 2)
+    runBlock(Run, {Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
+             Blocks - (Each ? 2 : 1), Each, false);
+  if (Blocks == 2 || (Blocks > 2 && Each))
+    runBlock(Run, {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, 1, Each, false);
+}
+
+class Doubts {
+public:
+  Doubts(Warp &Typical, DeviceLibrary &Library, Profile &Result,
+         uint64_t Effort)
+      : Typical(Typical), Library(Library), Result(Result), Effort(Effort) {}
+
+  using Condition = llvm::function_ref<std::string(const AccessRecord &)>;
+
+  /// Runs \p Input under \p Mode, if \p ConditionOf names a condition for some
+  /// wasteful access, and gives it to those that are then no longer wasteful.
+  void test(const KernelInput &Input, Variation Mode, Condition ConditionOf) {
+    std::optional<Warp> Other;
+    for (auto [Record, Described] :
+         llvm::zip(Typical.Log.Records, Result.Accesses)) {
+      if (!isWasteful(Described.Actual, Described.Ideal) ||
+          !Described.Condition.empty())
+        continue;
+      std::string Text = ConditionOf(Record);
+      if (Text.empty())
+        continue;
+      if (!Other) {
+        Typical.Guesses.Mode = Mode;
+        Other.emplace(Typical.Source, Library, Input, Typical.Guesses);
+        runLaunch(*Other, Effort / 4);
+      }
+      if (!isWastefulIn(*Other, Record))
+        Described.Condition = std::move(Text);
+    }
+  }
+
+private:
+  static bool isWastefulIn(const Warp &Run, const AccessRecord &Wanted) {
+    return llvm::any_of(Run.Log.Records, [&](const AccessRecord &R) {
+      return R.Expression == Wanted.Expression &&
+             R.Reported == Wanted.Reported && R.Op == Wanted.Op &&
+             R.In == Wanted.In && R.issued().ratio() >= WastefulRatio;
+    });
+  }
+
+  Warp &Typical;
+  DeviceLibrary &Library;
+  Profile &Result;
+  uint64_t Effort;
+};
+
+} // namespace
+
+Profile profileKernel(Program &Source, DeviceLibrary &Library,
+                      const KernelInput &Input, uint64_t Effort) {
+  StandIns Guesses;
+  Warp Run(Source, Library, Input, Guesses);
+  runLaunch(Run, Effort);
+  Profile Result = describeRun(Run);
+
+  Doubts Other(Run, Library, Result, Effort);
+  Other.test(Input, Variation::UnitStrides, [&](const AccessRecord &R) {
+    StandInSet Strides = Guesses.strides(R.Scales);
+    return Strides ? "unless " + Guesses.names(Strides) + " is 1" : "";
+  });
+  Other.test(Input, Variation::OddPitches, [&](const AccessRecord &R) {
+    StandInSet Pitches = R.In == Space::Shared ? Guesses.factors(R.Scales) : 0;
+    return Pitches ? "unless " + Guesses.names(Pitches) + " is odd" : "";
+  });
+  const Shape &Block = Input.Launch.Block;
+  if ((Input.AssumedBlockAxes & 1) && Block[1] > 1) {
+    KernelInput Narrow = Input;
+    Narrow.Launch.Block[0] = Block[0] == WarpSize ? WarpSize / 2 : WarpSize;
+    if (Input.AssumedBlockAxes & 2)
+      Narrow.Launch.Block[1] =
+          std::max(Block[0] * Block[1] / Narrow.Launch.Block[0], 1U);
+    if (volume(Narrow.Launch.Block) <= MaxBlockThreads)
+      Other.test(Narrow, Variation::Typical, [&](const AccessRecord &) {
+        return llvm::formatv("unless blocks are {0} threads wide",
+                             Narrow.Launch.Block[0])
+            .str();
+      });
+  }
+  return Result;
+}
+
+} // namespace cudamem

@@ -1,0 +1,25 @@
+// From a launch to the figures that a profiler would show for it.
+
+#ifndef CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
+#define CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
+
+#include "analysis/AnalysisOptions.h"
+#include "analysis/device/Warp.h"
+
+namespace cudamem {
+
+/// Fills in what the host code did not show, from \p Hints or else with usual
+/// values. An axis of 0 and a missing slot are unknown.
+void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
+                   llvm::ArrayRef<KernelHint> Hints);
+
+/// Runs as many warps as fit in about \p Effort steps, and a few at least.
+Profile profileKernel(Program &Source, DeviceLibrary &Library,
+                      const KernelInput &Input, uint64_t Effort);
+
+/// Turns what \p Run logged into facts.
+Profile describeRun(Warp &Run);
+
+} // namespace cudamem
+
+#endif

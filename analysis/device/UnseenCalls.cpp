@@ -1,0 +1,82 @@
+// What a warp assumes of a function whose body it cannot run.
+
+#include "analysis/device/Warp.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// What an argument points or refers to.
+struct Operand {
+  const Value &Address;
+  const Expr *Source;
+  QualType Type;
+  bool IsReference;
+};
+
+bool isAssignment(const FunctionDecl *Function) {
+  return CXXOperatorCallExpr::isAssignmentOp(Function->getOverloadedOperator());
+}
+
+} // namespace
+
+Value Warp::callUnseen(Call &C) {
+  llvm::SmallVector<Operand, 4> Operands;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  if (C.This && Method && Method->isInstance())
+    Operands.push_back({*C.This, C.ThisSource,
+                        Method->getFunctionObjectParameterType(), true});
+  bool IsUniform = true;
+  for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
+    const Expr *Source = Index < C.Sources.size() ? C.Sources[Index] : nullptr;
+    IsUniform &= Argument.isUniform(Now.Active);
+    if (Source && Source->isGLValue())
+      Operands.push_back({Argument, Source, Source->getType(), true});
+    else if (Source && Source->getType()->isPointerType())
+      Operands.push_back(
+          {Argument, Source, Source->getType()->getPointeeType(), false});
+    else
+      IsUniform &= Source && !Layout::isAggregate(Source->getType());
+  }
+
+  bool IsLibrary = C.Callee && Source.isInLibrary(C.Callee);
+  StringRef Library = C.Callee ? libraryOf(C.Callee) : "";
+  // Arithmetic, as on `half`, is all that the toolkit declares at the top
+  // level.
+  bool IsArithmetic = IsLibrary && (Library.empty() || Library == "std");
+  if (!IsArithmetic)
+    possibleBarrier();
+  for (const Operand &O : Operands) {
+    bool IsConst = O.Type.isConstQualified();
+    int64_t Bytes = Types.size(O.Type), Alignment = Types.alignment(O.Type);
+    if (O.IsReference && IsLibrary && Bytes <= MaxAccessBytes) {
+      bool Assigns = &O == Operands.begin() && isAssignment(C.Callee);
+      if (!Assigns || C.Callee->getOverloadedOperator() != OO_Equal)
+        access(O.Address, Bytes, Alignment, Operation::Load, O.Source, false);
+      if (Assigns)
+        access(O.Address, Bytes, Alignment, Operation::Store, O.Source, false);
+    } else if (!O.IsReference) {
+      Value Anywhere = O.Address;
+      Anywhere.Unknown = AllLanes;
+      Anywhere.Alike = false;
+      access(Anywhere, std::max<int64_t>(Bytes, 1), Alignment,
+             IsConst ? Operation::Load : Operation::Store, O.Source, true);
+    }
+    if (!IsConst)
+      forget(O.Address, O.IsReference ? Bytes : ToTheEnd);
+  }
+
+  if (C.Callee && isAssignment(C.Callee) && !Operands.empty())
+    return Operands.front().Address;
+  Value Result = unknownResult(C);
+  // A reference into a library's object, such as a fragment, is no access.
+  if (C.Site && C.Site->isGLValue() && C.This && objectAt(*C.This) &&
+      objectAt(*C.This)->Kind == Storage::Stack)
+    return functionPointer(nullptr);
+  if (Result.Kind == ValueKind::Real)
+    Result.Alike = IsArithmetic && IsUniform && Operands.empty();
+  return Result;
+}
+
+} // namespace cudamem

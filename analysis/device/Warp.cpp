@@ -1,0 +1,342 @@
+// A warp's start, its variables and its branches.
+
+#include "analysis/device/Warp.h"
+
+#include "analysis/facts/Shapes.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// For one launch. The heaviest real kernels take a fifth of it.
+constexpr uint64_t StepBudget = 4'000'000;
+/// Larger constant tables hold data, not indices.
+constexpr int64_t MaxTableBytes = 256;
+
+bool isJump(const Stmt *S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S);
+      Block && Block->size() == 1)
+    S = Block->body_front();
+  return isa<BreakStmt, ContinueStmt, ReturnStmt, Expr>(S) &&
+         (!isa<Expr>(S) || !cast<Expr>(S)->getType()->isVoidType()) &&
+         !isa<BinaryOperator, CXXOperatorCallExpr>(S);
+}
+
+} // namespace
+
+Warp::Warp(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
+           StandIns &Guesses)
+    : Interpreter(Source.AST, Source.Types), Source(Source), Input(Input),
+      Guesses(Guesses), Log(Input.Launch.Block[0]),
+      Buffers(Input.Launch.Buffers), BufferRecords(Buffers.size()),
+      Library(Library) {
+  Budget = StepBudget;
+  UnknownGlobal = Objects.add({.Kind = Storage::Device, .Ignored = true});
+  FirstBuffer = UnknownGlobal + 1;
+  for (const BufferUse &Buffer : Buffers)
+    Objects.add({.Kind = Storage::Device,
+                 .Bytes = int64_t(Buffer.Bytes.value_or(0)),
+                 .Ignored = true});
+}
+
+std::optional<unsigned> Warp::bufferOf(ObjectId Id) const {
+  if (Id < FirstBuffer || Id - FirstBuffer >= Buffers.size())
+    return std::nullopt;
+  return Id - FirstBuffer;
+}
+
+Value Warp::laneId() const {
+  Value Lane = Value::ofLanes(std::identity());
+  Lane.IsIndex = Lane.HasUnitTerm = Lane.IsRuntime = true;
+  return Lane;
+}
+
+Value Warp::threadRank() const {
+  Value Rank = laneId();
+  Rank.fill([&](unsigned Lane) { return Position.Warp * WarpSize + Lane; });
+  return Rank;
+}
+
+Value Warp::coordinate(Coordinates Which, unsigned Axis) {
+  return *readCell(Builtins[Which].Bits + Axis * UnsignedType.Bytes,
+                   UnsignedType);
+}
+
+void Warp::setCoordinates(Coordinates Which,
+                          llvm::function_ref<Value(unsigned)> Of) {
+  Builtins[Which] = newLocal(AST.UnsignedIntTy);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Value V = Of(Axis);
+    if (V.isUniform(Present)) {
+      V.Bits = V.at(0);
+      V.PerLane = nullptr;
+    }
+    V.IsIndex = V.HasUnitTerm = Which == ThreadIndex || Which == BlockIndex;
+    V.IsRuntime = true;
+    writeCell(Builtins[Which].Bits + Axis * UnsignedType.Bytes,
+              UnsignedType.Bytes, std::move(V), Present);
+  }
+}
+
+Value Warp::slotValue(unsigned Index, const Member &M) {
+  ScalarType Type = Types.scalar(M.Type);
+  const Argument &Passed = Input.Launch.Arguments[Index];
+  auto Slot = llvm::find_if(Passed.Slots, [&](const ArgumentSlot &S) {
+    return S.Offset == M.Offset;
+  });
+  if (Slot == Passed.Slots.end())
+    return Value::unknown(Type.Kind, /*Alike=*/true);
+  Value V = Value::integer(wrap(Slot->Bits, Type));
+  if (Type.Kind == ValueKind::Pointer) {
+    V = Value::pointer(
+        Slot->Buffer ? addressOf(FirstBuffer + *Slot->Buffer) + Slot->Bits : 0);
+    V.Loose = Slot->Assumed;
+  } else if (Type.Kind == ValueKind::Real) {
+    V = Slot->Assumed ? Value::unknown(Type.Kind, /*Alike=*/true)
+        : Type.Bytes == sizeof(float)
+            ? Value::real(std::bit_cast<float>(uint32_t(Slot->Bits)))
+            : Value::real(std::bit_cast<double>(Slot->Bits));
+  } else if (Slot->Assumed) {
+    V = Guesses.make(
+        {Input.Kernel->getParamDecl(Index), M.Offset}, V.Bits, [&] {
+          bool IsNamedField = M.Field && M.Field->getIdentifier();
+          return "'" + Passed.Name +
+                 (IsNamedField ? "." + M.Field->getName().str() : "") + "'";
+        });
+    if (llvm::is_contained(Input.GridSizes,
+                           std::pair<unsigned, unsigned>(Index, M.Offset)))
+      Guesses.markAsSizes(V.StandIns);
+  }
+  V.IsRuntime = true;
+  return V;
+}
+
+Value Warp::argumentFor(unsigned Index) {
+  QualType Type = Input.Kernel->getParamDecl(Index)->getType();
+  if (!Layout::isAggregate(Type))
+    return slotValue(Index, {0, Type, nullptr});
+  Value Address = newLocal(Type);
+  forget(Address, Types.size(Type));
+  for (const Member &M : Types.members(Type))
+    store(advance(Address, M.Offset), M.Type, slotValue(Index, M), nullptr);
+  return Address;
+}
+
+void Warp::run(const WarpPosition &Next, double Warps) {
+  const LaunchWitness &Launch = Input.Launch;
+  Position = Next;
+  Weight = Warps;
+  Present = firstLanes(volume(Launch.Block) - Position.Warp * WarpSize);
+  Now = {.Active = Spent ? 0 : Present};
+  LastBarrier = 1;
+  Iteration = Barriers = 0;
+  IsApproximate = IsGuessedPath = false;
+  Log.beginWarp(Position);
+
+  Scope Arguments(*this);
+  std::array<Shape, WarpSize> Threads;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Threads[Lane] = threadAt(Launch.Block, Position.Warp, Lane);
+  setCoordinates(ThreadIndex, [&](unsigned Axis) {
+    return Value::ofLanes([&](unsigned Lane) { return Threads[Lane][Axis]; });
+  });
+  setCoordinates(BlockIndex,
+                 [&](unsigned A) { return Value::integer(Position.Block[A]); });
+  setCoordinates(BlockSize,
+                 [&](unsigned A) { return Value::integer(Launch.Block[A]); });
+  setCoordinates(GridSize, [&](unsigned Axis) {
+    if (!(Input.AssumedGridAxes & 1U << Axis))
+      return Value::integer(Launch.Grid[Axis]);
+    Value Size = Guesses.make({&Launch.Grid, Axis}, Launch.Grid[Axis], [&] {
+      return std::string("gridDim.") + "xyz"[Axis];
+    });
+    Guesses.markAsSizes(Size.StandIns);
+    return Size;
+  });
+  Call Entry;
+  for (unsigned Index = 0; Index < Input.Kernel->getNumParams(); ++Index)
+    Entry.Arguments.push_back(argumentFor(Index));
+  runBody(Input.Kernel, Entry);
+  Log.endWarp();
+}
+
+/// The values of a small constant, in an object of their own.
+Value Warp::tableOf(const VarDecl *Variable) {
+  if (auto Known = Tables.find(Variable); Known != Tables.end())
+    return Known->second;
+  QualType Type = Variable->getType();
+  const VarDecl *Defined = nullptr;
+  const Expr *Init = Variable->getAnyInitializer(Defined);
+  const APValue *Constant = nullptr;
+  if (Init && !Init->isValueDependent() && Type.isConstant(AST) &&
+      Types.size(Type) <= MaxTableBytes)
+    Constant = Defined->evaluateValue();
+  if (!Constant)
+    return Tables[Variable] = Value::pointer(0);
+  ObjectId Id =
+      Objects.add({.Kind = Storage::Static, .Bytes = Types.size(Type)});
+  Value Address = Tables[Variable] = Value::pointer(addressOf(Id));
+  llvm::SaveAndRestore Lanes(Now.Active, Present);
+  initialise(Address, Type, *Constant);
+  Objects.find(Id)->Initial = std::move(Now.Held.slot(Id));
+  return Address;
+}
+
+Value Warp::addressOfGlobal(const VarDecl *Variable) {
+  // The four builtins are kept as numbers below any lasting object's.
+  ObjectId Id = Globals.lookup(Variable);
+  if (Id)
+    return Id <= Builtins.size() ? Builtins[Id - 1]
+                                 : Value::pointer(addressOf(Id));
+  for (auto [Index, Name] : llvm::enumerate(std::array<StringRef, 4>{
+           "threadIdx", "blockIdx", "blockDim", "gridDim"}))
+    if (isBuiltinVariable(Variable, Name))
+      Id = Index + 1;
+  Storage Kind = storageOf(Variable);
+  QualType Type = Variable->getType();
+  bool IsDynamic = Kind == Storage::Shared && Variable->hasExternalStorage();
+  // The compiler folds constants, so reading one is no access.
+  bool IsFolded = Kind == Storage::Static || !Layout::isAggregate(Type);
+  if (!Id && IsFolded)
+    Id = objectOf(tableOf(Variable).Bits);
+  if (!Id && IsDynamic)
+    Id = DynamicShared;
+  if (!Id) {
+    int64_t Bytes = !IsDynamic ? Types.size(Type)
+                    : Input.IsDynamicSharedKnown
+                        ? Input.Launch.DynamicSharedBytes
+                        : 0;
+    Id = Objects.add({.Kind = Kind,
+                      .Declaration = Variable,
+                      .Bytes = Bytes,
+                      .Ignored = true});
+    if (IsDynamic)
+      DynamicShared = Id;
+  }
+  Globals[Variable] = Id;
+  return addressOfGlobal(Variable);
+}
+
+void Warp::declared(const VarDecl *Variable, const Value &Address) {
+  QualType Type = Variable->getType();
+  if (!Type->isArrayType())
+    return;
+  // Accumulators are most of a kernel's work, and never become addresses.
+  objectAt(Address)->Ignored = llvm::all_of(
+      Types.members(AST.getBaseElementType(Type)), [&](const Member &M) {
+        return M.Type->isRealFloatingType() ||
+               (M.Field && Types.size(M.Type) == 2);
+      });
+}
+
+void Warp::subscripted(const ArraySubscriptExpr *E, const Value &Base,
+                       const Value &Index) {
+  const Object *O = objectAt(Base);
+  if (!O || !O->Declaration)
+    return;
+  if (O->Kind == Storage::Shared) {
+    const auto *Row = AST.getAsConstantArrayType(
+        E->getBase()->IgnoreParenImpCasts()->getType());
+    uint64_t Highest = 0;
+    for (unsigned Lane = 0; Row && Lane < WarpSize; ++Lane)
+      if (Now.Active & ~Index.Unknown & laneBit(Lane))
+        Highest = std::max<uint64_t>(Highest, Index.at(Lane));
+    if (Row && Highest >= Row->getZExtSize())
+      IndexedAcrossRows.insert(objectOf(Base.first(Now.Active)));
+    return;
+  }
+  const auto *Array = dyn_cast<VarDecl>(O->Declaration);
+  if (O->Kind != Storage::Stack || !Array || !Array->getType()->isArrayType())
+    return;
+  LocalArrayUse &Use = LocalArrays[Array];
+  Use.Requests += Weight;
+  if (Index.IsRuntime && !Use.DynamicIndex)
+    Use.DynamicIndex = E;
+}
+
+Value Warp::unknown(QualType Type, const Expr *) {
+  Value V = Value::unknown(Types.scalar(Type).Kind);
+  if (V.Kind == ValueKind::Pointer)
+    V.Bits = addressOf(UnknownGlobal);
+  return V;
+}
+
+void Warp::track(Operator Op, const Value &L, const Value &R, ScalarType,
+                 Value &Result) {
+  if ((L.Loose || R.Loose) &&
+      (Op == Operator::Equal || Op == Operator::NotEqual))
+    Result.StandIns |=
+        Guesses.make({this, 0}, 1, [] { return "a pointer's presence"; })
+            .StandIns;
+  Guesses.observe(Op, L, R, Result);
+}
+
+Split Warp::split(const Value &Condition, const Stmt *Then, const Stmt *Else) {
+  LaneMask Active = Now.Active, Open = Condition.Unknown & Active;
+  LaneMask True = Condition.nonZero() & Active;
+  if (Open && !Condition.Alike)
+    return {True | Open, Active & ~True};
+  Split Sides = Open ? Split{Active, 0} : Split{True, Active & ~True};
+  IsGuessedPath |= Open || Condition.StandIns;
+  if ((!Then && !Else) || (!Condition.IsRuntime && !Condition.IsIndex))
+    return Sides;
+
+  unsigned &Run = SidesRun[{Then, Else}];
+  Run |= (Sides.True ? 1 : 0) | (Sides.False ? 2 : 0);
+  if (Run == 3)
+    return Sides;
+  const Stmt *Unseen = Sides.True ? Else : Then;
+  if (!Open && !Condition.StandIns) {
+    OpenBranches += Unseen && Condition.IsIndex && !isJump(Unseen);
+    return Sides;
+  }
+  // Other values would take the other side, so look at it once. What follows an
+  // early exit is such a side too.
+  const Stmt *Taken = Sides.True ? Then : Else;
+  if (!Unseen && Taken && !isJump(Taken) && Condition.IsIndex)
+    return Sides;
+  Run = 3;
+  return {Active, Active, Sides.True != 0};
+}
+
+void Warp::assume(const Value &Condition, bool, bool IsLikely) {
+  if ((Condition.Unknown & Now.Active) && !Condition.Alike) {
+    Now.Uncertain = true;
+  } else if (!IsLikely) {
+    ++Now.Detours;
+    // We cannot say which lanes would come here, if the test is on an index.
+    Now.Contradicted |= Condition.IsIndex ? ~StandInSet(0) : Condition.StandIns;
+  }
+}
+
+Value Warp::either(const Value &Likely, const Value &Other,
+                   bool EquallyLikely) {
+  if (!EquallyLikely)
+    return Likely;
+  Value Result = Likely.Kind == ValueKind::Pointer && !objectOf(Likely.at(0))
+                     ? Other
+                     : Likely;
+  Result.dependOn(Other);
+  Result.Unknown = ~equalLanes(Likely, Other);
+  Result.Alike = false;
+  Result.IsRuntime |= Result.Unknown != 0;
+  return Result;
+}
+
+void Warp::barrier(const Stmt *Site) {
+  ++Barriers;
+  LastBarrier = llvm::hash_combine(Site, Iteration) | 1;
+  for (const Frame *F = Top; F; F = F->Caller)
+    LastBarrier = llvm::hash_combine(LastBarrier, F->CallSite) | 1;
+}
+
+std::optional<Value> Warp::intercept(Call &C) {
+  if (const DeviceModel *Model = Library.find(C.Callee))
+    return (*Model)(*this, C);
+  return std::nullopt;
+}
+
+} // namespace cudamem

@@ -1,0 +1,174 @@
+// The interpreter for 32 lanes of device code. One object runs the sampled
+// warps of one launch, one after the other, and logs their requests.
+
+#ifndef CUDAMEM_ANALYSIS_DEVICE_WARP_H
+#define CUDAMEM_ANALYSIS_DEVICE_WARP_H
+
+#include "analysis/device/Hazards.h"
+#include "analysis/device/StandIns.h"
+#include "analysis/interpreter/Interpreter.h"
+#include "analysis/sites/Program.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cudamem {
+
+class Warp;
+using DeviceModel = std::function<Value(Warp &, Call &)>;
+
+/// What stands in for library code on the device.
+class DeviceLibrary {
+public:
+  virtual ~DeviceLibrary() = default;
+  /// Null when \p Function has no model.
+  virtual const DeviceModel *find(const clang::FunctionDecl *Function) = 0;
+  virtual void runAssembly(Warp &W, const clang::GCCAsmStmt *S) = 0;
+};
+
+/// A launch, and how much of it the host code really shows.
+struct KernelInput {
+  const clang::FunctionDecl *Kernel = nullptr;
+  LaunchWitness Launch;
+  /// Bit 0, 1 or 2: the x, y or z is a guess.
+  unsigned AssumedBlockAxes = 0, AssumedGridAxes = 0;
+  bool IsDynamicSharedKnown = false;
+  /// The parameter and offset of each stand-in that also sizes the grid.
+  std::vector<std::pair<unsigned, unsigned>> GridSizes;
+  /// A pointer that the host stored in a buffer.
+  struct Link {
+    unsigned From;
+    int64_t Offset;
+    unsigned To;
+    int64_t Into;
+  };
+  std::vector<Link> Links;
+};
+
+/// What the run saw of one per-thread array.
+struct LocalArrayUse {
+  const clang::Expr *DynamicIndex = nullptr;
+  double Requests = 0;
+};
+
+class Warp final : public Interpreter {
+public:
+  Warp(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
+       StandIns &Guesses);
+
+  /// Runs one warp, which stands for \p Warps of them.
+  void run(const WarpPosition &Position, double Warps);
+
+  Program &Source;
+  const KernelInput &Input;
+  StandIns &Guesses;
+  AccessLog Log;
+  Hazards Faults;
+  std::vector<BufferUse> Buffers;
+  /// For each buffer, a record that surely touches it.
+  std::vector<std::optional<unsigned>> BufferRecords;
+  llvm::MapVector<const clang::VarDecl *, LocalArrayUse> LocalArrays;
+  /// Arrays of which some index runs past its own dimension.
+  llvm::DenseSet<ObjectId> IndexedAcrossRows;
+  std::optional<unsigned> bufferOf(ObjectId Id) const;
+
+  // For the library's models.
+  Value threadRank() const;
+  Value laneId() const;
+  /// The address of `threadIdx`, `blockIdx`, `blockDim` or `gridDim`.
+  enum Coordinates { ThreadIndex, BlockIndex, BlockSize, GridSize };
+  Value coordinates(Coordinates Which) const { return Builtins[Which]; }
+  Value coordinate(Coordinates Which, unsigned Axis);
+  /// Logs \p Bytes for each lane, in pieces of at most \p Alignment. \p Site is
+  /// the lvalue, or with \p IsAddress the pointer.
+  void access(const Value &Address, int64_t Bytes, int64_t Alignment,
+              Operation Op, const clang::Expr *Site, bool IsAddress);
+  /// What a load from \p Address gives, which is not logged.
+  Value contentsAt(const Value &Address, clang::QualType Type,
+                   const clang::Expr *Site);
+  /// A value that is unknown but the same in every lane.
+  Value uniformUnknown(clang::QualType Type, const clang::Expr *Site,
+                       int64_t Offset = 0);
+  void barrier(const clang::Stmt *Site);
+  /// Code ran that may have synchronised the block.
+  void possibleBarrier() { LastBarrier = 0; }
+  /// PTX's 32-bit addresses of shared memory.
+  Value toSharedWindow(Value Pointer);
+  Value fromSharedWindow(Value Address);
+
+  Value load(const Value &Address, clang::QualType Type,
+             const clang::Expr *Site) override;
+  void store(const Value &Address, clang::QualType Type, Value New,
+             const clang::Expr *Site) override;
+  void copy(const Value &To, const Value &From, clang::QualType Type,
+            const clang::Expr *ToSite, const clang::Expr *FromSite) override;
+  void forget(const Value &Address, int64_t Bytes) override;
+  Value unknown(clang::QualType Type, const clang::Expr *Site) override;
+  Value callUnseen(Call &C) override;
+
+private:
+  friend class LoopSampler;
+
+  Value addressOfGlobal(const clang::VarDecl *Variable) override;
+  void declared(const clang::VarDecl *Variable, const Value &Address) override;
+  std::optional<Value> intercept(Call &C) override;
+  void launch(const clang::CUDAKernelCallExpr *) override {}
+  Value allocate(const clang::CXXNewExpr *E, const Value &) override {
+    return unknown(AST.VoidPtrTy, E);
+  }
+  void runAssembly(const clang::GCCAsmStmt *S) override {
+    Library.runAssembly(*this, S);
+  }
+  void runLoop(const Loop &L) override;
+  void loseTrack() override { IsApproximate = true; }
+  void subscripted(const clang::ArraySubscriptExpr *E, const Value &Base,
+                   const Value &Index) override;
+  void track(Operator Op, const Value &L, const Value &R, ScalarType Type,
+             Value &Result) override;
+  Split split(const Value &Condition, const clang::Stmt *Then,
+              const clang::Stmt *Else) override;
+  void assume(const Value &Condition, bool Truth, bool IsLikely) override;
+  Value either(const Value &Likely, const Value &Other,
+               bool EquallyLikely) override;
+
+  void setCoordinates(Coordinates Which,
+                      llvm::function_ref<Value(unsigned)> Of);
+  Value argumentFor(unsigned Index);
+  Value slotValue(unsigned Index, const Member &M);
+  Value tableOf(const clang::VarDecl *Variable);
+  Value loadLocal(const Value &Address, ScalarType Type);
+  /// The expression to which findings about \p Site go, and its function.
+  std::pair<const clang::Expr *, const clang::FunctionDecl *>
+  reportedAt(const clang::Expr *Site);
+  void noteCertain(unsigned Record, const Sample &S, const Object &O);
+
+  DeviceLibrary &Library;
+  WarpPosition Position;
+  std::array<Value, 4> Builtins;
+  ObjectId FirstBuffer = 0, UnknownGlobal = 0, DynamicShared = 0;
+  llvm::DenseMap<const clang::VarDecl *, ObjectId> Globals;
+  llvm::DenseMap<const clang::VarDecl *, Value> Tables;
+  llvm::DenseMap<StandIns::Origin, ObjectId> LoadedPointers;
+  llvm::SmallVector<ObjectId> WindowObjects;
+  llvm::DenseMap<const clang::Expr *, bool> OnlyPassesOn;
+  /// Sides of branches that some warp has run: bit 0 and bit 1.
+  llvm::DenseMap<std::pair<const clang::Stmt *, const clang::Stmt *>, unsigned>
+      SidesRun;
+  /// Whether each iteration of a loop does the same as the last.
+  llvm::DenseMap<const clang::Stmt *, bool> IsSteady;
+  /// Counts branches on a loop counter that still have a side to show.
+  uint64_t OpenBranches = 0;
+  /// How many requests each one stands for.
+  double Weight = 1;
+  /// Names the iteration of every enclosing loop.
+  uint64_t Iteration = 0;
+  /// Names the last barrier, or is 0 when we lost count.
+  uint64_t LastBarrier = 0;
+  unsigned Barriers = 0;
+  /// Skipped iterations may have left wrong values.
+  bool IsApproximate = false;
+  /// A stand-in decided that these lanes run, or that others have left.
+  bool IsGuessedPath = false;
+};
+
+} // namespace cudamem
+
+#endif

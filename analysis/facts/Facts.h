@@ -1,0 +1,31 @@
+// All that the analysis knows of one translation unit. Checks read nothing
+// else.
+
+#ifndef CUDAMEM_ANALYSIS_FACTS_FACTS_H
+#define CUDAMEM_ANALYSIS_FACTS_FACTS_H
+
+#include "analysis/AnalysisOptions.h"
+#include "analysis/facts/HostFacts.h"
+#include "analysis/facts/KernelFacts.h"
+
+namespace cudamem {
+
+struct Facts : HostFacts {
+  AnalysisOptions Options;
+  std::string MainFile;
+  bool HasMain = false;
+  std::vector<Kernel> Kernels;
+  std::vector<Profile> Profiles;
+  std::vector<DeviceVariable> Constants;
+  std::vector<Skipped> Skips;
+
+  /// An access by which the kernel surely touches one of the launch's buffers.
+  const Access *useOf(const Launch &L, size_t Buffer) const;
+  /// Some launch of a kernel, since each has at least one profile.
+  LaunchWitness witnessFor(unsigned Kernel) const;
+  LaunchWitness witnessFor(const Launch &L) const;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,189 @@
+// The events of the host run, free of the AST. An event is one execution: a
+// line in a loop or helper has many. Doubt is an empty optional.
+
+#ifndef CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
+#define CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
+
+#include "analysis/facts/Storage.h"
+#include "findings/Witness.h"
+
+namespace cudamem {
+
+struct CallStep {
+  Place Where;
+  /// The function that holds `Where`.
+  std::string Function;
+
+  auto operator<=>(const CallStep &) const = default;
+};
+
+/// One pass of the host through a loop statement.
+struct LoopVisit {
+  Place Where;
+  std::optional<uint64_t> Trips;
+  /// Its function reads a clock before it and after it.
+  bool IsTimed = false;
+};
+
+struct Event {
+  /// From the entry point down to the event itself.
+  std::vector<CallStep> Chain;
+  /// Indices into `HostFacts::Loops`, outermost first.
+  std::vector<unsigned> Loops;
+  /// The iteration of each. An abstract one stands for many.
+  std::vector<unsigned> Iterations;
+  /// The run began at `main`, and no unseen code has run since.
+  bool SeesEverything = false;
+  /// It happens only after a test of the device's properties.
+  bool IsGuarded = false;
+  /// It happens only after a test of something that we do not know.
+  bool IsConditional = false;
+
+  const Place &where() const { return Chain.back().Where; }
+};
+
+struct DeviceChoice {
+  std::optional<int64_t> Number;
+  /// The number, or the expression that gave it.
+  std::string Text = "0";
+  /// Absent when it is the thread's default.
+  std::optional<Place> Selected;
+};
+
+struct Buffer {
+  Storage Kind = Storage::Heap;
+  std::string Name;
+  /// Absent when the allocation is out of sight.
+  std::optional<Place> Allocated;
+  /// The allocating function, such as "cudaMalloc".
+  std::string Allocator;
+  std::optional<uint64_t> Bytes;
+  DeviceChoice Owner;
+};
+
+struct Copy : Event {
+  Direction Way = Direction::HostToDevice;
+  Buffer To, From;
+  std::optional<uint64_t> Bytes;
+  /// Equal for copies to just the same bytes.
+  uint64_t TargetKey = 0;
+  bool IsTimed = false;
+  bool IsAsync = false;
+
+  /// The destination already holds these bytes.
+  bool ChangesNothing = false;
+  /// The earlier copy that brought them, when this one can rely on it.
+  std::optional<unsigned> Unchanged;
+  /// The earlier upload of these bytes, to a buffer since freed unmodified.
+  std::optional<unsigned> SentBefore;
+  /// The download that brought these bytes, whose source still holds them.
+  std::optional<unsigned> Bounced;
+  /// A later copy that covers this one before anything reads it.
+  std::optional<unsigned> OverwrittenBy;
+  /// How many of `Loops` were still running when its bytes were read. Absent
+  /// when they never were.
+  std::optional<unsigned> ReadWithin;
+  /// Pointers from an unseen caller might overlap and undo the proof.
+  bool AssumesDistinctPointers = false;
+
+  /// Where every byte of the source was set to one value.
+  std::optional<Place> FilledAt;
+  /// It starts, on both sides, where this line's previous copy ended.
+  bool ContinuesPrevious = false;
+  /// Nothing was launched since this line's previous copy.
+  bool NoLaunchBetween = false;
+};
+
+/// A size that grows with one run-time value that nothing bounds.
+struct Growth {
+  std::string Name;
+  int64_t FailsAt = 0;
+  uint64_t BytesThen = 0;
+};
+
+struct OptIn : Event {
+  /// An index into `Facts::Kernels`.
+  std::optional<unsigned> Kernel;
+  std::optional<uint64_t> Bytes;
+};
+
+/// Memory that a launch's arguments point to.
+struct PassedBuffer : Buffer {
+  unsigned Parameter = 0;
+  /// It is reached through a table or struct in another buffer.
+  std::optional<unsigned> Within;
+  std::optional<Place> Freed;
+  /// It belongs to another device, to which the kernel's has no access.
+  bool LacksPeerAccess = false;
+  /// Calls that look as if they granted that access.
+  std::optional<Place> ReverseGrant, Revoked, Asked, WrongKindOfGrant;
+};
+
+struct Launch : Event {
+  unsigned Kernel = 0;
+  std::optional<unsigned> Profile;
+  std::optional<Shape> Block;
+  DeviceChoice Device;
+  /// In the order of the profile's buffers.
+  std::vector<PassedBuffer> Buffers;
+  /// The device of its stream, when that is another.
+  std::optional<DeviceChoice> StreamDevice;
+  std::optional<Place> StreamCreated;
+
+  std::optional<uint64_t> DynamicBytes;
+  std::optional<Growth> Grows;
+  /// What it surely opted in to on this device: 0 for nothing.
+  std::optional<uint64_t> OptedIn;
+  /// The call to put before the launch, when that is safe.
+  std::optional<std::pair<Place, std::string>> OptInText;
+};
+
+enum class MisuseKind {
+  HostDereference,
+  CopyKind,
+  WrongFree,
+  UseAfterFree,
+  CopyOverrun
+};
+
+/// A call or dereference that cannot work on the memory it is given.
+struct Misuse : Event {
+  MisuseKind Kind = MisuseKind::HostDereference;
+  Buffer Target;
+  /// The function, or empty for a dereference.
+  std::string Callee;
+  std::optional<Place> Freed;
+  /// For a copy: what it says, whether `Target` is its source, and its end.
+  Direction Stated = Direction::HostToDevice;
+  bool IsSource = false;
+  uint64_t End = 0;
+};
+
+struct Allocation : Event {
+  Buffer Made;
+  /// All that is surely live on its device afterwards.
+  uint64_t LiveBytes = 0;
+};
+
+/// Managed memory passing from a kernel to the host or back.
+struct Migration : Event {
+  Buffer Moved;
+  unsigned BufferKey = 0;
+  bool ToHost = false;
+  /// The program prefetches it or gives advice for it, somewhere.
+  bool IsTuned = false;
+};
+
+struct HostFacts {
+  std::vector<LoopVisit> Loops;
+  std::vector<Copy> Copies;
+  std::vector<Launch> Launches;
+  std::vector<OptIn> OptIns;
+  std::vector<Misuse> Misuses;
+  std::vector<Allocation> Allocations;
+  std::vector<Migration> Migrations;
+};
+
+} // namespace cudamem
+
+#endif

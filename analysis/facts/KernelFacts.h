@@ -1,0 +1,123 @@
+// What running a kernel's warps showed, free of the AST.
+
+#ifndef CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
+#define CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
+
+#include "findings/Report.h"
+
+namespace cudamem {
+
+/// A `__shared__` or `__constant__` variable.
+struct DeviceVariable {
+  std::string Name;
+  Place Where;
+  /// 0 for `extern __shared__`.
+  uint64_t Bytes = 0;
+  uint64_t ElementBytes = 0;
+  /// The elements in a row, or 0 for an array of one dimension.
+  uint64_t Columns = 0;
+  /// The row length as written, when changing it can change nothing but the
+  /// layout.
+  std::optional<Place> ColumnsText;
+  /// A sum may be appended to that text without parentheses.
+  bool ColumnsTextIsSimple = true;
+};
+
+/// One instantiation of a `__global__` function.
+struct Kernel {
+  /// With template arguments, and without.
+  std::string Name, Function;
+  Place Where;
+  /// Its own and those of all that it calls.
+  std::vector<DeviceVariable> Shared;
+  uint64_t StaticSharedBytes = 0;
+  std::optional<unsigned> MaxThreads;
+  /// Other translation units can launch it, and so opt in for it.
+  bool IsInHeader = false;
+};
+
+struct WeightedRequest {
+  Request Lanes;
+  double Weight = 0;
+};
+
+/// One access in one launch. Sums are estimates for the whole launch.
+struct Access {
+  /// In a caller, when a helper only carries out the access.
+  Place Where;
+  std::string Name, Function;
+  AccessWitness Worst;
+  Basis Known = Basis::Exact;
+  double Requests = 0, Actual = 0, Ideal = 0;
+  /// One request of each lane pattern.
+  std::vector<WeightedRequest> Patterns;
+  /// An index into `Profile::Shared`.
+  std::optional<unsigned> Variable;
+
+  unsigned ElementBytes = 0;
+  /// For `p[i].Field`: the struct and its size.
+  std::string Field, Record;
+  unsigned RecordBytes = 0;
+  /// The bytes in a row that each lane covers together with nearby accesses.
+  unsigned RunBytes = 0;
+  /// Those accesses use up the sectors that they touch.
+  bool RunFillsSectors = false;
+  /// Each lane moves to the next element from one iteration to the next.
+  bool WalksInLoop = false;
+  /// Neighbours along `threadIdx.y` use neighbouring elements.
+  bool IsContiguousInY = false;
+  /// Warps of a block that load the very same elements, all through a loop.
+  unsigned SharingWarps = 0;
+
+  /// What was taken for granted, as in "'n' is 1024".
+  std::string Assumption;
+  /// What has to hold for it to be wasteful, as in "unless 'incx' is 1".
+  std::string Condition;
+
+  double ratio() const { return Ideal ? Actual / Ideal : 1; }
+};
+
+/// A thread that leaves an object of known size.
+struct Overrun {
+  unsigned Access = 0;
+  AccessWitness Evidence;
+  Shape Thread{};
+  int64_t Offset = 0;
+};
+
+/// Threads of two warps that use one word with no barrier between them.
+struct Race {
+  unsigned Write = 0, Other = 0;
+  AccessWitness WriteEvidence, OtherEvidence;
+  Shape Writer{}, OtherThread{};
+};
+
+/// A per-thread array that cannot be kept in registers.
+struct LocalArray {
+  std::string Name, Function;
+  Place Where;
+  uint64_t Bytes = 0;
+  /// An index that only the running program knows.
+  std::optional<Place> DynamicIndex;
+  /// Requests to it in the whole launch.
+  double Requests = 0;
+};
+
+/// One kernel, run with one launch shape and one set of arguments.
+struct Profile {
+  unsigned Kernel = 0;
+  LaunchWitness Launch;
+  bool IsBlockAssumed = false;
+  std::vector<Access> Accesses;
+  std::vector<DeviceVariable> Shared;
+  std::vector<Overrun> Overruns;
+  std::vector<Race> Races;
+  std::vector<LocalArray> LocalArrays;
+  /// For each buffer, an access that surely touches it.
+  std::vector<std::optional<unsigned>> BufferUses;
+  bool RanOutOfSteps = false;
+};
+
+} // namespace cudamem
+
+#endif

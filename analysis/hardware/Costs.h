@@ -1,0 +1,23 @@
+// When a pattern starts to cost time. The limits were measured on an H100.
+
+#ifndef CUDAMEM_ANALYSIS_HARDWARE_COSTS_H
+#define CUDAMEM_ANALYSIS_HARDWARE_COSTS_H
+
+namespace cudamem {
+
+/// About twice the ideal. Misalignment alone stays well below it.
+constexpr double WastefulRatio = 1.9;
+
+inline bool isWasteful(double Actual, double Ideal) {
+  return Ideal > 0 && Actual >= WastefulRatio * Ideal;
+}
+
+/// Threads that each read a whole record below this size lose no time, as the
+/// cache keeps the sectors. At 64 bytes they take 1.4 times as long.
+constexpr unsigned CheapLoadRecordBytes = 64;
+/// Stores are free up to 16 bytes, and take 4.6 times as long at 32.
+constexpr unsigned CheapStoreRecordBytes = 17;
+
+} // namespace cudamem
+
+#endif

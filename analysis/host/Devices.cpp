@@ -1,0 +1,217 @@
+// The current device, and what each device has been granted.
+
+#include "analysis/host/Runtime.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// The ledger's first slots. Permissions follow.
+enum Slot { DeviceNumber, DeviceSelection, FirstPermission };
+
+} // namespace
+
+Value Runtime::slot(size_t Index) const {
+  return Value::pointer(addressOf(Ledger) + Index * LongType.Bytes);
+}
+
+Value Runtime::currentDevice() {
+  return H->load(slot(DeviceNumber), H->AST.LongTy, nullptr);
+}
+
+Runtime::DeviceState Runtime::deviceState() {
+  return {currentDevice(),
+          H->load(slot(DeviceSelection), H->AST.LongTy, nullptr)};
+}
+
+void Runtime::setDevice(const Value &Device, const Expr *Site,
+                        const Expr *Argument) {
+  ++Events;
+  auto Known = llvm::find_if(
+      Selections, [&](const Selection &S) { return S.Site == Site; });
+  int64_t Index = Known - Selections.begin();
+  if (Known == Selections.end())
+    Selections.push_back({Site, Argument});
+  H->store(slot(DeviceNumber), H->AST.LongTy, Device, nullptr);
+  H->store(slot(DeviceSelection), H->AST.LongTy, Value::integer(Index),
+           nullptr);
+}
+
+void Runtime::forgetDevice() {
+  H->store(slot(DeviceNumber), H->AST.LongTy, H->symbolic(0, FromImprecision),
+           nullptr);
+}
+
+void Runtime::onNewThread(llvm::function_ref<void()> Body) {
+  DeviceState Own = deviceState();
+  setDevice(Value::integer(0), nullptr, nullptr);
+  Body();
+  H->store(slot(DeviceNumber), H->AST.LongTy, Own.Number, nullptr);
+  H->store(slot(DeviceSelection), H->AST.LongTy, Own.Selection, nullptr);
+}
+
+DeviceChoice Runtime::describe(const DeviceState &Device) {
+  DeviceChoice Choice;
+  Selection By = Device.Selection.isConstant()
+                     ? Selections[Device.Selection.Bits]
+                     : Selection();
+  if (By.Site)
+    Choice.Selected = H->Source.Where.of(By.Site);
+  if (Device.Number.isConstant()) {
+    Choice.Number = Device.Number.Bits;
+    Choice.Text = std::to_string(Device.Number.Bits);
+    return Choice;
+  }
+  const Symbol &Name = H->Names[Device.Number.Symbol];
+  const Object *Array = H->Objects.find(objectOf(Name.Element));
+  StringRef Text =
+      By.Argument ? H->Source.Where.textOf(By.Argument->getSourceRange()) : "";
+  if (Array && Array->Declaration)
+    Choice.Text = llvm::formatv("'{0}[{1}]'", identifierOf(Array->Declaration),
+                                offsetOf(Name.Element) / IntType.Bytes);
+  else if (Name.Name)
+    Choice.Text = "'" + Name.Name->getNameAsString() + "'";
+  else
+    Choice.Text = Text.empty() ? "of unknown number" : "'" + Text.str() + "'";
+  return Choice;
+}
+
+/// Two elements of one list of devices, or two parameters, are there to differ.
+bool Runtime::surelyDiffer(const Value &A, const Value &B) {
+  if (A.isConstant() && B.isConstant())
+    return A.Bits != B.Bits;
+  if (!A.Symbol || !B.Symbol || A.Symbol == B.Symbol)
+    return false;
+  const Symbol &First = H->Names[A.Symbol], &Second = H->Names[B.Symbol];
+  if (First.Element && Second.Element)
+    return First.Element != Second.Element &&
+           objectOf(First.Element) == objectOf(Second.Element);
+  auto IsGiven = [&](const Symbol &S) {
+    return !S.Op && !S.Origins && isa_and_nonnull<ParmVarDecl>(S.Name);
+  };
+  return IsGiven(First) && IsGiven(Second) && First.Name != Second.Name &&
+         First.Name->getDeclContext() == Second.Name->getDeclContext() &&
+         !H->SeesEverything;
+}
+
+Runtime::Permission &Runtime::permission(Grant Kind, const Value &User,
+                                         const Value &Subject) {
+  for (Permission &P : Permissions)
+    if (P.Kind == Kind && isSame(P.User, User) && isSame(P.Subject, Subject))
+      return P;
+  return Permissions.emplace_back(
+      Permission{Kind, User, Subject, FirstPermission + Permissions.size()});
+}
+
+Value Runtime::valueOf(const Permission &P) {
+  return H->load(slot(P.Slot), H->AST.LongTy, nullptr);
+}
+
+void Runtime::setValue(const Permission &P, const Value &New) {
+  ++Events;
+  H->store(slot(P.Slot), H->AST.LongTy, New, nullptr);
+}
+
+void Runtime::grantAccess(Grant Kind, const Value &User, const Value &Owner,
+                          bool Allowed, const Expr *Site) {
+  Permission &P = permission(Kind, User, Owner);
+  (Allowed ? P.Granted : P.Revoked) = Site;
+  setValue(P, Value::integer(Allowed));
+}
+
+void Runtime::resetDevice(const Expr *Site) {
+  Value Device = currentDevice();
+  for (Permission &P : Permissions) {
+    if (isSame(P.User, Device) ||
+        (P.Kind != Grant::SharedBytes && isSame(P.Subject, Device))) {
+      P.Revoked = Site;
+      setValue(P, Value::integer(0));
+    }
+  }
+  for (auto &[Id, Made] : Origins)
+    if (isOnDevice(H->Objects.find(Id)->Kind))
+      H->markWritten(Id, Side::Device);
+  H->writeEscaped(Side::Device);
+}
+
+void Runtime::describeAccess(const Origin &Memory, Storage Kind,
+                             PassedBuffer &Passed) {
+  Value User = currentDevice(), Owner = Memory.Owner.Number;
+  if ((Kind != Storage::Device && Kind != Storage::Pool) ||
+      !surelyDiffer(User, Owner))
+    return;
+  Grant Needed = Kind == Storage::Pool ? Grant::Pool : Grant::Peer;
+  Places &Where = H->Source.Where;
+  for (const Permission &P : Permissions) {
+    if (P.Kind == Grant::SharedBytes)
+      continue;
+    Value Held = valueOf(P);
+    bool MayHold = !Held.isConstant() || Held.Bits;
+    bool MayApply =
+        !surelyDiffer(P.User, User) && !surelyDiffer(P.Subject, Owner);
+    if (MayApply && MayHold && P.Kind == Needed)
+      return;
+    if (MayApply && MayHold && P.Granted)
+      Passed.WrongKindOfGrant = Where.of(P.Granted);
+    else if (MayApply && P.Revoked)
+      Passed.Revoked = Where.of(P.Revoked);
+    else if (MayHold && P.Granted && isSame(P.User, Owner) &&
+             isSame(P.Subject, User))
+      Passed.ReverseGrant = Where.of(P.Granted);
+  }
+  if (LastAsked)
+    Passed.Asked = Where.of(LastAsked);
+  Passed.LacksPeerAccess = true;
+}
+
+void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
+  HostThread::ObjectSet Targets;
+  H->addTargets(Kernel, Targets);
+  for (ObjectId Id : Targets) {
+    Value Target = Value::pointer(addressOf(Id));
+    const FunctionDecl *Function = H->functionAt(Target);
+    bool IsCertain = Function && Targets.size() == 1;
+    setValue(permission(Grant::SharedBytes, currentDevice(),
+                        Function ? Target : Value::pointer(0)),
+             IsCertain ? Bytes : H->symbolic(0));
+    OptIn Made{eventAt(Site), Queue.indexOf(Function)};
+    if (Bytes.isConstant() && Bytes.Bits >= 0)
+      Made.Bytes = Bytes.Bits;
+    if (Made.Kernel || !Function)
+      Out.OptIns.push_back(std::move(Made));
+  }
+}
+
+std::optional<uint64_t> Runtime::optedIn(const Value &Kernel) {
+  Value Device = currentDevice();
+  uint64_t Bytes = 0;
+  for (const Permission &P : Permissions) {
+    if (P.Kind != Grant::SharedBytes || surelyDiffer(P.User, Device) ||
+        (P.Subject.Bits && P.Subject.Bits != Kernel.Bits))
+      continue;
+    Value Held = valueOf(P);
+    if (!Held.isConstant() || (Held.Bits && !isSame(P.User, Device)))
+      return std::nullopt;
+    Bytes = std::max<uint64_t>(Bytes, Held.Bits);
+  }
+  return Bytes;
+}
+
+Value Runtime::newHandle(const Expr *Site, std::optional<Value> Device) {
+  ObjectId Id = H->Objects.add({.Kind = Storage::Abstract, .Ignored = true});
+  Origins[Id] = {.Site = Site,
+                 .Owner = Device ? DeviceState{*Device, {}} : deviceState()};
+  return Value::pointer(addressOf(Id));
+}
+
+Value Runtime::deviceOfHandle(const Value &Handle) {
+  if (auto Made = Origins.find(objectOf(Handle.Bits)); Made != Origins.end())
+    return Made->second.Owner.Number;
+  // The default streams are small numbers, and belong to the current device.
+  return Handle.isConstant() && !objectOf(Handle.Bits)
+             ? currentDevice()
+             : H->symbolic(0, FromImprecision);
+}
+
+} // namespace cudamem

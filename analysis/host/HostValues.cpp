@@ -1,0 +1,218 @@
+// How the host makes, combines and branches on unknown values.
+
+#include "analysis/host/HostThread.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// With more, a pointer might as well point anywhere. Tables of kernels are the
+/// largest sets worth keeping.
+constexpr size_t MaxCandidates = 24;
+/// Products of stand-ins stop here rather than overflow.
+constexpr int64_t LargestStandIn = 1 << 30;
+
+int64_t typicalValue(QualType Type, ScalarType Scalar, const Expr *Site) {
+  if (Scalar.Kind == ValueKind::Real)
+    return Value::real(1).Bits;
+  if (Scalar.Bytes == 1 || Type->isEnumeralType())
+    return 0;
+  const auto *Field = dyn_cast_or_null<MemberExpr>(Site);
+  StringRef Name = Field ? identifierOf(Field->getMemberDecl()) : "";
+  bool IsWarpSize = Name.starts_with_insensitive("warp") &&
+                    Name.ends_with_insensitive("size");
+  return IsWarpSize ? WarpSize : TypicalSize;
+}
+
+bool isNull(const Value &V) { return !V.Bits && !V.Symbol && !V.Unknown; }
+
+/// An operation that gives back its left operand.
+bool isIdentity(Operator Op, const Value &R) {
+  if (R.Symbol || R.Kind == ValueKind::Real)
+    return false;
+  if (Op == Operator::Multiply || Op == Operator::Divide ||
+      Op == Operator::Both)
+    return R.Bits == 1;
+  return !R.Bits && (Op == Operator::Add || Op == Operator::Subtract ||
+                     Op == Operator::Advance || Op == Operator::Either);
+}
+
+bool settles(Operator Op, const Value &V) {
+  return V.isConstant() && (Op == Operator::Both     ? !V.Bits
+                            : Op == Operator::Either ? V.Bits != 0
+                                                     : false);
+}
+
+} // namespace
+
+Value HostThread::symbolic(int64_t StandIn, uint8_t Origins) {
+  return {.Bits = StandIn, .Symbol = Names.fresh(Origins)};
+}
+
+Value HostThread::externalPointer() {
+  Value Pointer = Value::pointer(addressOf(External));
+  Pointer.Symbol = Names.fresh();
+  Pointer.Loose = true;
+  return Pointer;
+}
+
+Value HostThread::foreignPointer(const NamedDecl *Name) {
+  ContentsPtr Given = new Contents;
+  Given->Generation = newGeneration();
+  Value Pointer = Value::pointer(addressOf(Objects.add(
+      {.Kind = Storage::Foreign, .Declaration = Name, .Initial = Given})));
+  Pointer.Loose = true;
+  return Pointer;
+}
+
+Value HostThread::unknown(QualType Type, const Expr *Site) {
+  ScalarType Scalar = Types.scalar(Type);
+  if (Scalar.Kind == ValueKind::Pointer)
+    return externalPointer();
+  Value V = symbolic(typicalValue(Type, Scalar, Site));
+  V.Kind = Scalar.Kind;
+  return V;
+}
+
+Value HostThread::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
+                                 const Expr *Site) {
+  ScalarType Scalar = Types.scalar(Type);
+  const Object &O = *Objects.find(Id);
+  uint32_t Generation = read(Id).Generation;
+  SymbolId Name = Names.unwritten(O.Serial, Generation, Offset,
+                                  Scalar.Bytes * 4 + unsigned(Scalar.Kind));
+  const auto *Field = dyn_cast_or_null<MemberExpr>(Site);
+  const NamedDecl *Holder = Field ? Field->getMemberDecl() : O.Declaration;
+  if (Scalar.Kind != ValueKind::Pointer) {
+    Names[Name].Name = Holder;
+    return {.Bits = typicalValue(Type, Scalar, Site),
+            .Symbol = Name,
+            .Kind = Scalar.Kind};
+  }
+  bool IsAsGiven =
+      !StartsAtMain && O.Initial && O.Initial->Generation == Generation;
+  if (!IsAsGiven) {
+    Value Pointer = externalPointer();
+    Pointer.Symbol = Name;
+    return Pointer;
+  }
+  if (!ForeignPointers.contains(Name)) {
+    Value Pointer = foreignPointer(Holder);
+    ForeignPointers[Name] = Pointer;
+    // Whoever can reach the holder can reach this too.
+    Candidates[Id].push_back(objectOf(Pointer.Bits));
+  }
+  return ForeignPointers[Name];
+}
+
+void HostThread::derive(Value &Result, const Value &From) {
+  if (From.Symbol)
+    Result.Symbol = Names.fresh(Names[From.Symbol].Origins | FromImprecision);
+}
+
+void HostThread::converted(Value &Result, ScalarType From, ScalarType To) {
+  bool KeepsValue =
+      From.Kind == To.Kind && To.Bits >= std::min<int>(From.Bits, 32);
+  if (Result.Loose && To.Kind != ValueKind::Pointer) {
+    Result.Loose = false;
+    Result.Symbol = Names.fresh(FromImprecision);
+  } else if (!KeepsValue) {
+    derive(Result, Result);
+  }
+}
+
+void HostThread::track(Operator Op, const Value &L, const Value &R,
+                       ScalarType Type, Value &Result) {
+  if (settles(Op, L) || settles(Op, R))
+    return;
+  if (Result.Unknown)
+    Result.Bits = Op == Operator::Advance ? L.Bits : 1;
+  Result.Unknown = 0;
+  if (L.Unknown || R.Unknown ||
+      (Op != Operator::Advance && (L.Loose || R.Loose))) {
+    bool IsDistance = Op == Operator::Subtract && !L.Symbol && !R.Symbol &&
+                      objectOf(L.Bits) == objectOf(R.Bits);
+    Result.Symbol = IsDistance ? 0 : Names.fresh(FromImprecision);
+    return;
+  }
+  if (!L.Symbol && !R.Symbol)
+    return;
+  if (isIdentity(Op, R)) {
+    Result.Symbol = L.Symbol;
+    return;
+  }
+  if (Type.Kind == ValueKind::Pointer && isComparison(Op) && !isOrdering(Op) &&
+      (isNull(L) || isNull(R)) && objectOf(L.Bits | R.Bits))
+    return;
+  if (L.Symbol == R.Symbol && Type.Kind != ValueKind::Real &&
+      (isComparison(Op) || Op == Operator::Subtract)) {
+    Result.Bits = compute(Op, {}, {}, Type).Bits;
+    return;
+  }
+  if (Op == Operator::Multiply && Type.Kind == ValueKind::Integer &&
+      L.Bits > 0 && R.Bits > 0 && L.Bits > LargestStandIn / R.Bits &&
+      L.Symbol && R.Symbol)
+    Result.Bits = LargestStandIn;
+  Result.Symbol = Names.combine(Op, L, R, Type);
+}
+
+Split HostThread::split(const Value &Condition, const Stmt *Then,
+                        const Stmt *Else) {
+  Value Known = Symbols::refine(Now, Condition);
+  if (!Known.Symbol && !Known.Unknown)
+    return Known.Bits ? Split{Present, 0} : Split{0, Present};
+  if (Then || Else)
+    for (SymbolId Leaf : Names.leaves(Known.Symbol))
+      Names[Leaf].IsTested = true;
+  return {Present, Present, Known.Bits != 0};
+}
+
+void HostThread::assume(const Value &Condition, bool Truth, bool IsLikely) {
+  Now.Detours += !IsLikely;
+  Names.learn(Now, Condition, Truth);
+}
+
+Value HostThread::either(const Value &Likely, const Value &Other, bool) {
+  Value Result = Likely.Unknown ? Other : Likely;
+  Result.Loose |= Other.Loose;
+  if (isSame(Likely, Other))
+    return Result;
+  if (Likely.Kind != ValueKind::Pointer || Other.Kind != ValueKind::Pointer) {
+    dropped(Likely);
+    dropped(Other);
+    if (Result.Kind == ValueKind::Pointer)
+      return externalPointer();
+    if (std::exchange(Result.Unknown, 0))
+      Result.Bits = 1;
+    Result.Symbol = Names.fresh(Names[Likely.Symbol].Origins |
+                                Names[Other.Symbol].Origins | FromImprecision);
+    return Result;
+  }
+  // Using a null pointer is undefined, so it might as well be the other.
+  if (isNull(Likely) || isNull(Other)) {
+    Result = isNull(Likely) ? Other : Likely;
+    Result.Loose = true;
+    return Result.Unknown ? externalPointer() : Result;
+  }
+  ObjectSet Targets;
+  addTargets(Likely, Targets);
+  addTargets(Other, Targets);
+  if (Targets.empty() || Targets.contains(External) ||
+      Targets.size() > MaxCandidates) {
+    dropped(Likely);
+    dropped(Other);
+    return externalPointer();
+  }
+  if (Likely.Symbol || Other.Symbol || offsetOf(Likely.Bits - Other.Bits))
+    Result.Symbol = Names.fresh(FromImprecision);
+  if (objectOf(Likely.Bits) == objectOf(Other.Bits))
+    return Result;
+  ObjectId Alias = Objects.add({.Kind = Storage::Alias, .Ignored = true});
+  Candidates[Alias].assign(Targets.begin(), Targets.end());
+  Result.Bits = addressOf(Alias) + offsetOf(Likely.Bits);
+  Result.Loose = true;
+  return Result;
+}
+
+} // namespace cudamem

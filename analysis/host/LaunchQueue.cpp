@@ -1,0 +1,70 @@
+#include "analysis/host/LaunchQueue.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Later launches from one line mostly repeat its first ones with other
+/// offsets.
+constexpr unsigned MaxLaunchesPerSite = 3;
+constexpr unsigned MaxLaunchesPerKernel = 12;
+/// For launches whose memory looks wrong, which only a run can confirm.
+constexpr unsigned MaxSuspectLaunches = 32;
+
+std::vector<int64_t> keyOf(const KernelInput &Input) {
+  const LaunchWitness &Launch = Input.Launch;
+  std::vector<int64_t> Key{reinterpret_cast<intptr_t>(Input.Kernel),
+                           int64_t(Launch.DynamicSharedBytes)};
+  llvm::append_range(Key, Launch.Grid);
+  llvm::append_range(Key, Launch.Block);
+  for (const Argument &Passed : Launch.Arguments)
+    for (const ArgumentSlot &Slot : Passed.Slots)
+      llvm::append_values(Key, Slot.Offset, Slot.Bits,
+                          Slot.Buffer.value_or(-1));
+  for (const BufferUse &Buffer : Launch.Buffers)
+    Key.push_back(Buffer.Bytes.value_or(0));
+  return Key;
+}
+
+} // namespace
+
+LaunchQueue::LaunchQueue(Program &Source) : Source(Source) {
+  for (auto [Index, Kernel] : llvm::enumerate(Source.Found.Kernels))
+    Indices[Kernel->getCanonicalDecl()] = Index;
+}
+
+std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) const {
+  auto Found =
+      Kernel ? Indices.find(Kernel->getCanonicalDecl()) : Indices.end();
+  return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+}
+
+const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
+  auto [Entry, IsNew] = Effects.try_emplace(Kernel);
+  if (IsNew)
+    Entry->second = findEffects(Source, Kernel);
+  return Entry->second;
+}
+
+std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
+                                         Interest Wanted) {
+  std::vector<int64_t> Key = keyOf(Input);
+  if (auto Known = Distinct.find(Key); Known != Distinct.end())
+    return Known->second;
+  unsigned AtSite = Counts.lookup({Input.Kernel, Site});
+  unsigned InAll = Counts.lookup({Input.Kernel, nullptr});
+  bool HasRoom =
+      Wanted == Interest::Suspect
+          ? InAll < MaxSuspectLaunches
+          : InAll < MaxLaunchesPerKernel &&
+                AtSite < (Wanted == Interest::Usual ? MaxLaunchesPerSite : 1);
+  if (!HasRoom)
+    return std::nullopt;
+  ++Counts[{Input.Kernel, Site}];
+  ++Counts[{Input.Kernel, nullptr}];
+  Inputs.push_back(std::move(Input));
+  return Distinct[std::move(Key)] = Inputs.size() - 1;
+}
+
+} // namespace cudamem

@@ -1,0 +1,39 @@
+// The distinct launches that host runs found, each to be profiled once.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_LAUNCHQUEUE_H
+#define CUDAMEM_ANALYSIS_HOST_LAUNCHQUEUE_H
+
+#include "analysis/device/Warp.h"
+#include "analysis/facts/Facts.h"
+#include "analysis/host/KernelEffects.h"
+
+namespace cudamem {
+
+class LaunchQueue {
+public:
+  explicit LaunchQueue(Program &Source);
+
+  /// The index in `Sites::Kernels`.
+  std::optional<unsigned> indexOf(const clang::FunctionDecl *Kernel) const;
+  const KernelEffects &effectsOf(const clang::FunctionDecl *Kernel);
+
+  enum class Interest { OnlyIfFirst, Usual, Suspect };
+  /// Returns the index in `Inputs`, or nothing when the kernel has enough.
+  std::optional<unsigned> add(KernelInput Input, const clang::Expr *Site,
+                              Interest Wanted);
+
+  std::vector<KernelInput> Inputs;
+
+private:
+  Program &Source;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
+  std::map<const clang::FunctionDecl *, KernelEffects> Effects;
+  std::map<std::vector<int64_t>, unsigned> Distinct;
+  llvm::DenseMap<std::pair<const clang::FunctionDecl *, const clang::Expr *>,
+                 unsigned>
+      Counts;
+};
+
+} // namespace cudamem
+
+#endif

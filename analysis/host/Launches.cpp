@@ -1,0 +1,344 @@
+// A launch: what the kernel is given, and what it may do to it.
+
+#include "analysis/host/Runtime.h"
+
+#include "analysis/facts/Shapes.h"
+#include "analysis/host/OptInText.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Pointers in a table beyond these are left unknown to the kernel.
+constexpr size_t MaxLinks = 16;
+/// A grid that stand-ins make larger than this is no longer plausible.
+constexpr int64_t MaxAssumedGrid = 4096;
+
+struct PassedPointer {
+  Value Pointer;
+  const ParmVarDecl *Parameter;
+  bool IsConst;
+};
+
+} // namespace
+
+class LaunchRecorder {
+public:
+  LaunchRecorder(Runtime &Cuda, const LaunchRequest &Request,
+                 const FunctionDecl *Kernel)
+      : Cuda(Cuda), H(*Cuda.H), Request(Request), Kernel(Kernel) {}
+
+  void record();
+  void applyEffects();
+
+private:
+  std::array<Value, 3> readShape(const Value &Address);
+  void readShapes();
+  std::pair<Value, QualType> argument(unsigned Index);
+  void readArguments();
+  unsigned bufferFor(const Value &Pointer, unsigned Parameter,
+                     std::optional<unsigned> Within);
+  void readLinks();
+  void describeSharedMemory();
+  std::optional<Growth> growth(uint64_t StaticBytes);
+  HostThread::ObjectSet deviceVariables(const KernelEffects *Writer);
+
+  Runtime &Cuda;
+  HostThread &H;
+  const LaunchRequest &Request;
+  /// Null when we do not know it.
+  const FunctionDecl *Kernel;
+  Launch Made;
+  KernelInput Input;
+  SymbolSet GridLeaves, BlockLeaves;
+  std::vector<ObjectId> BufferObjects;
+  std::vector<PassedPointer> Pointers;
+};
+
+std::array<Value, 3> LaunchRecorder::readShape(const Value &Address) {
+  std::array<Value, 3> Axes;
+  for (auto [Axis, Size] : llvm::enumerate(Axes))
+    Size = H.load(H.advance(Address, Axis * UnsignedType.Bytes),
+                  H.AST.UnsignedIntTy, nullptr);
+  return Axes;
+}
+
+void LaunchRecorder::readShapes() {
+  LaunchWitness &Shapes = Input.Launch;
+  for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Grid))) {
+    Shapes.Grid[Axis] = Size.Bits;
+    if (Size.isConstant())
+      continue;
+    Input.AssumedGridAxes |= 1U << Axis;
+    GridLeaves.insert_range(H.Names.leaves(Size.Symbol));
+    Shapes.Grid[Axis] = std::clamp<int64_t>(Size.Bits, 0, MaxAssumedGrid);
+  }
+  for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Block))) {
+    Shapes.Block[Axis] = Size.Bits;
+    if (Size.isConstant())
+      continue;
+    Input.AssumedBlockAxes |= 1U << Axis;
+    BlockLeaves.insert_range(H.Names.leaves(Size.Symbol));
+    // A bare stand-in says nothing about a block.
+    if (Size.Bits >= TypicalSize)
+      Shapes.Block[Axis] = 0;
+  }
+  if (!Input.AssumedBlockAxes)
+    Made.Block = Shapes.Block;
+}
+
+std::pair<Value, QualType> LaunchRecorder::argument(unsigned Index) {
+  QualType Type = Kernel->getParamDecl(Index)->getType();
+  if (Request.ArgumentArray)
+    return {H.load(H.advance(*Request.ArgumentArray, Index * PointerType.Bytes),
+                   H.AST.VoidPtrTy, nullptr),
+            Type};
+  if (Index >= Request.Arguments.size())
+    return {H.externalPointer(), Type};
+  auto [Address, Given] = Request.Arguments[Index];
+  if (Layout::isAggregate(Type))
+    return {H.AST.hasSameUnqualifiedType(Type, Given) ? Address
+                                                      : H.externalPointer(),
+            Type};
+  // A variadic wrapper leaves the conversions to the launch.
+  Value Converted = H.newLocal(Type);
+  H.store(Converted, Type,
+          Given->isArrayType() || Given->isFunctionType() ? Address
+          : Layout::isAggregate(Given)
+              ? H.unknown(Type, nullptr)
+              : H.cast(H.load(Address, Given, nullptr), Given, Type),
+          nullptr);
+  return {Converted, Type};
+}
+
+unsigned LaunchRecorder::bufferFor(const Value &Pointer, unsigned Parameter,
+                                   std::optional<unsigned> Within) {
+  ObjectId Id = Pointer.Symbol ? 0 : H.soleObject(Pointer);
+  if (auto Known = llvm::find(BufferObjects, Id);
+      Id && Known != BufferObjects.end())
+    return Known - BufferObjects.begin();
+  BufferObjects.push_back(Id);
+  ObjectId Whole = H.soleObject(Pointer);
+  PassedBuffer Passed{Cuda.describe(Whole), Parameter, Within,
+                      Cuda.freedAt(Pointer)};
+  if (auto From = Cuda.Origins.find(Whole); From != Cuda.Origins.end())
+    Cuda.describeAccess(From->second, Passed.Kind, Passed);
+  // It may be null on just the paths that lead here.
+  if (Pointer.Loose && isPageable(Passed.Kind))
+    Passed.Kind = Storage::External;
+  Input.Launch.Buffers.push_back({Id ? Passed.Bytes : std::nullopt});
+  Made.Buffers.push_back(std::move(Passed));
+  return BufferObjects.size() - 1;
+}
+
+void LaunchRecorder::readArguments() {
+  for (const auto &[Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
+    auto [Address, Type] = argument(Index);
+    Argument &Passed = Input.Launch.Arguments.emplace_back();
+    llvm::DenseSet<int64_t> Seen;
+    for (const Member &M : H.Types.members(Type)) {
+      ScalarType Scalar = H.Types.scalar(M.Type);
+      Value V = H.load(H.advance(Address, M.Offset), M.Type, nullptr);
+      Seen.insert(offsetOf(Address.Bits) + M.Offset);
+      ArgumentSlot Slot{unsigned(M.Offset), Scalar.Bytes, V.Bits, std::nullopt,
+                        !V.isConstant() || V.Loose};
+      if (Scalar.Kind == ValueKind::Pointer && (V.Bits || V.Symbol)) {
+        Slot.Buffer = bufferFor(V, Index, std::nullopt);
+        Slot.Bits = V.Symbol ? 0 : offsetOf(V.Bits);
+        QualType Target = M.Type->getPointeeType();
+        Pointers.push_back({V, Parameter,
+                            !Target.isNull() && Target.isConstQualified() &&
+                                Target->isArithmeticType()});
+      } else if (Scalar.Kind == ValueKind::Real &&
+                 Scalar.Bytes == sizeof(float)) {
+        Slot.Bits = std::bit_cast<uint32_t>(float(V.asReal()));
+      } else if (llvm::any_of(H.Names.leaves(V.Symbol), [&](SymbolId Leaf) {
+                   return GridLeaves.contains(Leaf);
+                 })) {
+        Input.GridSizes.emplace_back(Index, M.Offset);
+      }
+      Passed.Slots.push_back(Slot);
+    }
+    // Pointers in large arrays and in unions are not among the members.
+    for (const Cell &C :
+         H.read(objectOf(Address.Bits))
+             .overlapping(offsetOf(Address.Bits), H.Types.size(Type)))
+      if (C.Held.Kind == ValueKind::Pointer && !Seen.contains(C.Offset))
+        Pointers.push_back({C.Held, Parameter, false});
+  }
+}
+
+void LaunchRecorder::readLinks() {
+  for (unsigned From = 0, Direct = BufferObjects.size(); From < Direct; ++From)
+    for (const Cell &C : H.read(BufferObjects[From]).Cells)
+      if (C.Held.Kind == ValueKind::Pointer && C.Held.isConstant() &&
+          H.soleObject(C.Held) && Input.Links.size() < MaxLinks)
+        Input.Links.push_back(
+            {From, C.Offset,
+             bufferFor(C.Held, Made.Buffers[From].Parameter, From),
+             offsetOf(C.Held.Bits)});
+}
+
+std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
+  SymbolId Size = Request.SharedBytes.Symbol;
+  SymbolSet Leaves = H.Names.leaves(Size);
+  if (Leaves.size() != 1 || BlockLeaves.contains(Leaves[0]))
+    return std::nullopt;
+  const Symbol &Leaf = H.Names[Leaves[0]];
+  if (Leaf.Op || Leaf.Origins || Leaf.IsTested || !Leaf.Name)
+    return std::nullopt;
+  auto Fits = [&](int64_t At) {
+    return uint64_t(H.Names.evaluate(Size, At)) + StaticBytes <=
+           DefaultSharedLimit;
+  };
+  int64_t Low = 1, High = 2;
+  for (; High <= INT32_MAX / 2 && Fits(High); High *= 2)
+    Low = High;
+  if (!Fits(Low) || Fits(High))
+    return std::nullopt;
+  while (High - Low > 1)
+    (Fits((Low + High) / 2) ? Low : High) = (Low + High) / 2;
+  return Growth{Leaf.Name->getNameAsString(), High,
+                uint64_t(H.Names.evaluate(Size, High))};
+}
+
+void LaunchRecorder::describeSharedMemory() {
+  const Value &Bytes = Request.SharedBytes;
+  uint64_t StaticBytes = Cuda.Out.Kernels[Made.Kernel].StaticSharedBytes;
+  Input.IsDynamicSharedKnown = Bytes.isConstant();
+  Input.Launch.DynamicSharedBytes =
+      Bytes.isConstant() ? Bytes.Bits
+                         : std::min<uint64_t>(Bytes.Bits, DefaultSharedLimit);
+  Made.OptedIn = Cuda.optedIn(H.functionPointer(Kernel));
+  if (!Bytes.isConstant()) {
+    Made.Grows = growth(StaticBytes);
+    return;
+  }
+  Made.DynamicBytes = Bytes.Bits;
+  if (Bytes.Bits + StaticBytes > DefaultSharedLimit)
+    Made.OptInText = optInBefore(H.Source, H.Top->Function, Request.Site);
+}
+
+void LaunchRecorder::record() {
+  if (!Kernel)
+    return;
+  std::optional<unsigned> Index = Cuda.Queue.indexOf(Kernel);
+  readShapes();
+  readArguments();
+  if (!Index)
+    return;
+  static_cast<Event &>(Made) = Cuda.eventAt(Request.Site);
+  Made.Kernel = *Index;
+  Runtime::DeviceState Device = Cuda.deviceState();
+  Made.Device = Cuda.describe(Device);
+  if (auto Stream = Cuda.Origins.find(objectOf(Request.Stream.Bits));
+      Stream != Cuda.Origins.end() && Stream->second.Site &&
+      Cuda.surelyDiffer(Stream->second.Owner.Number, Device.Number)) {
+    Made.StreamDevice = Cuda.describe(Stream->second.Owner);
+    Made.StreamCreated = H.Source.Where.of(Stream->second.Site);
+  }
+  readLinks();
+  describeSharedMemory();
+
+  Input.Kernel = Kernel;
+  Input.Launch.Site = Made.where();
+  bool IsSuspect = llvm::any_of(Made.Buffers, [](const PassedBuffer &B) {
+    return B.LacksPeerAccess || B.Freed || isPageable(B.Kind);
+  });
+  bool IsAbstract =
+      llvm::any_of(Cuda.Loops, [](auto &L) { return L.IsAbstract; });
+  bool CanRun = !Made.Block ||
+                (volume(*Made.Block) && volume(*Made.Block) <= MaxBlockThreads);
+  if (CanRun)
+    Made.Profile =
+        Cuda.Queue.add(std::move(Input), Request.Site,
+                       IsSuspect    ? LaunchQueue::Interest::Suspect
+                       : IsAbstract ? LaunchQueue::Interest::OnlyIfFirst
+                                    : LaunchQueue::Interest::Usual);
+  Cuda.Out.Launches.push_back(std::move(Made));
+}
+
+/// All of them, or those that \p Writer may write, and what they lead to.
+HostThread::ObjectSet
+LaunchRecorder::deviceVariables(const KernelEffects *Writer) {
+  HostThread::ObjectSet Found;
+  H.Objects.forEach([&](ObjectId Id, const Object &O) {
+    bool IsVariable =
+        O.Declaration && (isOnDevice(O.Kind) || O.Kind == Storage::Managed);
+    if (IsVariable && (!Writer || Writer->WritesAnywhere ||
+                       Writer->Written.contains(O.Declaration)))
+      Found.insert(Id);
+  });
+  return Found;
+}
+
+void LaunchRecorder::applyEffects() {
+  static const KernelEffects Anything{.LoadsPointers = true,
+                                      .StoresPointers = true,
+                                      .DropsConst = true,
+                                      .WritesAnywhere = true};
+  HostThread::ObjectSet Read;
+  if (!Kernel) {
+    for (auto &[Address, Type] : Request.Arguments)
+      H.addTargets(Address, Read);
+    if (Request.ArgumentArray)
+      H.addTargets(*Request.ArgumentArray, Read);
+  }
+  HostThread::ObjectSet Written = Read;
+  for (const PassedPointer &P : Pointers)
+    H.addTargets(P.Pointer, Read);
+
+  const KernelEffects &Effects =
+      Kernel ? Cuda.Queue.effectsOf(Kernel) : Anything;
+  for (const PassedPointer &P : Pointers)
+    if (Effects.WritesAnywhere || (Effects.Written.contains(P.Parameter) &&
+                                   (!P.IsConst || Effects.DropsConst)))
+      H.addTargets(P.Pointer, Written);
+  H.closeOver(Read);
+  for (ObjectId Id : Read)
+    if (const Object *O = H.Objects.find(Id); O && O->Kind == Storage::Managed)
+      Cuda.migrate(Id, false, Request.Site);
+  Read.insert_range(deviceVariables(nullptr));
+  Written.insert_range(deviceVariables(&Effects));
+  H.closeOver(Read);
+  H.closeOver(Written);
+
+  for (ObjectId Id : Read) {
+    H.markRead(Id);
+    if (Object *O = H.Objects.find(Id))
+      O->Volatile |= Cuda.IsCapturing;
+  }
+  if (Effects.LoadsPointers || Effects.WritesAnywhere)
+    H.readEscaped();
+  if (Effects.WritesAnywhere ||
+      (Effects.LoadsPointers && !Effects.Written.empty()))
+    H.writeEscaped(Side::Device);
+  for (ObjectId Id : Written) {
+    Object *O = H.Objects.find(Id);
+    if (!O || O->Kind == Storage::Constant)
+      continue;
+    O->Escaped |= Effects.StoresPointers && !isPageable(O->Kind);
+    H.markWritten(Id, Side::Device);
+  }
+}
+
+void Runtime::launch(const LaunchRequest &Request) {
+  if (!H->Now.Active)
+    return;
+  ++Launches;
+  ++Events;
+  HostThread::ObjectSet Targets;
+  H->addTargets(Request.Kernel, Targets);
+  std::deque<LaunchRecorder> Recorders;
+  for (ObjectId Id : Targets) {
+    const FunctionDecl *Kernel = H->functionAt(Value::pointer(addressOf(Id)));
+    if (Kernel && Kernel->getDefinition())
+      Kernel = Kernel->getDefinition();
+    Recorders.emplace_back(*this, Request, Kernel).record();
+  }
+  for (LaunchRecorder &Recorder : Recorders)
+    Recorder.applyEffects();
+}
+
+} // namespace cudamem

@@ -1,0 +1,73 @@
+#include "analysis/host/OptInText.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+bool isStatementOfBlock(const FunctionDecl *Holder, const Expr *Launch) {
+  bool Found = false;
+  walkFunction(Holder, [&](const Stmt *S, ArrayRef<const Stmt *> Ancestors) {
+    if (S != Launch)
+      return;
+    if (isa<ExprWithCleanups>(Ancestors.back()))
+      Ancestors = Ancestors.drop_back();
+    Found = isa<CompoundStmt>(Ancestors.back());
+  });
+  return Found;
+}
+
+/// A name for the kernel that needs no arguments to be resolved.
+std::string kernelText(Program &Source, const FunctionDecl *Holder,
+                       const CallExpr *Launch) {
+  const Expr *Callee = Launch->getCallee()->IgnoreParenImpCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(Callee);
+  const FunctionDecl *Kernel = Launch->getDirectCallee();
+  if (!Name)
+    return "";
+  if (Kernel && !Kernel->getDeclContext()
+                     ->getRedeclContext()
+                     ->lookup(Kernel->getDeclName())
+                     .isSingleResult())
+    return "";
+  const TemplateArgumentList *Arguments =
+      Kernel ? Kernel->getTemplateSpecializationArgs() : nullptr;
+  if (!Arguments || Name->getNumTemplateArgs() == Arguments->size())
+    return Source.Where.textOf(Callee->getSourceRange()).str();
+  std::string Full = fullName(Kernel);
+  bool IsSpellable = !StringRef(Full).contains("(lambda");
+  return IsSpellable && !Holder->isTemplateInstantiation() ? Full : "";
+}
+
+} // namespace
+
+std::optional<std::pair<Place, std::string>>
+optInBefore(Program &Source, const FunctionDecl *Holder, const Expr *Launch) {
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch);
+  if (!Chevrons || !Launch->getBeginLoc().isFileID() ||
+      !isStatementOfBlock(Holder, Launch))
+    return std::nullopt;
+  const CallExpr *Config = Chevrons->getConfig();
+  const Expr *Bytes = Config->getArg(Config->getNumArgs() - 2);
+  std::string Kernel = kernelText(Source, Holder, Chevrons);
+  StringRef Size = Source.Where.textOf(Bytes->getSourceRange());
+  if (Kernel.empty() || Size.empty() || Size.contains('\n') ||
+      Bytes->HasSideEffects(Source.AST))
+    return std::nullopt;
+  Place Start = Source.Where.of(Launch);
+  Start.EndLine = Start.Line;
+  Start.EndColumn = Start.Column;
+  return std::pair(
+      Start,
+      llvm::formatv("cudaFuncSetAttribute({0}, "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});\n{2}",
+                    Kernel, Size,
+                    Lexer::getIndentationForLine(Launch->getBeginLoc(),
+                                                 Source.AST.getSourceManager()))
+          .str());
+}
+
+} // namespace cudamem

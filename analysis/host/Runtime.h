@@ -1,0 +1,207 @@
+// The CUDA runtime as one host run sees it. Library models call in here, and it
+// records the events. State that differs between paths, such as the current
+// device, lives in the interpreter's memory and so merges like any variable.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_RUNTIME_H
+#define CUDAMEM_ANALYSIS_HOST_RUNTIME_H
+
+#include "analysis/host/HostThread.h"
+#include "analysis/host/LaunchQueue.h"
+
+namespace cudamem {
+
+struct LaunchRequest {
+  const clang::Expr *Site;
+  Value Kernel;
+  /// The addresses of two `dim3`.
+  Value Grid, Block;
+  Value SharedBytes, Stream;
+  /// The address and type of each argument.
+  llvm::SmallVector<std::pair<Value, clang::QualType>> Arguments;
+  /// In place of those, an array of pointers to them.
+  std::optional<Value> ArgumentArray;
+};
+
+struct CopyRequest {
+  const clang::Expr *Site;
+  Value To, From;
+  /// The width of a row, if there are `Rows`.
+  Value Bytes;
+  /// Absent when the pointers decide.
+  std::optional<Direction> Stated;
+  std::optional<Value> Stream;
+  std::optional<Value> Rows;
+  Value ToPitch, FromPitch;
+};
+
+inline Direction directionBetween(bool FromDevice, bool ToDevice) {
+  if (FromDevice)
+    return ToDevice ? Direction::DeviceToDevice : Direction::DeviceToHost;
+  return ToDevice ? Direction::HostToDevice : Direction::HostToHost;
+}
+
+/// One kind of permission that a device can hold.
+enum class Grant { Peer, Pool, SharedBytes };
+
+class Runtime {
+public:
+  Runtime(Facts &Out, LaunchQueue &Queue) : Out(Out), Queue(Queue) {}
+
+  // Events.cpp.
+  void start(HostThread &Thread);
+  void finish();
+  /// Grows with each call that matters to the GPU.
+  uint64_t events() const { return Events; }
+  void enterLoop(const clang::Stmt *Loop);
+  void nextIteration() { ++Loops.back().Iteration; }
+  void countTrips(uint64_t Trips) { Loops.back().Trips = Trips; }
+  void beginAbstractPass() { Loops.back().IsAbstract = true; }
+  /// The innermost loop was cut short at two GPUs.
+  void assumedDeviceCount();
+  void leaveLoop();
+  void readClock();
+
+  // Devices.cpp.
+  Value currentDevice();
+  void setDevice(const Value &Device, const clang::Expr *Site,
+                 const clang::Expr *Argument);
+  void forgetDevice();
+  void onNewThread(llvm::function_ref<void()> Body);
+  void resetDevice(const clang::Expr *Site);
+  /// Lets \p User reach the memory of \p Owner, or with 0 no longer.
+  void grantAccess(Grant Kind, const Value &User, const Value &Owner,
+                   bool Allowed, const clang::Expr *Site);
+  void askAccess(const clang::Expr *Site) { LastAsked = Site; }
+  void optIn(const Value &Kernel, const Value &Bytes, const clang::Expr *Site);
+  /// A stream or pool of \p Device, or of the current one.
+  Value newHandle(const clang::Expr *Site, std::optional<Value> Device = {});
+  Value deviceOfHandle(const Value &Handle);
+
+  // Allocations.cpp.
+  Value allocate(Storage Kind, const Value &Bytes, const clang::Expr *Site,
+                 llvm::StringRef Allocator, std::optional<Value> Device = {});
+  void release(const Value &Pointer, Storage Expected, const clang::Expr *Site,
+               llvm::StringRef Callee);
+  void nameBuffer(const Value &Pointer, const clang::Expr *Target,
+                  const clang::NamedDecl *Holder);
+  void hostUses(const Value &Address, const clang::Expr *Site);
+  void pin(const Value &Pointer);
+  /// The program moves this managed memory itself.
+  void tune(const Value &Pointer);
+
+  // Transfers.cpp.
+  void copy(const CopyRequest &Request);
+  /// Looks for reasons why one side of a copy or `memset` cannot work.
+  void checkCopy(const CopyRequest &Request, const Value &Pointer,
+                 bool IsSource);
+  void noteRead(llvm::ArrayRef<uint32_t> Copies);
+  void noteWrite(ObjectId Id);
+  bool hasCopies() const { return !Copies.empty(); }
+  /// Work is being recorded into a graph, to run at other times.
+  bool IsCapturing = false;
+
+  // Launches.cpp.
+  void launch(const LaunchRequest &Request);
+
+private:
+  struct DeviceState {
+    Value Number;
+    /// An index into `Selections`.
+    Value Selection;
+  };
+  struct Selection {
+    const clang::Expr *Site = nullptr, *Argument = nullptr;
+  };
+  struct Origin {
+    const clang::Expr *Site = nullptr;
+    std::string Allocator, Name;
+    DeviceState Owner;
+    unsigned NamedAtDepth = 0;
+    /// It is pinned by `cudaHostRegister`, and freed as before.
+    bool IsRegistered = false;
+    bool WasFreed = false;
+    const clang::Expr *FreedAt = nullptr;
+    /// The upload whose bytes it still held when it was freed.
+    std::optional<unsigned> FreedHolding;
+    std::optional<bool> WasLastOnHost;
+  };
+  struct Permission {
+    Grant Kind;
+    Value User, Subject;
+    size_t Slot;
+    const clang::Expr *Granted = nullptr, *Revoked = nullptr;
+  };
+  struct ActiveLoop {
+    const clang::Stmt *Statement;
+    uint64_t Frame;
+    size_t FirstCopy;
+    std::optional<unsigned> Visit;
+    std::optional<uint64_t> Trips;
+    bool IsAbstract = false;
+    unsigned Iteration = 0;
+  };
+  /// What the facts leave out of a copy. Indices run beside theirs.
+  struct CopyState {
+    const clang::Expr *Site;
+    Value To, From, Bytes;
+    Extent ToRange, FromRange;
+    std::optional<Identity> Sent;
+    std::optional<Value> Stream;
+    uint64_t Frame, Tick, LaunchesBefore;
+  };
+  friend class LaunchRecorder;
+
+  Event eventAt(const clang::Expr *Site);
+  bool isTimed(uint64_t Frame, uint64_t From, uint64_t To) const;
+
+  Value slot(size_t Index) const;
+  DeviceState deviceState();
+  DeviceChoice describe(const DeviceState &Device);
+  bool surelyDiffer(const Value &A, const Value &B);
+  Permission &permission(Grant Kind, const Value &User, const Value &Subject);
+  Value valueOf(const Permission &P);
+  void setValue(const Permission &P, const Value &New);
+  void describeAccess(const Origin &Memory, Storage Kind, PassedBuffer &Out);
+  std::optional<uint64_t> optedIn(const Value &Kernel);
+
+  Buffer describe(ObjectId Id);
+  std::optional<Place> freedAt(const Value &Pointer);
+  Misuse &misuse(MisuseKind Kind, const Value &Pointer, const clang::Expr *Site,
+                 llvm::StringRef Callee);
+  void migrate(ObjectId Id, bool ToHost, const clang::Expr *Site);
+
+  std::optional<Direction> directionOf(const CopyRequest &Request);
+  std::optional<Identity> identityOf(const Value &Pointer, const Extent &Range);
+  std::optional<unsigned> lastCopyInto(const Value &Pointer,
+                                       const Extent &Range);
+  void judge(Copy &Made, const CopyState &State);
+  CopyState &stateOf(unsigned Copy) { return Copies[Copy - FirstCopy]; }
+
+  Facts &Out;
+  LaunchQueue &Queue;
+  HostThread *H = nullptr;
+  uint64_t Events = 0, Ticks = 0, Launches = 0;
+  std::vector<ActiveLoop> Loops;
+  /// For each frame, when it first and last read a clock.
+  llvm::DenseMap<uint64_t, std::pair<uint64_t, uint64_t>> Clocks;
+  /// For each loop visit of this run: its index, frame, start and end.
+  std::vector<std::array<uint64_t, 4>> LoopTimes;
+
+  ObjectId Ledger = 0;
+  std::vector<Selection> Selections{1};
+  std::deque<Permission> Permissions;
+  const clang::Expr *LastAsked = nullptr;
+  /// Of allocations, streams and pools.
+  std::map<ObjectId, Origin> Origins;
+  llvm::DenseSet<ObjectId> Tuned;
+  size_t FirstMigration = 0;
+
+  size_t FirstCopy = 0;
+  std::vector<CopyState> Copies;
+  llvm::DenseMap<const clang::Expr *, unsigned> LastCopyAt;
+  llvm::SmallSetVector<ObjectId, 4> WrittenForeign;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,254 @@
+// Copies: what each one moves, and whether that changes anything.
+
+#include "analysis/host/Runtime.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+bool statesDevice(Direction Way, bool IsSource) {
+  return Way == Direction::DeviceToDevice ||
+         Way == (IsSource ? Direction::DeviceToHost : Direction::HostToDevice);
+}
+
+std::string calleeOf(const Expr *Site) {
+  const auto *Called = dyn_cast<CallExpr>(Site);
+  return identifierOf(Called ? Called->getDirectCallee() : nullptr).str();
+}
+
+} // namespace
+
+std::optional<Direction> Runtime::directionOf(const CopyRequest &Request) {
+  const Object *To = H->objectAt(Request.To), *From = H->objectAt(Request.From);
+  auto IsPlaced = [](const Object *O) {
+    return O && (isOnHost(O->Kind) || isOnDevice(O->Kind));
+  };
+  if (Request.Stated || !IsPlaced(To) || !IsPlaced(From))
+    return Request.Stated;
+  return directionBetween(isOnDevice(From->Kind), isOnDevice(To->Kind));
+}
+
+void Runtime::checkCopy(const CopyRequest &Request, const Value &Pointer,
+                        bool IsSource) {
+  const Object *O = H->objectAt(Pointer);
+  std::string Callee = calleeOf(Request.Site);
+  if (!O || Pointer.Loose)
+    return;
+  if (!StringRef(Callee).starts_with("cu")) {
+    if (Request.Stated == Direction::HostToHost)
+      hostUses(Pointer, Request.Site);
+    return;
+  }
+  std::optional<MisuseKind> Kind;
+  int64_t End = offsetOf(Pointer.Bits) + Request.Bytes.Bits;
+  if (Request.Rows)
+    End += (Request.Rows->Bits - 1) *
+           (IsSource ? Request.FromPitch : Request.ToPitch).Bits;
+  bool IsSized =
+      Pointer.isConstant() && Request.Bytes.isConstant() &&
+      Request.Bytes.Bits > 0 &&
+      (!Request.Rows ||
+       (Request.Rows->isConstant() &&
+        (IsSource ? Request.FromPitch : Request.ToPitch).isConstant()));
+  if (freedAt(Pointer))
+    Kind = MisuseKind::UseAfterFree;
+  // Pinned memory has an address on both sides.
+  else if (Request.Stated &&
+           (statesDevice(*Request.Stated, IsSource) ? isPageable(O->Kind)
+                                                    : isOnDevice(O->Kind)))
+    Kind = MisuseKind::CopyKind;
+  else if (IsSized && O->Bytes && End > O->Bytes)
+    Kind = MisuseKind::CopyOverrun;
+  if (!Kind)
+    return;
+  Misuse &Made = misuse(*Kind, Pointer, Request.Site, Callee);
+  Made.Stated = Request.Stated.value_or(Direction::HostToDevice);
+  Made.IsSource = IsSource;
+  Made.End = End;
+}
+
+std::optional<Identity> Runtime::identityOf(const Value &Pointer,
+                                            const Extent &Range) {
+  ObjectId Id = H->soleObject(Pointer);
+  if (!Id || H->isContended(Id))
+    return std::nullopt;
+  // Bytes that no write on record gave are as good a start as any.
+  if (!H->Past.lastWrite(H->read(Id).Version, Range))
+    H->write(Id).Version = H->Past.add({});
+  return H->Past.identity(H->read(Id).Version, Range);
+}
+
+std::optional<unsigned> Runtime::lastCopyInto(const Value &Pointer,
+                                              const Extent &Range) {
+  const Write *Last =
+      H->Past.coveringWrite(H->read(objectOf(Pointer.Bits)).Version, Range);
+  return Last ? Last->Copy : std::nullopt;
+}
+
+void Runtime::noteRead(ArrayRef<uint32_t> Read) {
+  for (uint32_t Index : Read) {
+    Copy &Made = Out.Copies[Index];
+    unsigned Shared = 0;
+    while (Shared < Made.Loops.size() && Shared < Loops.size() &&
+           Loops[Shared].Visit == Made.Loops[Shared])
+      ++Shared;
+    Made.ReadWithin = std::max(Made.ReadWithin.value_or(0), Shared);
+  }
+}
+
+void Runtime::noteWrite(ObjectId Id) {
+  if (Id >= FirstLastingObject && H->Objects.find(Id)->Kind == Storage::Foreign)
+    WrittenForeign.insert(Id);
+}
+
+void Runtime::judge(Copy &Made, const CopyState &State) {
+  ObjectId Target = objectOf(State.To.Bits), Origin = objectOf(State.From.Bits);
+  // Work in another stream may rely on this copy to wait for the data.
+  auto IsOrderedAfter = [&](std::optional<unsigned> Earlier) {
+    if (!Earlier)
+      return false;
+    const std::optional<Value> &Stream = stateOf(*Earlier).Stream;
+    return !Stream || (State.Stream && isSame(*Stream, *State.Stream));
+  };
+  std::optional<unsigned> IntoTarget = lastCopyInto(State.To, State.ToRange);
+  std::optional<unsigned> IntoOrigin =
+      lastCopyInto(State.From, State.FromRange);
+  bool IsSame =
+      State.Sent && H->soleObject(State.To) && !H->isContended(Target) &&
+      H->Past.identity(H->read(Target).Version, State.ToRange) == State.Sent;
+  Made.ChangesNothing = IsSame;
+  std::optional<unsigned> Earlier = std::max(IntoTarget, IntoOrigin);
+  if (IsSame && IsOrderedAfter(Earlier))
+    Made.Unchanged = Earlier;
+
+  if (!IsSame && State.Sent && Made.Way == Direction::HostToDevice) {
+    if (IntoOrigin && Out.Copies[*IntoOrigin].Way == Direction::DeviceToHost) {
+      const CopyState &Download = stateOf(*IntoOrigin);
+      if (Download.Sent &&
+          identityOf(Download.From, Download.FromRange) == Download.Sent)
+        Made.Bounced = IntoOrigin;
+    }
+    if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
+      const CopyState &Before = stateOf(Last->second);
+      auto Old = Origins.find(objectOf(Before.To.Bits)),
+           New = Origins.find(Target);
+      if (Before.Sent == State.Sent && Old != Origins.end() &&
+          New != Origins.end() && Old->second.FreedHolding == Last->second &&
+          isSame(Old->second.Owner.Number, New->second.Owner.Number))
+        Made.SentBefore = Last->second;
+    }
+  }
+  if (const Write *Last =
+          H->Past.coveringWrite(H->read(Origin).Version, State.FromRange);
+      Last && Last->Fill && State.Sent)
+    Made.FilledAt = H->Source.Where.of(Last->Fill);
+
+  auto IsShared = [&](ObjectId Id) {
+    const Object *O = H->Objects.find(Id);
+    return O && (O->Kind == Storage::Foreign || O->Escaped);
+  };
+  Made.AssumesDistinctPointers = (IsShared(Target) || IsShared(Origin)) &&
+                                 llvm::any_of(WrittenForeign, [&](ObjectId Id) {
+                                   return Id != Target && Id != Origin;
+                                 });
+
+  if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
+    const CopyState &Before = stateOf(Last->second);
+    auto Follows = [&](const Value &Now, const Value &Then) {
+      return Now.isConstant() && Then.isConstant() &&
+             Now.Bits == Then.Bits + Before.Bytes.Bits;
+    };
+    Made.ContinuesPrevious = Before.Bytes.isConstant() &&
+                             Follows(State.To, Before.To) &&
+                             Follows(State.From, Before.From);
+    Made.NoLaunchBetween = Before.LaunchesBefore == Launches;
+  }
+}
+
+void Runtime::copy(const CopyRequest &Request) {
+  if (!H->Now.Active)
+    return;
+  checkCopy(Request, Request.To, false);
+  checkCopy(Request, Request.From, true);
+  // Rows with gaps are a range that equals only the very same rows.
+  auto Span = [&](const Value &Pitch) {
+    if (!Request.Rows)
+      return Request.Bytes.Unknown ? H->symbolic(TypicalSize) : Request.Bytes;
+    Value Rows = H->symbolic(TypicalSize), Whole = Rows;
+    Rows.Symbol =
+        H->Names.combine(Operator::Xor, Request.Bytes, *Request.Rows, LongType);
+    Whole.Symbol = H->Names.combine(Operator::Xor, Rows, Pitch, LongType);
+    return Whole;
+  };
+  Value Bytes = Span(Request.ToPitch);
+  CopyState State{Request.Site,
+                  Request.To,
+                  Request.From,
+                  Bytes,
+                  Extent::of(Request.To, Bytes),
+                  Extent::of(Request.From, Span(Request.FromPitch)),
+                  std::nullopt,
+                  Request.Stream,
+                  H->Top->Serial,
+                  ++Ticks,
+                  Launches};
+  if (IsCapturing) {
+    HostThread::ObjectSet Used;
+    H->addTargets(Request.To, Used);
+    H->addTargets(Request.From, Used);
+    for (ObjectId Id : Used)
+      H->Objects.find(Id)->Volatile = true;
+  }
+  State.Sent = identityOf(Request.From, State.FromRange);
+
+  ObjectId Target = H->soleObject(Request.To);
+  std::optional<Direction> Way = directionOf(Request);
+  std::optional<unsigned> Index;
+  if (Way == Direction::HostToDevice || Way == Direction::DeviceToHost) {
+    Copy Made{eventAt(Request.Site), *Way, describe(objectOf(Request.To.Bits)),
+              describe(objectOf(Request.From.Bits))};
+    if (Request.Bytes.isConstant() &&
+        (!Request.Rows || Request.Rows->isConstant()))
+      Made.Bytes = Request.Bytes.Bits * (Request.Rows ? Request.Rows->Bits : 1);
+    const Extent &Range = State.ToRange;
+    Made.TargetKey = llvm::hash_combine(
+        Target ? H->Objects.find(Target)->Serial : -Ticks, Range.Offset,
+        Range.Size, Range.OffsetSymbol, Range.SizeSymbol);
+    Made.IsAsync = Request.Stream.has_value();
+    judge(Made, State);
+    Index = Out.Copies.size();
+    LastCopyAt[Request.Site] = *Index;
+    Copies.push_back(State);
+    Out.Copies.push_back(std::move(Made));
+    if (Out.Copies.back().ChangesNothing) {
+      // If this copy goes, the one that brought the bytes has to stay.
+      H->markRead(objectOf(Request.From.Bits));
+      H->markRead(Target);
+      Out.Copies.back().ReadWithin = Out.Copies.back().Loops.size();
+      return;
+    }
+  }
+
+  Side By = !Way                        ? Side::Either
+            : statesDevice(*Way, false) ? Side::Device
+                                        : Side::Host;
+  H->copyValues(Request.To, Request.From, Bytes, By);
+  if (Index && (!Target || H->isContended(Target)))
+    noteRead({*Index});
+  if (!Target)
+    return;
+  Contents &Held = H->write(Target);
+  Held.Version = H->Past.add({Held.Version, State.ToRange, State.Sent, Index});
+  if (!Index)
+    return;
+  llvm::erase_if(Held.Unread, [&](uint32_t Earlier) {
+    bool IsCovered = State.ToRange.covers(stateOf(Earlier).ToRange);
+    if (IsCovered)
+      Out.Copies[Earlier].OverwrittenBy = Index;
+    return IsCovered;
+  });
+  Held.Unread.push_back(*Index);
+}
+
+} // namespace cudamem

@@ -1,0 +1,222 @@
+// What the host run assumes of a function whose body it does not run. The C and
+// C++ libraries and NVIDIA's own do what their signatures allow. Any other code
+// may do anything, to all that it was ever given and to every global.
+
+#include "analysis/host/HostThread.h"
+
+#include "analysis/host/Runtime.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+enum class Vendor { C, Standard, Thrust, Nvidia, Other };
+
+Vendor classify(const FunctionDecl *Function, Program &Source) {
+  if (!Function)
+    return Vendor::Other;
+  if (Function->getBuiltinID())
+    return Vendor::C;
+  if (!Source.isInLibrary(Function))
+    return Vendor::Other;
+  StringRef Namespace = libraryOf(Function), Name = identifierOf(Function);
+  if (Namespace == "std" || Namespace == "__gnu_cxx" || Namespace == "cuda")
+    return Vendor::Standard;
+  if (Namespace == "thrust" || Namespace == "cub")
+    return Vendor::Thrust;
+  for (StringRef Prefix : {"cu", "nccl", "npp", "nvtx", "make_", "__"})
+    if (Name.starts_with(Prefix))
+      return Vendor::Nvidia;
+  const SourceManager &Sources = Source.AST.getSourceManager();
+  StringRef Header = llvm::sys::path::stem(
+      Sources.getFilename(Sources.getExpansionLoc(Function->getLocation())));
+  bool IsC = llvm::is_contained(
+      {"stdio", "stdlib", "string", "strings", "time", "unistd", "assert",
+       "ctype", "errno", "stat", "mathcalls", "math_functions", "omp",
+       "cuda_fp16", "cuda_bf16", "cuda_fp8", "cuComplex"},
+      Header);
+  return IsC ? Vendor::C : Vendor::Other;
+}
+
+/// Whether a value of \p Type lets a library run the user's code.
+bool carriesCode(QualType Type, Program &Source, unsigned Depth = 0) {
+  Type = Type.getNonReferenceType();
+  if (Type->isFunctionType() || Type->isFunctionPointerType() ||
+      Type->isMemberFunctionPointerType())
+    // Manipulators such as `std::endl` are the library's own.
+    return !StringRef(Type.getAsString()).contains("ios") &&
+           !StringRef(Type.getCanonicalType().getAsString()).contains("stream");
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return false;
+  if (!Source.isInLibrary(Class))
+    return Class->isLambda() || Class->hasNonTrivialDestructor() ||
+           llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
+             return Method->getOverloadedOperator() == OO_Call;
+           });
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (!Instance || Depth > 2)
+    return false;
+  return llvm::any_of(Instance->getTemplateArgs().asArray(),
+                      [&](const TemplateArgument &Argument) {
+                        return Argument.getKind() == TemplateArgument::Type &&
+                               carriesCode(Argument.getAsType(), Source,
+                                           Depth + 1);
+                      });
+}
+
+/// Handles and streams, which hold none of the user's buffers.
+bool isLibraryState(QualType Type) {
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  StringRef Name = identifierOf(Record);
+  return Record && (!Record->getDefinition() || Name == "_IO_FILE" ||
+                    Name.ends_with("stream") || Name.starts_with("basic_ios") ||
+                    Name == "ios_base" || Name.ends_with("mutex"));
+}
+
+/// Whether one of NVIDIA's functions may keep a pointer for later use.
+bool retains(StringRef Name) {
+  if (Name.starts_with("cublas") &&
+      (Name.contains("Vector") || Name.contains("Matrix")))
+    return false;
+  return llvm::any_of(
+      std::array{"Create", "Set", "Register", "Bind", "Add", "Ipc", "Init"},
+      [&](StringRef Word) { return Name.contains(Word); });
+}
+
+/// Algorithms whose iterators need not be const for them to only read.
+bool onlyReads(StringRef Name) {
+  return llvm::is_contained({"accumulate", "reduce", "equal", "count",
+                             "distance", "inner_product", "max_element",
+                             "min_element"},
+                            Name);
+}
+
+bool isStatus(QualType Type) {
+  const auto *Enum = Type->getAsEnumDecl();
+  return Enum && Enum->isCompleteDefinition() && !Enum->enumerators().empty() &&
+         Enum->enumerator_begin()->getInitVal() == 0 &&
+         Enum->enumerator_begin()->getName().contains_insensitive("success");
+}
+
+} // namespace
+
+void HostThread::callOwnCode(Call &C) {
+  if (C.This)
+    dropped(*C.This);
+  ObjectSet Given;
+  for (const Value &Argument : C.Arguments) {
+    dropped(Argument);
+    if (Argument.Kind == ValueKind::Pointer)
+      addTargets(Argument, Given);
+  }
+  readEscaped();
+  writeEscaped(Side::Either);
+  // What is passed by address is probably an output, so its old value is no
+  // guide.
+  for (ObjectId Id : Given)
+    if (const Object *O = Objects.find(Id);
+        O && O->Bytes <= 8 && Id != External)
+      markWritten(Id, Side::Either);
+}
+
+void HostThread::passToLibrary(const Value &Argument, QualType Type,
+                               bool IsReference, bool ReadsOnly,
+                               const Call &C) {
+  bool IsCopy = !IsReference && Layout::isAggregate(Type);
+  if (!IsReference && !IsCopy && !Type->isPointerType())
+    return;
+  QualType Target = IsReference || IsCopy ? Type : Type->getPointeeType();
+  if (isLibraryState(Target))
+    return;
+  Vendor Kind = classify(C.Callee, Source);
+  Side By =
+      Kind == Vendor::C || Kind == Vendor::Standard ? Side::Host : Side::Either;
+  ObjectSet Reached;
+  addTargets(Argument, Reached);
+  size_t Direct = Reached.size();
+  closeOver(Reached);
+  bool IsConst = ReadsOnly || Target.isConstant(AST);
+  StringRef Class = identifierOf(Target->getAsRecordDecl());
+  bool IsDeeplyConst =
+      ReadsOnly || (IsConst &&
+                    (Class.contains("vector") || Target->isScalarType() ||
+                     Target->isVoidType()) &&
+                    !Target->isPointerType());
+  QualType Returned = C.Callee->getReturnType();
+  bool MayHandBack = !Returned->isArithmeticType() && !Returned->isVoidType() &&
+                     !Returned->isEnumeralType() &&
+                     !isLibraryState(Returned.getNonReferenceType());
+  bool IsStored = Kind == Vendor::Standard && C.This;
+  for (auto [Index, Id] : llvm::enumerate(Reached)) {
+    bool IsDirect = Index < Direct;
+    if (Id == External && Target->isCharType())
+      continue;
+    markRead(Id);
+    Object *O = Objects.find(Id);
+    if (!O)
+      continue;
+    O->Escaped |= !(IsDirect && IsCopy) &&
+                  (MayHandBack || (IsStored && (!IsDirect || !IsReference)));
+    O->Volatile |= Kind == Vendor::Nvidia && retains(identifierOf(C.Callee));
+    if (IsDirect ? !IsConst && !IsCopy : !IsDeeplyConst)
+      markWritten(Id, By);
+  }
+}
+
+Value HostThread::callUnseen(Call &C) {
+  if (!Now.Active)
+    return {};
+  Vendor Kind = classify(C.Callee, Source);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  bool RunsOwnCode =
+      Kind == Vendor::Other ||
+      llvm::any_of(C.Callee->parameters(),
+                   [&](const ParmVarDecl *P) {
+                     return carriesCode(P->getType(), Source);
+                   }) ||
+      (Method && Method->isInstance() && !Method->isConst() &&
+       carriesCode(Method->getFunctionObjectParameterType(), Source));
+  if (RunsOwnCode) {
+    callOwnCode(C);
+    // Another vendor's library, or a functor that thrust runs, has no reason to
+    // pick a device.
+    bool MayUseRuntime =
+        Kind != Vendor::Thrust &&
+        (Kind != Vendor::Other || !C.Callee || !C.Callee->isExternC() ||
+         !Source.isInLibrary(C.Callee));
+    if (MayUseRuntime) {
+      SeesEverything = false;
+      Cuda.forgetDevice();
+    }
+    return unknownResult(C);
+  }
+
+  StringRef Name = identifierOf(C.Callee);
+  bool Destroys = isa<CXXDestructorDecl>(C.Callee);
+  if (Method && Method->isInstance() && C.This && !Destroys)
+    passToLibrary(*C.This, Method->getFunctionObjectParameterType(), true,
+                  false, C);
+  for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
+    bool IsExtra = Index >= C.Callee->getNumParams();
+    if (IsExtra && Index >= C.Sources.size())
+      break;
+    QualType Type = IsExtra ? C.Sources[Index]->getType()
+                            : C.Callee->getParamDecl(Index)->getType();
+    passToLibrary(Argument, Type.getNonReferenceType(), Type->isReferenceType(),
+                  IsExtra ? Name.contains("printf")
+                          : Kind != Vendor::Nvidia && onlyReads(Name) &&
+                                libraryOf(C.Callee) != "cub",
+                  C);
+  }
+  // Error paths are not followed, but a query's "not yet" is no error.
+  if (Kind == Vendor::Nvidia && isStatus(C.Callee->getReturnType()) &&
+      !Name.contains("Query"))
+    return Value::integer(0);
+  return unknownResult(C);
+}
+
+} // namespace cudamem

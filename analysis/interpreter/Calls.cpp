@@ -1,0 +1,244 @@
+// Finding the callee, passing arguments and running its body.
+
+#include "analysis/interpreter/Interpreter.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Deeper calls count as unseen code. Real call chains stay well below this.
+constexpr unsigned MaxCallDepth = 64;
+/// Two levels show what a recursive function does; more only multiply the work.
+constexpr unsigned MaxRecursion = 2;
+
+bool returnsFirstArgument(unsigned Builtin) {
+  switch (Builtin) {
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+  case Builtin::BIforward:
+  case Builtin::BIas_const:
+  case Builtin::BIaddressof:
+  case Builtin::BI__addressof:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_launder:
+  case Builtin::BI__builtin_assume_aligned:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// The call operator behind the function that a lambda converts to.
+const FunctionDecl *invokedOperator(const CXXMethodDecl *Invoker) {
+  const CXXMethodDecl *Operator = Invoker->getParent()->getLambdaCallOperator();
+  FunctionTemplateDecl *Generic = Operator->getDescribedFunctionTemplate();
+  if (!Generic)
+    return Operator;
+  void *Position = nullptr;
+  return Generic->findSpecialization(
+      Invoker->getTemplateSpecializationArgs()->asArray(), Position);
+}
+
+} // namespace
+
+Value Interpreter::functionPointer(const NamedDecl *Function) {
+  if (Function)
+    Function = llvm::cast<NamedDecl>(Function->getCanonicalDecl());
+  ObjectId &Id = FunctionObjects[Function];
+  if (!Id)
+    Id = Objects.add(
+        {.Kind = Storage::Abstract, .Declaration = Function, .Ignored = true});
+  return Value::pointer(addressOf(Id));
+}
+
+const FunctionDecl *Interpreter::functionAt(const Value &Pointer) {
+  const Object *O = objectAt(Pointer);
+  if (!O || (Pointer.Unknown & Now.Active) || !Pointer.isUniform(Now.Active))
+    return nullptr;
+  return dyn_cast_or_null<FunctionDecl>(O->Declaration);
+}
+
+Value Interpreter::unknownResult(const Call &C) {
+  if (!C.Site ||
+      isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(C.Callee))
+    return {};
+  QualType Type = C.Site->getType();
+  if (C.Site->isGLValue())
+    return unknown(AST.VoidPtrTy, C.Site);
+  if (Type->isVoidType())
+    return {};
+  if (!Layout::isAggregate(Type))
+    return unknown(Type, C.Site);
+  forget(C.Destination, Types.size(Type));
+  return C.Destination;
+}
+
+void Interpreter::resolveCallee(const CallExpr *E, Call &C) {
+  C.Callee = E->getDirectCallee();
+  C.Sources = ArrayRef(E->getArgs(), E->getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  const Expr *Target = E->getCallee()->IgnoreParens();
+  bool MayBeOverridden = Method && Method->isVirtual();
+  if (Method && isa<CXXOperatorCallExpr>(E) &&
+      !Method->isExplicitObjectMemberFunction()) {
+    C.ThisSource = C.Sources.consume_front();
+  } else if (const auto *Access =
+                 dyn_cast<MemberExpr>(Target->IgnoreImpCasts());
+             Access && Method) {
+    C.ThisSource = Access->getBase();
+    MayBeOverridden &= !Access->hasQualifier();
+  } else if (const auto *Bound = dyn_cast<BinaryOperator>(Target);
+             Bound && Bound->isPtrMemOp()) {
+    C.ThisSource = Bound->getLHS();
+    C.Callee = functionAt(evaluate(Bound->getRHS()));
+  } else if (!C.Callee) {
+    C.Callee = functionAt(evaluate(Target));
+  }
+  if (C.ThisSource)
+    C.This = evaluate(C.ThisSource);
+  if (MayBeOverridden && C.This)
+    C.Callee = overriderOf(Method, *C.This);
+}
+
+Value Interpreter::evaluateCall(const CallExpr *E, const Value &Destination) {
+  if (!Now.Active || isa<CXXPseudoDestructorExpr>(E->getCallee()))
+    return {};
+  if (E->isTypeDependent())
+    return evaluateOpaquely(E);
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
+    launch(Launch);
+    return {};
+  }
+  if (unsigned Builtin = E->getBuiltinCallee()) {
+    if (returnsFirstArgument(Builtin))
+      return evaluate(E->getArg(0));
+    if (Builtin == Builtin::BI__builtin_is_constant_evaluated ||
+        Builtin == Builtin::BI__builtin_constant_p ||
+        Builtin == Builtin::BI__builtin_assume)
+      return {};
+  }
+  Call C{.Site = E, .Destination = Destination};
+  resolveCallee(E, C);
+  for (const Expr *Source : C.Sources)
+    C.Arguments.push_back(evaluate(Source));
+
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  if (Method && Method->isTrivial() && C.This &&
+      (Method->isCopyAssignmentOperator() ||
+       Method->isMoveAssignmentOperator())) {
+    copy(*C.This, C.Arguments[0], Method->getFunctionObjectParameterType(),
+         C.ThisSource, C.Sources[0]);
+    return *C.This;
+  }
+  return invoke(C);
+}
+
+bool Interpreter::canRun(const FunctionDecl *Definition) const {
+  unsigned Repeats = 0;
+  for (const Frame *F = Top; F; F = F->Caller)
+    Repeats += F->Function == Definition;
+  return !Definition->isInvalidDecl() && Repeats < MaxRecursion &&
+         Top->Depth < MaxCallDepth;
+}
+
+Value Interpreter::invoke(Call &C) {
+  if (!Now.Active)
+    return {};
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee)) {
+    const CXXRecordDecl *Class = Method->getParent();
+    if (Class->isLambda() && isa<CXXConversionDecl>(Method) &&
+        !Class->isGenericLambda())
+      return functionPointer(Class->getLambdaStaticInvoker());
+    if (Method->isLambdaStaticInvoker())
+      C.Callee = invokedOperator(Method);
+  }
+  if (!C.Callee)
+    return callUnseen(C);
+  std::optional<Value> Result = intercept(C);
+  if (!Result) {
+    const FunctionDecl *Definition = nullptr;
+    bool CanRun = C.Callee->getBody(Definition) && canRun(Definition);
+    Result = CanRun ? runBody(Definition, C) : callUnseen(C);
+  }
+  if (C.Callee->isNoReturn())
+    Now.Active = 0;
+  return *Result;
+}
+
+void Interpreter::bindParameters(const FunctionDecl *Definition, Call &C) {
+  for (auto [Parameter, Argument] :
+       llvm::zip(Definition->parameters(), C.Arguments)) {
+    QualType Type = Parameter->getType();
+    Value Address = Argument;
+    if (!Type->isReferenceType() && !Layout::isAggregate(Type)) {
+      Address = newLocal(Type, Parameter);
+      store(Address, Type, Argument, nullptr);
+    }
+    Top->Variables[Parameter] = std::move(Address);
+  }
+  // `va_arg` gives unknown values, which may be any of these.
+  for (size_t Index = Definition->getNumParams(); Index < C.Arguments.size();
+       ++Index)
+    dropped(C.Arguments[Index]);
+}
+
+void Interpreter::bindCaptures(const CXXMethodDecl *CallOperator) {
+  const CXXRecordDecl *Closure = CallOperator->getParent();
+  Value Self = Top->This;
+  for (auto [Capture, Field] :
+       llvm::zip(Closure->captures(), Closure->fields())) {
+    Value Address = fieldAddress(Self, Field);
+    if (Capture.capturesVariable())
+      Top->Variables[Capture.getCapturedVar()] = std::move(Address);
+    else if (Capture.capturesThis())
+      Top->This = Field->getType()->isPointerType()
+                      ? load(Address, Field->getType(), nullptr)
+                      : Address;
+  }
+}
+
+Value Interpreter::runBody(const FunctionDecl *Definition, Call &C) {
+  QualType Type = Definition->getReturnType();
+  bool IsScalar = !Type->isVoidType() && !Layout::isAggregate(Type);
+  Scope Outer(*this);
+  Frame Callee{Definition, C.Site, Top, Top ? Top->Depth + 1 : 0,
+               ++Invocations};
+  Callee.This = C.This.value_or(Value::pointer(0));
+  Callee.Result = IsScalar ? newLocal(Type) : C.Destination;
+  Callee.Return = newJoin();
+  llvm::SaveAndRestore Current(Top, &Callee);
+  llvm::SaveAndRestore Building(UnderConstruction, {});
+  unsigned Detours = Now.Detours;
+  bool Uncertain = Now.Uncertain;
+  StandInSet Contradicted = Now.Contradicted;
+  {
+    Scope Parameters(*this);
+    bindParameters(Definition, C);
+    if (isLambdaCallOperator(Definition))
+      bindCaptures(llvm::cast<CXXMethodDecl>(Definition));
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
+      runInitialisers(Constructor);
+    execute(Definition->getBody());
+  }
+  // Jumps into nested blocks.
+  for (auto &[Label, Waiting] : Callee.Labels) {
+    loseTrack();
+    arriveAt(Waiting);
+  }
+  arriveAt(Callee.Return);
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
+    destroyParts(Destructor->getParent());
+  Now.Detours = Detours;
+  Now.Uncertain = Uncertain;
+  Now.Contradicted = Contradicted;
+  return IsScalar ? load(Callee.Result, Type, nullptr) : C.Destination;
+}
+
+} // namespace cudamem

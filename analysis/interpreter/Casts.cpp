@@ -1,0 +1,89 @@
+#include "analysis/interpreter/Interpreter.h"
+
+using namespace clang;
+
+namespace cudamem {
+
+Value Interpreter::truthOf(const Value &V, ScalarType Type) {
+  return apply(Operator::NotEqual, V, {.Kind = Type.Kind}, Type);
+}
+
+Value Interpreter::cast(const Value &V, QualType From, QualType To) {
+  ScalarType Source = Types.scalar(From), Target = Types.scalar(To);
+  if (Target.Bits == 1)
+    return Source.Bits == 1 ? V : truthOf(V, Source);
+  if (Source.Kind == ValueKind::Pointer && Target.Kind != ValueKind::Pointer)
+    dropped(V);
+  Value Result = convert(V, Source, Target);
+  converted(Result, Source, Target);
+  return Result;
+}
+
+Value Interpreter::evaluateLoad(const Expr *Source) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Source)) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    if (Variable && Name->isNonOdrUse() == NOUR_Constant)
+      if (std::optional<Value> Constant = constantOf(Variable))
+        return *Constant;
+  } else if (const auto *Choice =
+                 dyn_cast<ConditionalOperator>(Source->IgnoreParens())) {
+    // A choice between values is known more often than one between objects.
+    return evaluateConditional(
+        Choice, [&](const Expr *Side) { return evaluateLoad(Side); });
+  }
+  return loadFrom(Source, evaluate(Source));
+}
+
+Value Interpreter::evaluateCast(const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr();
+  switch (E->getCastKind()) {
+  case CK_LValueToRValue:
+    return evaluateLoad(Operand);
+  case CK_NoOp:
+  case CK_BitCast:
+  case CK_LValueBitCast:
+  case CK_ArrayToPointerDecay:
+  case CK_FunctionToPointerDecay:
+  case CK_BuiltinFnToFnPtr:
+  case CK_UserDefinedConversion:
+  case CK_AddressSpaceConversion:
+  case CK_AtomicToNonAtomic:
+  case CK_NonAtomicToAtomic:
+  case CK_ToVoid:
+    return evaluate(Operand);
+  case CK_NullToPointer:
+    evaluate(Operand);
+    return Value::pointer(0);
+  case CK_IntegralCast:
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_IntegralToPointer:
+  case CK_FloatingCast:
+  case CK_FloatingToBoolean:
+  case CK_FloatingToIntegral:
+  case CK_PointerToBoolean:
+  case CK_PointerToIntegral:
+    return cast(evaluate(Operand), Operand->getType(), E->getType());
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived: {
+    bool Upward = E->getCastKind() != CK_BaseToDerived;
+    QualType Class = Upward ? Operand->getType() : E->getType();
+    if (Class->isPointerType())
+      Class = Class->getPointeeType();
+    int64_t Offset = 0;
+    for (const CXXBaseSpecifier *Base : E->path()) {
+      Offset += Types.offset(Class->getAsCXXRecordDecl(), *Base);
+      Class = Base->getType();
+    }
+    return advance(evaluate(Operand), Upward ? Offset : -Offset);
+  }
+  case CK_LValueToRValueBitCast:
+    return load(evaluate(Operand), E->getType(), Operand);
+  default:
+    dropped(evaluate(Operand));
+    return unknownResult({.Site = E});
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,71 @@
+// The C library's memory functions, and clocks.
+
+#include "analysis/library/Models.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+Value allocate(HostThread &H, const Call &C, const Value &Bytes) {
+  return H.Cuda.allocate(Storage::Heap, Bytes, C.Site, identifierOf(C.Callee));
+}
+
+const ModelRow<HostStep> Table[] = {
+    {"malloc alloca valloc", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       return allocate(H, C, C.Arguments[0]);
+     }},
+    {"aligned_alloc memalign", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       return allocate(H, C, C.Arguments[1]);
+     }},
+    {"posix_memalign", 3,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       giveBack(H, C, 0, allocate(H, C, C.Arguments[2]), H.AST.VoidPtrTy);
+       return success();
+     }},
+    {"calloc", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       Value Bytes = H.apply(Operator::Multiply, C.Arguments[0], C.Arguments[1],
+                             LongType);
+       Value Pointer = allocate(H, C, Bytes);
+       H.fill(Pointer, Bytes, C.Site, Side::Host, true);
+       return Pointer;
+     }},
+    {"free", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.release(C.Arguments[0], Storage::Heap, C.Site, "free");
+       return Value();
+     }},
+    {"memcpy memmove", 3,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       const auto &A = C.Arguments;
+       H.Cuda.copy({C.Site, A[0], A[1], A[2], Direction::HostToHost});
+       return A[0];
+     }},
+    {"memset", 3,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       const auto &A = C.Arguments;
+       H.Cuda.hostUses(A[0], C.Site);
+       H.fill(A[0], A[2], C.Site, Side::Host, A[1].isConstant() && !A[1].Bits);
+       return A[0];
+     }},
+    {"clock clock_gettime gettimeofday now omp_get_wtime MPI_Wtime "
+     "cudaEventRecord cuEventRecord",
+     0,
+     [](HostThread &H, Call &) -> std::optional<Value> {
+       H.Cuda.readClock();
+       return std::nullopt;
+     }},
+};
+
+} // namespace
+
+HostModel findCLibrary(const LibraryName &F) {
+  bool IsClock = F.Namespace == "std" && F.Name == "now";
+  return (F.Namespace.empty() && F.Class.empty()) || IsClock ? lookUp(Table, F)
+                                                             : nullptr;
+}
+
+} // namespace cudamem

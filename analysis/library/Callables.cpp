@@ -1,0 +1,120 @@
+// Library code that calls the user's: threads, `call_once` and `std::function`.
+
+#include "analysis/library/Models.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Calls argument \p Index with those that follow it.
+std::optional<Value> callArgument(HostThread &H, Call C, unsigned Index) {
+  if (C.Sources.size() != C.Arguments.size() || Index >= C.Arguments.size())
+    return std::nullopt;
+  Value Callable = C.Arguments[Index];
+  QualType Type = C.Sources[Index]->getType();
+  C.Arguments.erase(C.Arguments.begin(), C.Arguments.begin() + Index + 1);
+  C.Sources = C.Sources.drop_front(Index + 1);
+  C.ThisSource = nullptr;
+  C.Destination = {};
+  return H.callObject(Callable, Type, std::move(C));
+}
+
+std::optional<Value> callOnce(HostThread &H, Call &C) {
+  Value Done = H.truthOf(H.load(C.Arguments[0], H.AST.IntTy, nullptr), IntType);
+  H.choose(
+      Done, nullptr, nullptr, [] { return Value(); },
+      [&] { return callArgument(H, C, 1) ? Value() : H.callUnseen(C); });
+  H.store(C.Arguments[0], H.AST.IntTy, Value::integer(1), nullptr);
+  return Value();
+}
+
+std::optional<Value> createPosixThread(HostThread &H, Call &C) {
+  Call Start{C.Site, H.functionAt(C.Arguments[2])};
+  if (!Start.Callee)
+    return std::nullopt;
+  Start.Arguments.push_back(C.Arguments[3]);
+  H.runAsThread([&] { H.invoke(Start); });
+  return success();
+}
+
+std::optional<Value> joinThread(HostThread &H, Call &) {
+  H.joinThread();
+  return success();
+}
+
+std::optional<Value> threadMethod(HostThread &H, Call &C) {
+  if (identifierOf(C.Callee) == "join")
+    return joinThread(H, C);
+  if (isa<CXXConstructorDecl>(C.Callee) && C.Callee->isTemplateInstantiation())
+    return startThread(H, C);
+  return std::nullopt;
+}
+
+/// A `std::function` holds a function, or a copy of a closure, in its first
+/// word.
+std::optional<Value> functionMethod(HostThread &H, Call &C) {
+  if (isa<CXXDestructorDecl>(C.Callee))
+    return Value();
+  if (C.Callee->getOverloadedOperator() == OO_Call) {
+    Value Held = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
+    const Object *Callable = H.objectAt(Held);
+    const auto *Class =
+        Callable ? dyn_cast_or_null<CXXRecordDecl>(Callable->Declaration)
+                 : nullptr;
+    std::optional<Value> Result =
+        Class ? H.callObject(Held, H.AST.getCanonicalTagType(Class), C)
+              : H.callObject(*C.This, H.AST.VoidPtrTy, C);
+    if (Result)
+      return Result;
+    C.Callee = nullptr;
+    return H.callUnseen(C);
+  }
+  if (C.Sources.size() != 1 || !(isa<CXXConstructorDecl>(C.Callee) ||
+                                 C.Callee->getOverloadedOperator() == OO_Equal))
+    return std::nullopt;
+  QualType Given = C.Sources[0]->getType();
+  const CXXRecordDecl *Class = Given->getAsCXXRecordDecl();
+  Value Held = C.Arguments[0];
+  if (Class && identifierOf(Class) != "function") {
+    if (!Given.isTriviallyCopyableType(H.AST))
+      return std::nullopt;
+    Held = Value::pointer(addressOf(
+        H.Objects.add({.Kind = Storage::Heap, .Declaration = Class})));
+    H.copy(Held, C.Arguments[0], Given, nullptr, nullptr);
+  } else if (!Given->isFunctionType() && C.Sources[0]->isGLValue()) {
+    Held = H.load(Held, H.AST.VoidPtrTy, nullptr);
+  }
+  H.store(*C.This, H.AST.VoidPtrTy, Held, nullptr);
+  return *C.This;
+}
+
+const ModelRow<HostStep> Table[] = {
+    {"call_once", 2, callOnce},
+    {"pthread_create", 4, createPosixThread},
+    {"pthread_join", 2, joinThread},
+    {"ref cref", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       return returnPointer(H, C, C.Arguments[0]);
+     }},
+};
+
+} // namespace
+
+std::optional<Value> startThread(HostThread &H, Call C) {
+  std::optional<Value> Result;
+  H.runAsThread([&] { Result = callArgument(H, std::move(C), 0); });
+  return Result;
+}
+
+HostModel findCallables(const LibraryName &F) {
+  if (F.Namespace != "std" && !F.Name.starts_with("pthread_"))
+    return nullptr;
+  if (F.Class == "thread" || F.Class == "jthread")
+    return threadMethod;
+  if (F.Class == "function")
+    return functionMethod;
+  return F.Class.empty() ? lookUp(Table, F) : nullptr;
+}
+
+} // namespace cudamem

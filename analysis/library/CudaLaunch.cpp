@@ -1,0 +1,71 @@
+// Launches without chevrons, and the calls that choose their shapes.
+
+#include "analysis/library/Models.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+std::optional<Value> launchWithArray(HostThread &H, Call &C) {
+  const auto &A = C.Arguments;
+  H.Cuda.launch({C.Site, A[0], A[1], A[2], A[4], A[5], {}, A[3]});
+  return success();
+}
+
+std::optional<Value> launchWithConfig(HostThread &H, Call &C) {
+  QualType Type = C.Callee->getParamDecl(0)->getType();
+  auto Field = [&](StringRef Name) {
+    return fieldOf(H, C.Arguments[0], Type, Name).value_or(H.externalPointer());
+  };
+  LaunchRequest Request{
+      C.Site,
+      C.Arguments[1],
+      Field("gridDim"),
+      Field("blockDim"),
+      H.load(Field("dynamicSmemBytes"), H.AST.getSizeType(), nullptr),
+      H.load(Field("stream"), H.AST.VoidPtrTy, nullptr)};
+  if (identifierOf(C.Callee).contains("ExC"))
+    Request.ArgumentArray = C.Arguments[2];
+  else
+    for (auto [Parameter, Address] :
+         llvm::drop_begin(llvm::zip(C.Callee->parameters(), C.Arguments), 2))
+      Request.Arguments.push_back(
+          {Address, Parameter->getType().getNonReferenceType()});
+  H.Cuda.launch(Request);
+  return success();
+}
+
+/// Gives the first arguments, which are results, these stand-ins.
+template <int64_t... StandIns>
+std::optional<Value> suggest([[maybe_unused]] HostThread &H,
+                             [[maybe_unused]] Call &C) {
+  [[maybe_unused]] unsigned Index = 0;
+  (giveBack(H, C, Index++, H.symbolic(StandIns, FromDeviceQuery), H.AST.IntTy),
+   ...);
+  return success();
+}
+
+const ModelRow<HostStep> Table[] = {
+    {"cudaLaunchKernel cudaLaunchCooperativeKernel", 6, launchWithArray},
+    {"cudaLaunchKernelEx", 2, launchWithConfig},
+    {"cudaLaunchKernelExC", 3, launchWithConfig},
+    {"cudaOccupancyMaxPotentialBlockSize", 2, suggest<264, 256>},
+    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, suggest<4>},
+    // These take a kernel, but do not run it.
+    {"cudaFuncSetCacheConfig cudaFuncSetSharedMemConfig", 0, suggest<>},
+    {"cudaFuncGetAttributes", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
+       H.forget(C.Arguments[0], H.Types.size(Type));
+       return success();
+     }},
+};
+
+} // namespace
+
+HostModel findCudaLaunch(const LibraryName &F) {
+  return F.Namespace.empty() ? lookUp(Table, F) : nullptr;
+}
+
+} // namespace cudamem

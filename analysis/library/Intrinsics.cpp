@@ -1,0 +1,175 @@
+// The device's memory, atomic, warp and barrier intrinsics.
+
+#include "analysis/library/Intrinsics.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+QualType pointeeOf(const Call &C, unsigned Index) {
+  return C.Callee->getParamDecl(Index)->getType()->getPointeeType();
+}
+
+const Expr *sourceOf(const Call &C, unsigned Index) {
+  return Index < C.Sources.size() ? C.Sources[Index] : nullptr;
+}
+
+void accessThrough(Warp &W, const Call &C, Operation Op) {
+  QualType Type = pointeeOf(C, 0);
+  W.access(C.Arguments[0], W.Types.size(Type), W.Types.alignment(Type), Op,
+           sourceOf(C, 0), true);
+}
+
+Value loadThrough(Warp &W, Call &C) {
+  accessThrough(W, C, Operation::Load);
+  QualType Type = pointeeOf(C, 0);
+  if (!Layout::isAggregate(Type))
+    return W.contentsAt(C.Arguments[0], Type, C.Site);
+  return W.unknownResult(C);
+}
+
+Value storeThrough(Warp &W, Call &C) {
+  accessThrough(W, C, Operation::Store);
+  return {};
+}
+
+Value atomic(Warp &W, Call &C) {
+  accessThrough(W, C, Operation::Atomic);
+  return W.unknownResult(C);
+}
+
+Value blockBarrier(Warp &W, Call &C) {
+  W.barrier(C.Site);
+  QualType Type = C.Callee->getReturnType();
+  return Type->isVoidType() ? Value() : W.uniformUnknown(Type, C.Site);
+}
+
+Value warpShuffle(Warp &W, Call &C) {
+  StringRef Name = identifierOf(C.Callee);
+  ArrayRef<Value> Arguments = C.Arguments;
+  if (Name.consume_back("_sync"))
+    Arguments = Arguments.drop_front();
+  if (Arguments.size() < 2)
+    return W.unknownResult(C);
+  bool HasWidth = Arguments.size() > 2;
+  if (HasWidth && (Arguments[2].Unknown || Arguments[2].StandIns))
+    return W.unknownResult(C);
+  return shuffle(W, C, Name, Arguments[0], Arguments[1],
+                 HasWidth ? Arguments[2].first(W.Now.Active) : WarpSize);
+}
+
+Value vote(Warp &W, Call &C) {
+  StringRef Name = identifierOf(C.Callee);
+  const Value &Predicate = C.Arguments.back();
+  bool IsBallot = Name.starts_with("__ballot");
+  if (Predicate.Unknown & W.Now.Active)
+    return Value::unknown(ValueKind::Integer, /*Alike=*/!IsBallot);
+  LaneMask Set = Predicate.nonZero() & W.Now.Active;
+  Value Result =
+      Value::integer(IsBallot                    ? Set
+                     : Name.starts_with("__any") ? Set != 0
+                                                 : Set == W.Now.Active);
+  Result.dependOn(Predicate);
+  return Result;
+}
+
+/// The type that a pointer argument had before it became `void *`.
+int64_t alignmentOf(Warp &W, const Expr *Pointer) {
+  QualType Type =
+      Pointer ? Pointer->IgnoreParenImpCasts()->getType() : QualType();
+  if (Type.isNull() || !Type->getPointeeOrArrayElementType())
+    return 1;
+  return W.Types.alignment(QualType(Type->getPointeeOrArrayElementType(), 0));
+}
+
+template <bool IsOneAccess> Value copyBytes(Warp &W, Call &C) {
+  const Value &Size = C.Arguments[2];
+  if (!Size.isConstant())
+    return W.callUnseen(C);
+  for (auto [Index, Op] :
+       {std::pair(1U, Operation::Load), std::pair(0U, Operation::Store)})
+    W.access(C.Arguments[Index], Size.Bits,
+             IsOneAccess ? MaxAccessBytes : alignmentOf(W, sourceOf(C, Index)),
+             Op, sourceOf(C, Index), true);
+  W.forget(C.Arguments[0], Size.Bits);
+  return C.Arguments[0];
+}
+
+using Step = Value (*)(Warp &, Call &);
+
+const ModelRow<Step> Table[] = {
+    {"__ldg __ldca __ldcg __ldcs __ldcv __ldlu", 1, loadThrough},
+    {"__stwb __stcg __stcs __stwt", 2, storeThrough},
+    {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or "
+     "__barrier_sync __barrier_sync_count",
+     0, blockBarrier},
+    {"__ballot __ballot_sync __any __any_sync __all __all_sync", 1, vote},
+    {"__activemask", 0,
+     [](Warp &W, Call &) {
+       return W.Now.Uncertain ? Value::unknown(ValueKind::Integer)
+                              : Value::integer(W.Now.Active);
+     }},
+    {"__cvta_generic_to_shared __nvvm_get_smem_pointer", 1,
+     [](Warp &W, Call &C) { return W.toSharedWindow(C.Arguments[0]); }},
+    {"__cvta_shared_to_generic", 1,
+     [](Warp &W, Call &C) { return W.fromSharedWindow(C.Arguments[0]); }},
+    {"__cvta_generic_to_global __cvta_global_to_generic", 1,
+     [](Warp &W, Call &C) {
+       return W.cast(C.Arguments[0], C.Callee->getParamDecl(0)->getType(),
+                     C.Callee->getReturnType());
+     }},
+    {"memcpy", 3, copyBytes<false>},
+    {"__pipeline_memcpy_async", 3, copyBytes<true>},
+    {"printf", 0, [](Warp &, Call &) { return Value(); }},
+};
+
+} // namespace
+
+Value shuffle(Warp &W, const Call &C, StringRef Name, const Value &Given,
+              const Value &Selector, int64_t Width) {
+  QualType Type = C.Callee->getReturnType();
+  LaneMask Active = W.Now.Active;
+  if (Layout::isAggregate(Type) || (Selector.Unknown & Active) || Width < 1 ||
+      Width > WarpSize || !llvm::isPowerOf2_64(Width))
+    return W.unknownResult(C);
+  bool IsDirect = Name.ends_with("shfl");
+  if ((Given.Unknown & Active) == Active) {
+    if (IsDirect && Width == WarpSize && Selector.isUniform(Active))
+      return W.uniformUnknown(Type, C.Site);
+    return Given;
+  }
+  auto SourceOf = [&](unsigned Lane) -> unsigned {
+    int64_t By = Selector.at(Lane), First = Lane & -Width;
+    if (IsDirect)
+      return First + (By & (Width - 1));
+    int64_t From = Name.ends_with("_up")     ? Lane - By
+                   : Name.ends_with("_down") ? Lane + By
+                                             : Lane ^ By;
+    return From >= First && From < First + Width ? From : Lane;
+  };
+  Value Result = Given;
+  Result.fill([&](unsigned Lane) { return Given.at(SourceOf(Lane)); });
+  Result.Unknown = 0;
+  for (unsigned Lane : lanes(Active))
+    if ((Given.Unknown | ~Active) & laneBit(SourceOf(Lane)))
+      Result.Unknown |= laneBit(Lane);
+  if (Result.Unknown == Active && IsDirect && Width == WarpSize &&
+      Selector.isUniform(Active))
+    return W.uniformUnknown(Type, C.Site);
+  Result.dependOn(Selector);
+  return Result;
+}
+
+DeviceModel findIntrinsic(const LibraryName &F) {
+  if (!F.Class.empty() || (!F.Namespace.empty() && F.Name != "memcpy"))
+    return nullptr;
+  if (F.Name.starts_with("atomic") && F.Function->getNumParams() &&
+      F.Function->getParamDecl(0)->getType()->isPointerType())
+    return atomic;
+  if (F.Name.starts_with("__shfl"))
+    return warpShuffle;
+  return lookUp(Table, F);
+}
+
+} // namespace cudamem

@@ -1,0 +1,184 @@
+// Arithmetic that sizes and indices are made with, on either side.
+
+#include "analysis/library/Models.h"
+
+#include <cmath>
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Null unless the function takes and gives plain numbers.
+QualType numberType(const FunctionDecl *Function) {
+  auto IsNumber = [](QualType Type) {
+    return Type.getNonReferenceType()->isArithmeticType();
+  };
+  bool TakesNumbers =
+      llvm::all_of(Function->parameters(), [&](auto *Parameter) {
+        return IsNumber(Parameter->getType());
+      });
+  return TakesNumbers && IsNumber(Function->getReturnType())
+             ? Function->getReturnType().getNonReferenceType()
+             : QualType();
+}
+
+Value operand(Interpreter &I, const Call &C, unsigned Index, QualType As) {
+  QualType Given =
+      C.Callee->getParamDecl(Index)->getType().getNonReferenceType();
+  return I.cast(scalarArgument(I, C, Index), Given, As);
+}
+
+template <Operator Op> Value binary(Interpreter &I, Call &C) {
+  QualType Type = numberType(C.Callee);
+  Value Result = I.apply(Op, operand(I, C, 0, Type), operand(I, C, 1, Type),
+                         I.Types.scalar(Type));
+  if (!C.Callee->getReturnType()->isReferenceType())
+    return Result;
+  Value Holder = I.newLocal(Type);
+  I.store(Holder, Type, std::move(Result), nullptr);
+  return Holder;
+}
+
+Value absolute(Interpreter &I, Call &C) {
+  ScalarType Type = I.Types.scalar(numberType(C.Callee));
+  Value Given = operand(I, C, 0, numberType(C.Callee));
+  return I.apply(Operator::Maximum, Given,
+                 I.apply(Operator::Subtract, {.Kind = Type.Kind}, Given, Type),
+                 Type);
+}
+
+template <class Function>
+Value eachLane(Interpreter &I, const Value &Given, Function Apply) {
+  Value Result{
+      .Unknown = Given.Unknown, .Kind = Given.Kind, .Alike = Given.Alike};
+  if (Given.PerLane)
+    Result.fill([&](unsigned Lane) { return Apply(Given.at(Lane)); });
+  else
+    Result.Bits = Apply(Given.Bits);
+  I.derive(Result, Given);
+  return Result;
+}
+
+/// \p Apply takes the bits and their number.
+template <int64_t (*Apply)(uint64_t, unsigned)>
+Value onBits(Interpreter &I, Call &C) {
+  ScalarType Type = I.Types.scalar(C.Callee->getParamDecl(0)->getType());
+  Type.Signed = false;
+  return eachLane(I, C.Arguments[0], [&](int64_t Bits) {
+    return Apply(wrap(Bits, Type), Type.Bits);
+  });
+}
+
+int64_t ones(uint64_t Bits, unsigned) { return std::popcount(Bits); }
+int64_t leadingZeros(uint64_t Bits, unsigned Width) {
+  return Width - std::bit_width(Bits);
+}
+int64_t trailingZeros(uint64_t Bits, unsigned) {
+  return std::countr_zero(Bits);
+}
+int64_t firstSet(uint64_t Bits, unsigned) {
+  return Bits ? std::countr_zero(Bits) + 1 : 0;
+}
+int64_t reversed(uint64_t Bits, unsigned Width) {
+  return llvm::reverseBits(Bits) >> (64 - Width);
+}
+
+template <double (*Apply)(double)> Value onReal(Interpreter &I, Call &C) {
+  Value Result =
+      eachLane(I, operand(I, C, 0, I.AST.DoubleTy), [](int64_t Bits) {
+        return Value::real(Apply(std::bit_cast<double>(Bits))).Bits;
+      });
+  return I.cast(Result, I.AST.DoubleTy, numberType(C.Callee));
+}
+
+Value power(Interpreter &I, Call &C) {
+  Value Base = operand(I, C, 0, I.AST.DoubleTy);
+  Value Exponent = operand(I, C, 1, I.AST.DoubleTy);
+  if (Base.PerLane || Base.Unknown)
+    return I.unknownResult(C);
+  Value Result = eachLane(I, Exponent, [&](int64_t Bits) {
+    return Value::real(std::pow(Base.asReal(), std::bit_cast<double>(Bits)))
+        .Bits;
+  });
+  I.derive(Result, Base);
+  return I.cast(Result, I.AST.DoubleTy, numberType(C.Callee));
+}
+
+/// `make_int2` and its kin, which fill a struct in order.
+Value makeStruct(Interpreter &I, Call &C) {
+  for (auto [M, Given] :
+       llvm::zip(I.Types.members(C.Callee->getReturnType()), C.Arguments))
+    I.store(I.advance(C.Destination, M.Offset), M.Type, Given, nullptr);
+  return C.Destination;
+}
+
+bool fillsStructInOrder(const FunctionDecl *Function) {
+  const RecordDecl *Record = Function->getReturnType()->getAsRecordDecl();
+  if (!Record || Record->getNumFields() != Function->getNumParams())
+    return false;
+  return llvm::all_of(llvm::zip(Record->fields(), Function->parameters()),
+                      [&](const auto &Pair) {
+                        QualType Field = std::get<0>(Pair)->getType();
+                        return Field->isScalarType() &&
+                               Function->getASTContext().hasSameUnqualifiedType(
+                                   Field, std::get<1>(Pair)->getType());
+                      });
+}
+
+Value swapValues(Interpreter &I, Call &C) {
+  QualType Type = C.Callee->getParamDecl(0)->getType().getNonReferenceType();
+  Value Held = I.newLocal(Type);
+  const Expr *First = C.Sources.empty() ? nullptr : C.Sources[0];
+  const Expr *Second = C.Sources.empty() ? nullptr : C.Sources[1];
+  I.copy(Held, C.Arguments[0], Type, nullptr, First);
+  I.copy(C.Arguments[0], C.Arguments[1], Type, First, Second);
+  I.copy(C.Arguments[1], Held, Type, Second, nullptr);
+  return {};
+}
+
+using Step = Value (*)(Interpreter &, Call &);
+
+const ModelRow<Step> Table[] = {
+    {"min umin llmin ullmin fmin fminf", 2, binary<Operator::Minimum>},
+    {"max umax llmax ullmax fmax fmaxf", 2, binary<Operator::Maximum>},
+    {"__mul24 __umul24 __fmul_rn", 2, binary<Operator::Multiply>},
+    {"__mulhi __umulhi __mul64hi __umul64hi", 2,
+     binary<Operator::MultiplyHigh>},
+    {"__fdividef fdividef", 2, binary<Operator::Divide>},
+    {"abs labs llabs fabs fabsf", 1, absolute},
+    {"__popc __popcll popcount popcountl popcountll", 1, onBits<ones>},
+    {"__clz __clzll clz clzl clzll", 1, onBits<leadingZeros>},
+    {"ctz ctzl ctzll", 1, onBits<trailingZeros>},
+    {"__ffs __ffsll ffs ffsll", 1, onBits<firstSet>},
+    {"__brev __brevll", 1, onBits<reversed>},
+    {"floor floorf __float2int_rd __float2uint_rd", 1, onReal<::floor>},
+    {"ceil ceilf __float2int_ru __float2uint_ru", 1, onReal<::ceil>},
+    {"trunc truncf __float2int_rz __float2uint_rz", 1, onReal<::trunc>},
+    {"rint rintf __float2int_rn __int2float_rn __uint2float_rn", 1,
+     onReal<::rint>},
+    {"round roundf lround lroundf", 1, onReal<::round>},
+    {"sqrt sqrtf", 1, onReal<::sqrt>},
+    {"log logf", 1, onReal<::log>},
+    {"log2 log2f", 1, onReal<::log2>},
+    {"pow powf", 2, power},
+};
+
+} // namespace
+
+PureModel findMath(const LibraryName &F) {
+  if (!F.Class.empty())
+    return nullptr;
+  if (F.Namespace.empty() && F.Name.starts_with("make_") &&
+      fillsStructInOrder(F.Function))
+    return makeStruct;
+  if (F.Name == "swap" && F.Function->getNumParams() == 2 &&
+      F.Function->getParamDecl(0)->getType()->isLValueReferenceType() &&
+      llvm::is_contained({"std", "thrust", "cuda"}, F.Namespace))
+    return swapValues;
+  if (numberType(F.Function).isNull())
+    return nullptr;
+  return lookUp(Table, F);
+}
+
+} // namespace cudamem

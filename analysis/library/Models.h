@@ -1,0 +1,91 @@
+// One finder for each family of models. Each gives an empty function for a name
+// that is not its own.
+
+#ifndef CUDAMEM_ANALYSIS_LIBRARY_MODELS_H
+#define CUDAMEM_ANALYSIS_LIBRARY_MODELS_H
+
+#include "analysis/device/Warp.h"
+#include "analysis/host/Runtime.h"
+
+namespace cudamem {
+
+struct LibraryName {
+  const clang::FunctionDecl *Function;
+  /// The outermost namespace and the class, or "".
+  llvm::StringRef Namespace, Class;
+  /// Without `__builtin_`, and without suffixes such as `_v2` and `_ptsz`.
+  llvm::StringRef Name;
+};
+
+/// For functions that mean the same on both sides.
+using PureModel = std::function<Value(Interpreter &, Call &)>;
+
+PureModel findMath(const LibraryName &F);
+DeviceModel findIntrinsic(const LibraryName &F);
+DeviceModel findCooperativeGroups(const LibraryName &F);
+void runInlinePtx(Warp &W, const clang::GCCAsmStmt *S);
+
+HostModel findCudaMemory(const LibraryName &F);
+HostModel findCudaDevices(const LibraryName &F);
+HostModel findCudaLaunch(const LibraryName &F);
+HostModel findCLibrary(const LibraryName &F);
+HostModel findVector(const LibraryName &F);
+HostModel findIterators(const LibraryName &F);
+HostModel findSmartPointer(const LibraryName &F);
+HostModel findCallables(const LibraryName &F);
+
+/// A row of a table: the names, separated by spaces, and their model.
+template <class Model> struct ModelRow {
+  llvm::StringRef Names;
+  /// Calls with fewer arguments are to something else of the same name.
+  unsigned Arguments;
+  Model Run;
+};
+
+template <class Model, size_t Rows>
+Model lookUp(const ModelRow<Model> (&Table)[Rows], const LibraryName &F) {
+  for (const ModelRow<Model> &Row : Table)
+    if (F.Function->getNumParams() >= Row.Arguments &&
+        llvm::is_contained(llvm::split(Row.Names, ' '), F.Name))
+      return Row.Run;
+  return nullptr;
+}
+
+using HostStep = std::optional<Value> (*)(HostThread &, Call &);
+
+/// What a successful call to the CUDA runtime returns.
+inline Value success() { return Value::integer(0); }
+
+/// Stores \p Result where pointer argument \p Index points.
+void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
+              clang::QualType Type);
+/// The value of argument \p Index, also when it is passed by reference.
+Value scalarArgument(Interpreter &I, const Call &C, unsigned Index);
+/// The address of a named field of the struct at \p Base.
+std::optional<Value> fieldOf(Interpreter &I, const Value &Base,
+                             clang::QualType Record, llvm::StringRef Name);
+/// The first template argument of a class, or a null type.
+clang::QualType firstTypeArgument(clang::QualType Class);
+/// The type of the object that a method is called on, as the caller sees it.
+clang::QualType receiverType(const Call &C);
+
+/// The pointer within an iterator, `device_ptr` or plain pointer argument.
+struct Cursor {
+  Value Pointer;
+  clang::QualType Element;
+  bool IsOnDevice = false;
+};
+std::optional<Cursor> cursorArgument(HostThread &H, const Call &C,
+                                     unsigned Index);
+Value elementsBetween(HostThread &H, const Cursor &From, const Cursor &To);
+/// Copies \p Count elements, between whichever sides the cursors are on.
+void copyElements(HostThread &H, const Call &C, const Cursor &To,
+                  const Cursor &From, const Value &Count);
+/// Returns \p Pointer as the call's result, wrapped if that is a class.
+Value returnPointer(HostThread &H, const Call &C, const Value &Pointer);
+/// Starts the thread that a `std::thread` with these arguments would.
+std::optional<Value> startThread(HostThread &H, Call C);
+
+} // namespace cudamem
+
+#endif

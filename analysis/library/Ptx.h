@@ -1,0 +1,35 @@
+// Just enough of PTX to find the memory instructions in an `asm` statement.
+
+#ifndef CUDAMEM_ANALYSIS_LIBRARY_PTX_H
+#define CUDAMEM_ANALYSIS_LIBRARY_PTX_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <vector>
+
+namespace cudamem {
+
+struct PtxInstruction {
+  /// The opcode, split at its dots.
+  llvm::SmallVector<llvm::StringRef> Parts;
+  /// A braced list counts as one.
+  llvm::SmallVector<llvm::StringRef, 4> Operands;
+  bool IsPredicated = false;
+
+  /// Also true of a qualified part, such as `shared::cta`.
+  bool has(llvm::StringRef Part) const;
+  /// The bytes that its type and vector length give, or 0.
+  unsigned bytes() const;
+};
+
+/// The results refer to \p Text.
+std::vector<PtxInstruction> parsePtx(llvm::StringRef Text);
+
+/// The N of `%N`.
+std::optional<unsigned> operandNumber(llvm::StringRef Operand);
+
+} // namespace cudamem
+
+#endif

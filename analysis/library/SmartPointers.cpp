@@ -1,0 +1,146 @@
+// `std::unique_ptr` and `std::shared_ptr`, kept as a pointer in their first
+// word.
+
+#include "analysis/library/Models.h"
+
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+bool isSmartPointer(QualType Type) {
+  StringRef Name = identifierOf(Type->getAsCXXRecordDecl());
+  return Name == "unique_ptr" || Name == "shared_ptr";
+}
+
+bool deletesPlainly(QualType Type) {
+  const auto *Instance =
+      cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  return Instance->getName() == "unique_ptr" &&
+         identifierOf(Instance->getTemplateArgs()[1]
+                          .getAsType()
+                          ->getAsCXXRecordDecl()) == "default_delete";
+}
+
+/// Gives up the pointer at \p Holder and takes \p New.
+void reset(HostThread &H, Call &C, QualType Type, const Value &New) {
+  Value Old = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
+  H.store(*C.This, H.AST.VoidPtrTy, New, nullptr);
+  if (!H.objectAt(Old))
+    return;
+  QualType Owned = firstTypeArgument(Type);
+  const CXXRecordDecl *Class = Owned->getAsCXXRecordDecl();
+  // We count no owners, and do not run deleters: it may or may not live on.
+  if (!deletesPlainly(Type) ||
+      (Class && (!Class->hasDefinition() || Class->isPolymorphic())))
+    return H.dropped(Old);
+  H.destroy(Old, Owned, C.Site);
+  H.Cuda.release(Old, Storage::Heap, nullptr, "");
+}
+
+/// The pointer that the first argument gives, taking it from one that is moved.
+std::optional<Value> take(HostThread &H, const Call &C) {
+  if (C.Arguments.empty())
+    return Value::pointer(0);
+  QualType Declared = C.Callee->getParamDecl(0)->getType();
+  if (!isSmartPointer(Declared.getNonReferenceType()))
+    return Declared->isPointerType() || Declared->isNullPtrType()
+               ? std::optional(C.Arguments[0])
+               : std::nullopt;
+  if (C.Arguments.size() > 1)
+    return std::nullopt;
+  Value Held = H.load(C.Arguments[0], H.AST.VoidPtrTy, nullptr);
+  if (Declared->isRValueReferenceType())
+    H.store(C.Arguments[0], H.AST.VoidPtrTy, Value::pointer(0), nullptr);
+  return Held;
+}
+
+std::optional<Value> method(HostThread &H, Call &C) {
+  QualType Type = receiverType(C);
+  if (!C.This || !isSmartPointer(Type))
+    return std::nullopt;
+  StringRef Name = identifierOf(C.Callee);
+  OverloadedOperatorKind Kind = C.Callee->getOverloadedOperator();
+  bool Constructs = isa<CXXConstructorDecl>(C.Callee);
+  if (Constructs || isa<CXXDestructorDecl>(C.Callee) || Kind == OO_Equal ||
+      Name == "reset") {
+    std::optional<Value> New = take(H, C);
+    if (!New)
+      return H.callUnseen(C);
+    if (Constructs)
+      H.store(*C.This, H.AST.VoidPtrTy, *New, nullptr);
+    else
+      reset(H, C, Type, *New);
+    return *C.This;
+  }
+  Value Held = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
+  if (Name == "release")
+    H.store(*C.This, H.AST.VoidPtrTy, Value::pointer(0), nullptr);
+  if (Name == "get" || Name == "release" || Kind == OO_Arrow || Kind == OO_Star)
+    return Held;
+  if (Kind == OO_Subscript)
+    return H.advance(
+        Held, C.Arguments[0],
+        H.Types.size(C.Callee->getReturnType().getNonReferenceType()));
+  if (isa<CXXConversionDecl>(C.Callee))
+    return H.truthOf(Held, PointerType);
+  return H.callUnseen(C);
+}
+
+/// The one constructor that can take the arguments of `make_unique`.
+const CXXConstructorDecl *constructorFor(const CXXRecordDecl *Class,
+                                         size_t Count) {
+  const CXXConstructorDecl *Found = nullptr;
+  for (const CXXConstructorDecl *Candidate : Class->ctors())
+    if (Candidate->getNumParams() == Count &&
+        !Candidate->isCopyOrMoveConstructor() &&
+        std::exchange(Found, Candidate))
+      return nullptr;
+  return Found;
+}
+
+std::optional<Value> make(HostThread &H, Call &C) {
+  QualType Made = firstTypeArgument(C.Callee->getReturnType());
+  if (Made.isNull())
+    return std::nullopt;
+  QualType Element = H.AST.getBaseElementType(Made);
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  bool IsArray = Made->isIncompleteArrayType();
+  bool IsZeroed = C.Arguments.size() == IsArray &&
+                  (!Class || Class->hasTrivialDefaultConstructor());
+  const CXXConstructorDecl *Constructor =
+      Class && !IsArray ? constructorFor(Class, C.Arguments.size()) : nullptr;
+  if (!IsZeroed && !Constructor)
+    return std::nullopt;
+  Value Bytes = Value::integer(H.Types.size(IsArray ? Element : Made));
+  if (IsArray)
+    Bytes = H.apply(Operator::Multiply, C.Arguments[0], Bytes, LongType);
+  Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");
+  if (IsZeroed) {
+    H.fill(Pointer, Bytes, C.Site, Side::Host, true);
+  } else {
+    Call Construct = C;
+    Construct.Callee = Constructor;
+    Construct.This = Pointer;
+    Construct.ThisSource = nullptr;
+    if (!H.forward(Construct))
+      return std::nullopt;
+  }
+  return returnPointer(H, C, Pointer);
+}
+
+} // namespace
+
+HostModel findSmartPointer(const LibraryName &F) {
+  if (F.Namespace != "std")
+    return nullptr;
+  if (F.Name == "make_unique" || F.Name == "make_shared")
+    return make;
+  if (F.Class == "unique_ptr" || F.Class.ltrim('_').starts_with("shared_ptr"))
+    return method;
+  return nullptr;
+}
+
+} // namespace cudamem

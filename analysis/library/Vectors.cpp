@@ -1,0 +1,247 @@
+// `std::vector` and thrust's two vectors. We keep the data pointer in the first
+// word and the length in the second, and one buffer for the vector's whole
+// life.
+
+#include "analysis/library/Models.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// Longer vectors of objects are not destroyed one by one.
+constexpr int64_t MaxDestroyed = 16;
+
+bool isVector(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  QualType Element = firstTypeArgument(Type);
+  return !Element.isNull() && !Element->isBooleanType() &&
+         llvm::is_contained({"std", "thrust"}, libraryOf(Class)) &&
+         llvm::is_contained({"vector", "host_vector", "device_vector"},
+                            identifierOf(Class));
+}
+
+class Vector {
+public:
+  Vector(HostThread &H, Call &C, Value Self, QualType Type)
+      : H(H), C(C), Self(std::move(Self)), Element(firstTypeArgument(Type)),
+        IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) == "device_vector"),
+        IsPlain(Element.isTriviallyCopyableType(H.AST)) {}
+
+  std::optional<Value> run();
+
+private:
+  Value data() { return H.load(Self, H.AST.VoidPtrTy, nullptr); }
+  Value size() { return H.load(sizeAddress(), H.AST.getSizeType(), nullptr); }
+  Value sizeAddress() { return H.advance(Self, PointerType.Bytes); }
+  Value at(const Value &Index) {
+    return H.advance(data(), Index, H.Types.size(Element));
+  }
+  Value bytesOf(const Value &Count) {
+    return H.apply(Operator::Multiply, Count,
+                   Value::integer(H.Types.size(Element)), LongType);
+  }
+  Cursor cursor() { return {data(), Element, IsOnDevice}; }
+  QualType parameter(unsigned Index) {
+    return C.Callee->getParamDecl(Index)->getType();
+  }
+
+  void set(const Value &Data, const Value &Count);
+  void resize(const Value &Count);
+  bool fill(const Value &Count, unsigned ValueIndex, const Value &Start);
+  bool assignFrom();
+  bool append();
+  bool destroy();
+
+  HostThread &H;
+  Call &C;
+  Value Self;
+  QualType Element;
+  bool IsOnDevice, IsPlain;
+};
+
+void Vector::set(const Value &Data, const Value &Count) {
+  H.store(Self, H.AST.VoidPtrTy, Data, nullptr);
+  H.store(sizeAddress(), H.AST.getSizeType(), Count, nullptr);
+}
+
+void Vector::resize(const Value &Count) {
+  Value Data = data();
+  if (Data.isConstant() && !Data.Bits)
+    Data = H.Cuda.allocate(
+        IsOnDevice ? Storage::Device : Storage::Heap, bytesOf(Count), C.Site,
+        IsOnDevice ? "thrust::device_vector" : "std::vector");
+  else if (Object *Buffer = H.objectAt(Data); Buffer && !isSame(Count, size()))
+    Buffer->Bytes = 0;
+  set(Data, Count);
+}
+
+/// Gives the elements from \p Start on the value of an argument, or their
+/// default.
+bool Vector::fill(const Value &Count, unsigned ValueIndex, const Value &Start) {
+  bool HasValue = ValueIndex < C.Arguments.size() &&
+                  H.AST.hasSameUnqualifiedType(
+                      parameter(ValueIndex).getNonReferenceType(), Element);
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  bool DefaultsToZero =
+      !Class || Class->hasTrivialDefaultConstructor() ||
+      (libraryOf(Class) == "std" && Class->getName() != "array");
+  if (HasValue ? !IsPlain : !DefaultsToZero && !IsPlain)
+    return false;
+  if (HasValue) {
+    HostThread::ObjectSet Held;
+    H.addTargets(C.Arguments[ValueIndex], Held);
+    for (ObjectId Id : Held) {
+      H.markRead(Id);
+      for (const Cell &Part : H.read(Id).Cells)
+        H.dropped(Part.Held);
+    }
+  }
+  resize(Count);
+  H.fill(at(Start),
+         bytesOf(H.apply(Operator::Subtract, Count, Start, LongType)), C.Site,
+         Side::Either, !HasValue && DefaultsToZero);
+  return true;
+}
+
+/// From another vector, a list, a range, or a count and a value.
+bool Vector::assignFrom() {
+  QualType Given = parameter(0).getNonReferenceType();
+  if (Given->isIntegerType())
+    return fill(scalarArgument(H, C, 0), 1, {});
+  if (identifierOf(Given->getAsCXXRecordDecl()).contains("allocator"))
+    return true;
+  if (!C.Sources.empty() &&
+      isVector(C.Sources[0]->IgnoreParenImpCasts()->getType()))
+    Given = C.Sources[0]->IgnoreParenImpCasts()->getType();
+  bool IsList = identifierOf(Given->getAsCXXRecordDecl()) == "initializer_list";
+  std::optional<Cursor> From;
+  Value Count;
+  if (isVector(Given) || IsList) {
+    Vector Other(H, C, C.Arguments[0], Given);
+    From = Other.cursor();
+    Count = Other.size();
+    if (parameter(0)->isRValueReferenceType() &&
+        IsOnDevice == Other.IsOnDevice) {
+      Other.set(Value::pointer(0), {});
+      set(From->Pointer, Count);
+      return true;
+    }
+  } else if (std::optional<Cursor> Last = cursorArgument(H, C, 1)) {
+    From = cursorArgument(H, C, 0);
+    Count = elementsBetween(H, From.value_or(*Last), *Last);
+  }
+  if (!From || !IsPlain ||
+      !H.AST.hasSameUnqualifiedType(From->Element, Element))
+    return false;
+  resize(Count);
+  copyElements(H, C, cursor(), *From, Count);
+  return true;
+}
+
+bool Vector::append() {
+  bool TakesElement =
+      C.Arguments.size() == 1 &&
+      H.AST.hasSameUnqualifiedType(parameter(0).getNonReferenceType(), Element);
+  bool Moves = TakesElement && parameter(0)->isRValueReferenceType();
+  bool StartsThread =
+      !TakesElement && identifierOf(Element->getAsCXXRecordDecl()) == "thread";
+  if (StartsThread ? !startThread(H, C)
+                   : IsOnDevice || !(IsPlain ? TakesElement : Moves))
+    return false;
+  Value Index = size();
+  resize(H.apply(Operator::Add, Index, Value::integer(1), LongType));
+  if (Object *Buffer = H.objectAt(data()))
+    Buffer->Bytes = 0;
+  if (StartsThread)
+    return true;
+  H.copy(at(Index), C.Arguments[0], Element, nullptr, nullptr);
+  // A move leaves null behind, so that the source's destructor frees nothing.
+  if (!IsPlain)
+    H.zero(C.Arguments[0], Element);
+  return true;
+}
+
+bool Vector::destroy() {
+  Value Count = size();
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (Element.isDestructedType() && identifierOf(Class) != "thread") {
+    if (!Count.isConstant() || Count.Bits > MaxDestroyed)
+      return false;
+    for (int64_t Index = 0; Index < Count.Bits; ++Index)
+      H.destroy(at(Value::integer(Index)), Element, C.Site);
+  }
+  if (isa<CXXDestructorDecl>(C.Callee))
+    H.Cuda.release(data(), IsOnDevice ? Storage::Device : Storage::Heap,
+                   nullptr, "");
+  return true;
+}
+
+std::optional<Value> Vector::run() {
+  auto When = [](bool Done, const Value &Result = {}) {
+    return Done ? std::optional(Result) : std::nullopt;
+  };
+  StringRef Name = identifierOf(C.Callee);
+  OverloadedOperatorKind Kind = C.Callee->getOverloadedOperator();
+  if (isa<CXXConstructorDecl>(C.Callee)) {
+    set(Value::pointer(0), {});
+    return When(C.Arguments.empty() || assignFrom());
+  }
+  if (isa<CXXDestructorDecl>(C.Callee))
+    return When(destroy());
+  if (Kind == OO_Equal || Name == "assign")
+    return When(assignFrom(), Self);
+  if (Kind == OO_Subscript || Name == "at")
+    return returnPointer(H, C, at(C.Arguments[0]));
+  if (llvm::is_contained({"data", "begin", "cbegin", "front"}, Name))
+    return returnPointer(H, C, data());
+  if (Name == "end" || Name == "cend")
+    return returnPointer(H, C, at(size()));
+  if (Name == "size")
+    return size();
+  if (Name == "empty")
+    return H.apply(Operator::Equal, size(), {}, LongType);
+  if (Name == "resize")
+    return When(fill(C.Arguments[0], 1, size()));
+  if (Name == "reserve") {
+    resize(size());
+    if (Object *Buffer = H.objectAt(data()))
+      Buffer->Bytes = 0;
+    return Value();
+  }
+  if (Name == "clear" && destroy()) {
+    resize({});
+    return Value();
+  }
+  if (Name == "swap") {
+    Vector Other(H, C, C.Arguments[0], receiverType(C));
+    Value Data = Other.data(), Count = Other.size();
+    Other.set(data(), size());
+    set(Data, Count);
+    return Value();
+  }
+  if (Name != "back" &&
+      !(Name.ends_with("_back") && Name != "pop_back" && append()))
+    return std::nullopt;
+  return returnPointer(
+      H, C,
+      at(H.apply(Operator::Subtract, size(), Value::integer(1), LongType)));
+}
+
+} // namespace
+
+HostModel findVector(const LibraryName &F) {
+  if (!F.Class.ends_with("vector") && F.Class != "vector_base")
+    return nullptr;
+  return [](HostThread &H, Call &C) -> std::optional<Value> {
+    QualType Type = receiverType(C);
+    if (!C.This || !isVector(Type))
+      return std::nullopt;
+    if (std::optional<Value> Result = Vector(H, C, *C.This, Type).run())
+      return Result;
+    // The library's own body, where there is one, has another layout than ours.
+    return H.callUnseen(C);
+  };
+}
+
+} // namespace cudamem

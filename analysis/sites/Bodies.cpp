@@ -1,0 +1,212 @@
+#include "analysis/sites/Bodies.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+using Visitor = llvm::function_ref<void(const Stmt *, ArrayRef<const Stmt *>)>;
+
+/// The side that a template's arguments rule out, which the compiler drops.
+const Stmt *deadSide(const IfStmt *If, const ASTContext *AST) {
+  bool Truth = false;
+  if (!AST || !If->getCond() || If->getCond()->isValueDependent() ||
+      !If->getCond()->EvaluateAsBooleanCondition(Truth, *AST))
+    return nullptr;
+  return Truth ? If->getElse() : If->getThen();
+}
+
+void walkBelow(const Stmt *S, llvm::SmallVectorImpl<const Stmt *> &Ancestors,
+               Visitor Visit, const ASTContext *Folding) {
+  if (!S)
+    return;
+  Visit(S, Ancestors);
+  Ancestors.push_back(S);
+  const auto *If = dyn_cast<IfStmt>(S);
+  const Stmt *Dead = If ? deadSide(If, Folding) : nullptr;
+  auto Enter = [&](const Stmt *Child) {
+    if (Child != Dead)
+      walkBelow(Child, Ancestors, Visit, Folding);
+  };
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+    llvm::for_each(Lambda->capture_inits(), Enter);
+  else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+    Enter(Argument->getExpr());
+  else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+    Enter(Default->getExpr());
+  else if (const auto *Each = dyn_cast<ArrayInitLoopExpr>(S))
+    Enter(Each->getCommonExpr()->getSourceExpr());
+  else if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+    Enter(Captured->getCapturedStmt());
+  else
+    llvm::for_each(S->children(), Enter);
+  Ancestors.pop_back();
+}
+
+/// Whether the array that ends \p Ancestors is indexed down to one element,
+/// which is then read or written.
+bool isElementAccess(const Stmt *Use, ArrayRef<const Stmt *> Ancestors) {
+  for (const Stmt *Parent : llvm::reverse(Ancestors)) {
+    bool IsElement = !cast<Expr>(Use)->getType()->isArrayType() &&
+                     cast<Expr>(Use)->isGLValue();
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Parent);
+    if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+      return true;
+    if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
+      return IsElement && Binary->isAssignmentOp();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Parent))
+      return IsElement && Unary->isIncrementDecrementOp();
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Parent))
+      return IsElement && Construct->getConstructor()->isCopyConstructor();
+    if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Parent))
+      return IsElement && Operator->isAssignmentOp();
+    if (!Cast && !isa<ArraySubscriptExpr, ParenExpr, MemberExpr>(Parent))
+      return false;
+    Use = Parent;
+  }
+  return false;
+}
+
+unsigned axesRead(ArrayRef<const Stmt *> Ancestors) {
+  const auto *Member = dyn_cast<MemberExpr>(Ancestors.back());
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  return Field ? 1U << Field->getFieldIndex() : 1U;
+}
+
+bool isRuntimeFunction(const FunctionDecl *Function) {
+  StringRef Name = identifierOf(Function);
+  StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
+  bool IsVector = libraryOf(Function) == "thrust" &&
+                  (Class == "device_vector" || Class == "host_vector");
+  return IsVector ||
+         ((Name.starts_with("cuda") || Name.starts_with("cuMem")) &&
+          Function->getASTContext().getSourceManager().isInSystemHeader(
+              Function->getLocation()));
+}
+
+class BodyReader {
+public:
+  explicit BodyReader(Body &Out) : Out(Out) {}
+
+  void operator()(const Stmt *S, ArrayRef<const Stmt *> Ancestors) {
+    Out.Statements += !Ancestors.empty() && isa<CompoundStmt>(Ancestors.back());
+    Out.HasLoop |= isa<ForStmt, WhileStmt, CXXForRangeStmt>(S);
+    Out.UsesRuntime |= isa<CUDAKernelCallExpr>(S);
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      mention(Name, Ancestors);
+    else if (const auto *Member = dyn_cast<MemberExpr>(S))
+      call(dyn_cast<FunctionDecl>(Member->getMemberDecl()));
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      call(Construct->getConstructor());
+    else if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      call(Lambda->getCallOperator());
+  }
+
+private:
+  void call(const FunctionDecl *Function) {
+    if (!Function || Function->isTemplated())
+      return;
+    Out.UsesRuntime |= isRuntimeFunction(Function);
+    const FunctionDecl *Definition = Function->getDefinition();
+    Out.Callees.insert(Definition ? Definition : Function);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      call(Constructor->getParent()->getDestructor());
+  }
+
+  void mention(const DeclRefExpr *Name, ArrayRef<const Stmt *> Ancestors) {
+    const ValueDecl *Named = Name->getDecl();
+    call(dyn_cast<FunctionDecl>(Named));
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    if (!Variable || !Variable->hasAttrs() || Ancestors.empty())
+      return;
+    if (isBuiltinVariable(Variable, "threadIdx"))
+      Out.ThreadAxes |= axesRead(Ancestors);
+    if (isBuiltinVariable(Variable, "blockIdx"))
+      Out.BlockAxes |= axesRead(Ancestors);
+    if (!Variable->hasAttr<CUDASharedAttr>())
+      return;
+    if (!Name->isNonOdrUse())
+      Out.SharedVariables.insert(Variable);
+    if (!isElementAccess(Name, Ancestors))
+      Out.LayoutDependent.insert(Variable);
+  }
+
+  Body &Out;
+};
+
+} // namespace
+
+void walk(const Stmt *Root, Visitor Visit) {
+  llvm::SmallVector<const Stmt *, 32> Ancestors;
+  walkBelow(Root, Ancestors, Visit, nullptr);
+}
+
+void walkFunction(const FunctionDecl *Definition, Visitor Visit) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      walk(Init->getInit(), Visit);
+  llvm::SmallVector<const Stmt *, 32> Ancestors;
+  walkBelow(Definition->getBody(), Ancestors, Visit,
+            Definition->isTemplateInstantiation() ? &Definition->getASTContext()
+                                                  : nullptr);
+}
+
+const Body &Bodies::of(const FunctionDecl *Function) {
+  auto [Entry, IsNew] = Known.try_emplace(Function);
+  if (IsNew)
+    walkFunction(Function, BodyReader(Entry->second));
+  return Entry->second;
+}
+
+const std::vector<const FunctionDecl *> &
+Bodies::reachableFrom(const FunctionDecl *Function) {
+  auto [Entry, IsNew] = Reachable.try_emplace(Function);
+  if (!IsNew)
+    return Entry->second;
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>>
+      Found;
+  Found.insert(Function);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    for (const FunctionDecl *Callee : of(Found[Next]).Callees)
+      if (!Callee->hasAttr<CUDAGlobalAttr>())
+        Found.insert(Callee);
+  return Entry->second = Found.takeVector();
+}
+
+bool Bodies::reachesRuntime(const FunctionDecl *Function) {
+  if (auto Entry = ReachesRuntime.find(Function); Entry != ReachesRuntime.end())
+    return Entry->second;
+  // False while it is being worked out, which ends recursion.
+  ReachesRuntime[Function] = false;
+  const SourceManager &Sources = Function->getASTContext().getSourceManager();
+  if (Sources.isInSystemHeader(Function->getLocation()))
+    return false;
+  const Body &Own = of(Function);
+  bool Reaches =
+      Own.UsesRuntime || llvm::any_of(Own.Callees, [&](auto *Callee) {
+        return reachesRuntime(Callee);
+      });
+  return ReachesRuntime[Function] = Reaches;
+}
+
+bool isBuiltinVariable(const ValueDecl *Variable, StringRef Name) {
+  return identifierOf(Variable) == Name &&
+         Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
+StringRef libraryOf(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *Scope = D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Name = identifierOf(Namespace);
+  return Name;
+}
+
+} // namespace cudamem

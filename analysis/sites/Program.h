@@ -1,0 +1,37 @@
+// One translation unit, with what every run over it shares.
+
+#ifndef CUDAMEM_ANALYSIS_SITES_PROGRAM_H
+#define CUDAMEM_ANALYSIS_SITES_PROGRAM_H
+
+#include "analysis/facts/KernelFacts.h"
+#include "analysis/facts/Storage.h"
+#include "analysis/interpreter/Layout.h"
+#include "analysis/sites/Bodies.h"
+#include "analysis/sites/Places.h"
+#include "analysis/sites/Sites.h"
+
+namespace cudamem {
+
+struct Program {
+  explicit Program(clang::ASTContext &AST)
+      : AST(AST), Types(AST), Where(AST), Found(findSites(AST)) {}
+
+  clang::ASTContext &AST;
+  Layout Types;
+  Places Where;
+  Bodies Code;
+  Sites Found;
+
+  bool isInLibrary(const clang::Decl *D) const {
+    return Where.isInLibrary(D->getLocation());
+  }
+  Kernel describeKernel(const clang::FunctionDecl *Definition);
+  DeviceVariable describeVariable(const clang::VarDecl *Variable);
+};
+
+/// The memory that a variable with static storage lives in.
+Storage storageOf(const clang::VarDecl *Variable);
+
+} // namespace cudamem
+
+#endif

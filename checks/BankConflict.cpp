@@ -1,0 +1,107 @@
+#include "checks/Checks.h"
+
+#include "checks/Layouts.h"
+#include "checks/Waste.h"
+
+namespace cudamem {
+namespace {
+
+/// The bytes that the kernel can add and still launch as it does.
+uint64_t spareBytes(const Facts &All, const Profile &Run) {
+  uint64_t Used = All.Kernels[Run.Kernel].StaticSharedBytes;
+  for (const Launch &L : All.Launches)
+    if (L.Kernel == Run.Kernel)
+      Used = std::max(Used, All.Kernels[Run.Kernel].StaticSharedBytes +
+                                L.DynamicBytes.value_or(0));
+  return DefaultSharedLimit - std::min(Used, DefaultSharedLimit);
+}
+
+/// Every run of the array's declaration has to allow the edit.
+bool isSafeToPad(const Facts &All, const DeviceVariable &Array) {
+  return llvm::all_of(All.Profiles, [&](const Profile &Run) {
+    return llvm::all_of(Run.Shared, [&](const DeviceVariable &Other) {
+      return Other.Where != Array.Where || Other.ColumnsText;
+    });
+  });
+}
+
+Fix padding(const DeviceVariable &Array, uint64_t Elements) {
+  Place Start = *Array.ColumnsText, End = Start;
+  std::tie(Start.EndLine, Start.EndColumn) =
+      std::pair(Start.Line, Start.Column);
+  std::tie(End.Line, End.Column) = std::pair(End.EndLine, End.EndColumn);
+  Fix Padded{
+      llvm::formatv("pad the rows of '{0}' by {1}", Array.Name, Elements)};
+  std::string Sum = " + " + std::to_string(Elements);
+  if (Array.ColumnsTextIsSimple)
+    Padded.Edits = {{End, Sum}};
+  else
+    Padded.Edits = {{Start, "("}, {End, ")" + Sum}};
+  return Padded;
+}
+
+void advise(Draft &Finding, const Facts &All, const Wasteful &W) {
+  const Access &A = W.Made;
+  const DeviceVariable &Array = W.Run.Shared[*A.Variable];
+  std::optional<Relayout> Better =
+      findRelayout(W.Run, A, spareBytes(All, W.Run));
+  if (!Better) {
+    Finding.note(A.Where, "no padding removes it; let neighbouring lanes use "
+                          "neighbouring words");
+    return;
+  }
+  Finding->Evidence.Access->Remedied = Better->apply(A.Worst.Lanes);
+  uint64_t Element = Array.Columns ? Array.ElementBytes : A.ElementBytes;
+  if (Better->RowBytes % Element || Better->PadBytes % Element)
+    Element = 1;
+  uint64_t Row = Better->RowBytes / Element, Pad = Better->PadBytes / Element;
+  llvm::StringRef Units = Element == 1 ? "bytes" : "elements";
+  if (!Pad) {
+    Finding.note(
+        Array.Where,
+        "with rows of {0} {1}, using column `c ^ (r % {2} * {3})` of row "
+        "`r` in every access removes the conflict and needs no more memory",
+        Row, Units, Better->Period,
+        std::max<uint64_t>(Better->UnitBytes / Element, 1));
+  } else if (!Array.Columns) {
+    Finding.note(Array.Where,
+                 "a gap of {0} after every {1} {2}, as in `i + i / {1} * {0}`, "
+                 "removes the conflict",
+                 Pad, Row, Units);
+  } else {
+    Finding.note(Array.ColumnsText.value_or(Array.Where),
+                 "rows of {0} remove the conflict and add {1}", Row + Pad,
+                 bytesText(Array.Bytes / Better->RowBytes * Better->PadBytes));
+    if (isSafeToPad(All, Array))
+      Finding->Remedy = padding(Array, Pad);
+  }
+}
+
+} // namespace
+
+void checkBankConflict(const Facts &All, Findings &Out) {
+  for (const Wasteful &W : wastefulAccesses(All, Space::Shared)) {
+    const Access &A = W.Made;
+    Conflict Worst = worstConflict(A.Worst.Lanes, A.Worst.Op);
+    Draft Finding =
+        Out.report(W.Matters ? Level::Warning : Level::Note, "conflict",
+                   siteOf(A), "{0}-way bank conflict {1} {2}", Worst.Degree,
+                   gerundOf(A.Worst.Op), quoted(A.Name, "shared memory"));
+    Request Queue = A.Worst.Lanes;
+    Queue.Active = Worst.Lanes;
+    std::optional<int64_t> Stride = laneStride(Queue);
+    Finding.note(A.Where,
+                 "lanes {0} {1} in bank {2}: {3} passes where {4} would do",
+                 lanesText(Worst.Lanes),
+                 Stride ? "are " + bytesText(*Stride) + " apart, all"
+                        : "use different words",
+                 Worst.Bank, W.Worst.Actual, W.Worst.Ideal);
+    if (A.ratio() < 0.9 * W.Worst.Actual / W.Worst.Ideal)
+      Finding->Notes.back().Message +=
+          " (" + numberText(A.ratio()) + "x over all its requests)";
+    finish(Finding, All, W);
+    advise(Finding, All, W);
+  }
+}
+
+} // namespace cudamem

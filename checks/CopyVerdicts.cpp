@@ -1,0 +1,135 @@
+#include "checks/CopyVerdicts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+#include <set>
+
+namespace cudamem {
+namespace {
+
+using Executions = std::vector<const Copy *>;
+using Link = std::optional<unsigned> Copy::*;
+
+/// Whether \p Holds of each execution and the one before it in the same visit
+/// of loop \p Level. Returns one from a later iteration, which shows a repeat.
+const Copy *
+repeatsIn(const Executions &Runs, size_t Level,
+          llvm::function_ref<bool(const Copy &, const Copy &)> Holds) {
+  const Copy *Repeat = nullptr;
+  for (auto [Before, Run] : llvm::zip(Runs, llvm::drop_begin(Runs))) {
+    if (Before->Loops[Level] != Run->Loops[Level])
+      continue;
+    if (!Holds(*Before, *Run))
+      return nullptr;
+    if (!Repeat && Before->Iterations[Level] != Run->Iterations[Level])
+      Repeat = Run;
+  }
+  // An abstract iteration alone would hide its own repeats.
+  std::map<unsigned, std::set<unsigned>> Seen;
+  for (const Copy *Run : Runs)
+    Seen[Run->Loops[Level]].insert(Run->Iterations[Level]);
+  bool IsAlwaysRepeated = llvm::all_of(
+      Seen, [](const auto &Visit) { return Visit.second.size() > 1; });
+  return IsAlwaysRepeated ? Repeat : nullptr;
+}
+
+size_t loopsAround(const Executions &Runs) {
+  size_t Count = Runs.front()->Loops.size();
+  return llvm::all_of(Runs,
+                      [&](const Copy *C) { return C->Loops.size() == Count; })
+             ? Count
+             : 0;
+}
+
+std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
+                                       const Executions &Runs, CopyFault Fault,
+                                       Link Earlier) {
+  if (llvm::all_of(Runs, [&](const Copy *C) { return C->*Earlier; }))
+    return CopyVerdict{Fault, Runs.front(),
+                       &All.Copies[*(Runs.front()->*Earlier)]};
+  for (size_t Level = 0;
+       Fault != CopyFault::Bounce && Level < loopsAround(Runs); ++Level)
+    if (const Copy *Repeat =
+            repeatsIn(Runs, Level, [&](const Copy &, const Copy &C) {
+              return (C.*Earlier).has_value();
+            }))
+      return CopyVerdict{Fault, Repeat, &All.Copies[*(Repeat->*Earlier)],
+                         &All.Loops[Repeat->Loops[Level]]};
+  return std::nullopt;
+}
+
+std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
+                                            const Executions &Runs) {
+  const Copy &First = *Runs.front();
+  if (!First.OverwrittenBy)
+    return std::nullopt;
+  const Copy *Next = &All.Copies[*First.OverwrittenBy];
+  if (Next->Chain != First.Chain) {
+    if (llvm::any_of(Runs, [](const Copy *C) { return C->ReadWithin; }))
+      return std::nullopt;
+    return CopyVerdict{CopyFault::Overwritten, &First, Next};
+  }
+  for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
+    if (llvm::all_of(Runs,
+                     [&](const Copy *C) {
+                       return C->ReadWithin.value_or(0) <= Level;
+                     }) &&
+        repeatsIn(Runs, Level, [](const Copy &Before, const Copy &C) {
+          return Before.TargetKey == C.TargetKey;
+        }))
+      return CopyVerdict{CopyFault::Overwritten, &First, Next,
+                         &All.Loops[First.Loops[Level]]};
+  return std::nullopt;
+}
+
+std::optional<CopyVerdict> judge(const HostFacts &All, const Executions &Runs) {
+  for (auto [Fault, Earlier] :
+       {std::pair(CopyFault::Unchanged, &Copy::Unchanged),
+        std::pair(CopyFault::Bounce, &Copy::Bounced),
+        std::pair(CopyFault::FreshBuffer, &Copy::SentBefore)})
+    if (std::optional<CopyVerdict> Verdict =
+            judgeByLink(All, Runs, Fault, Earlier))
+      return Verdict;
+  return judgeOverwriting(All, Runs);
+}
+
+} // namespace
+
+std::vector<Executions> groupCopies(const HostFacts &All) {
+  std::map<std::vector<CallStep>, Executions> ByChain;
+  for (const Copy &C : All.Copies)
+    ByChain[C.Chain].push_back(&C);
+  auto Groups = llvm::make_second_range(ByChain);
+  return {Groups.begin(), Groups.end()};
+}
+
+std::vector<CopyVerdict> judgeCopies(const HostFacts &All) {
+  std::vector<CopyVerdict> Verdicts;
+  std::vector<const Copy *> Needed;
+  for (const Executions &Runs : groupCopies(All)) {
+    if (std::optional<CopyVerdict> Verdict = judge(All, Runs))
+      Verdicts.push_back(*Verdict);
+    else
+      Needed.push_back(Runs.front());
+  }
+  // A line that other calls need is not at fault; the call that leads to it is.
+  // The first of several calls that send the same data is no such other call.
+  std::set<std::vector<CallStep>> Firsts;
+  for (const CopyVerdict &V : Verdicts)
+    if (V.Fault == CopyFault::Unchanged || V.Fault == CopyFault::FreshBuffer)
+      Firsts.insert(V.Other->Chain);
+  std::set<Place> NeededPlaces;
+  for (const Copy *C : Needed)
+    if (!Firsts.contains(C->Chain))
+      for (const CallStep &Step : C->Chain)
+        NeededPlaces.insert(Step.Where);
+  for (CopyVerdict &V : Verdicts) {
+    V.Depth = V.Example->Chain.size() - 1;
+    while (V.Depth && NeededPlaces.contains(V.Example->Chain[V.Depth].Where))
+      --V.Depth;
+  }
+  return Verdicts;
+}
+
+} // namespace cudamem

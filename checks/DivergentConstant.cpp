@@ -1,0 +1,39 @@
+#include "checks/Checks.h"
+
+#include "analysis/facts/Shapes.h"
+#include "checks/Waste.h"
+
+namespace cudamem {
+namespace {
+
+// On an H100 a loop of such loads slows down with each address, while one load
+// in a streaming kernel is hidden at 8 addresses and costs 2.4x at 32.
+constexpr double CostlyInLoop = 8;
+constexpr double CostlyAnywhere = 24;
+constexpr double LoopRequests = 4;
+
+} // namespace
+
+void checkDivergentConstant(const Facts &All, Findings &Out) {
+  for (const Wasteful &W : wastefulAccesses(All, Space::Constant)) {
+    const Access &A = W.Made;
+    const LaunchWitness &Launch = W.Run.Launch;
+    double Warps = double(volume(Launch.Grid)) *
+                   llvm::divideCeil(volume(Launch.Block), WarpSize);
+    bool IsCostly =
+        A.ratio() >= (A.Requests >= LoopRequests * Warps ? CostlyInLoop
+                                                         : CostlyAnywhere) &&
+        A.Requests >= Warps / 2;
+    Draft Finding = Out.report(
+        W.Matters && IsCostly ? Level::Warning : Level::Note, "divergent",
+        siteOf(A),
+        "a warp reads {0} different addresses of {1}, one after another",
+        numberText(A.ratio()), quoted(A.Name, "constant memory"));
+    Finding.note(A.Where,
+                 "constant memory is fast only when all lanes read one "
+                 "address; keep this table in global or shared memory");
+    finish(Finding, All, W);
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,96 @@
+#include "checks/Findings.h"
+
+#include "analysis/hardware/Lanes.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cudamem {
+namespace {
+
+/// The innermost calls say the most.
+constexpr size_t MaxCallsShown = 4;
+
+unsigned axesOf(const Shape &S) { return S[2] > 1 ? 3 : S[1] > 1 ? 2 : 1; }
+
+} // namespace
+
+Draft &Draft::calls(llvm::ArrayRef<CallStep> Chain) {
+  Chain = Chain.take_back(MaxCallsShown + 1);
+  for (size_t Index = 0; Index + 1 < Chain.size(); ++Index)
+    step(Chain[Index].Where, "'{0}' is called here", Chain[Index + 1].Function);
+  return *this;
+}
+
+Draft &Draft::launch(const Facts &All, const Profile &Run) {
+  const LaunchWitness &Launch = Run.Launch;
+  const Kernel &Launched = All.Kernels[Run.Kernel];
+  Made.Evidence.Launch = Launch;
+  std::string Name =
+      Launched.Name == Made.Function ? "" : "'" + Launched.Name + "' is ";
+  if (!Launch.Site)
+    return Name.empty()
+               ? *this
+               : note(Launched.Where, "in kernel '{0}'", Launched.Name);
+  if (Run.IsBlockAssumed)
+    return note(*Launch.Site, "{0}launched here", Name);
+  return note(*Launch.Site, "{0}launched here with block {1}", Name,
+              shapeText(Launch.Block));
+}
+
+std::string bytesText(uint64_t Bytes) {
+  constexpr uint64_t MiB = 1 << 20, GiB = 1 << 30;
+  if (Bytes >= GiB)
+    return numberText(double(Bytes) / GiB) + " GiB";
+  if (Bytes >= MiB && Bytes % (MiB / 2) == 0)
+    return numberText(double(Bytes) / MiB) + " MiB";
+  return llvm::formatv("{0:N} byte{1}", Bytes, Bytes == 1 ? "" : "s");
+}
+
+std::string numberText(double Number) {
+  std::string Text = llvm::formatv("{0:F1}", Number);
+  return llvm::StringRef(Text).ends_with(".0") ? Text.substr(0, Text.size() - 2)
+                                               : Text;
+}
+
+std::string indexText(const Shape &Index, const Shape &Extent) {
+  llvm::ArrayRef<unsigned> Axes =
+      llvm::ArrayRef(Index).take_front(axesOf(Extent));
+  return llvm::formatv(Axes.size() == 1 ? "{0}" : "({0})",
+                       llvm::make_range(Axes.begin(), Axes.end()));
+}
+
+std::string shapeText(const Shape &S) { return indexText(S, S); }
+
+std::string lanesText(LaneMask Lanes) {
+  std::vector<std::string> Runs;
+  while (Lanes) {
+    unsigned First = firstLane(Lanes), Count = std::countr_one(Lanes >> First);
+    Runs.push_back(Count == 1
+                       ? std::to_string(First)
+                       : llvm::formatv("{0}-{1}", First, First + Count - 1));
+    Lanes &= ~(firstLanes(Count) << First);
+  }
+  if (Runs.size() > 4)
+    Runs = {Runs[0], Runs[1], "...", Runs.back()};
+  return llvm::join(Runs, ", ");
+}
+
+std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise) {
+  return Name.empty() ? Otherwise.str() : "'" + Name.str() + "'";
+}
+
+llvm::StringRef gerundOf(Operation Op) {
+  return Op == Operation::Load    ? "reading"
+         : Op == Operation::Store ? "writing"
+                                  : "updating";
+}
+
+std::string memoryText(const Buffer &B) {
+  if (!B.Allocator.empty())
+    return "memory from '" + B.Allocator + "'";
+  return B.Kind == Storage::Stack    ? "memory on the host's stack"
+         : B.Kind == Storage::Static ? "a host variable"
+         : isOnDevice(B.Kind)        ? "a device variable"
+                                     : "memory";
+}
+
+} // namespace cudamem

@@ -1,0 +1,77 @@
+// What a check writes to, and the phrases that several checks share.
+
+#ifndef CUDAMEM_CHECKS_FINDINGS_H
+#define CUDAMEM_CHECKS_FINDINGS_H
+
+#include "analysis/facts/Facts.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
+
+namespace cudamem {
+
+/// Adds to a finding that is being reported.
+class Draft {
+public:
+  explicit Draft(Finding &Made) : Made(Made) {}
+  Finding *operator->() { return &Made; }
+
+  template <class... Values>
+  Draft &note(const Place &Where, const char *Format, Values &&...Parts) {
+    Made.Notes.push_back({Where, llvm::formatv(Format, Parts...)});
+    return *this;
+  }
+  /// A note on the way by which the host code gets here, if there is a place.
+  template <class... Values>
+  Draft &step(const std::optional<Place> &Where, const char *Format,
+              Values &&...Parts) {
+    if (Where)
+      Made.Notes.push_back({*Where, llvm::formatv(Format, Parts...), true});
+    return *this;
+  }
+  /// The calls that lead to the last step of \p Chain.
+  Draft &calls(llvm::ArrayRef<CallStep> Chain);
+  /// The launch that shows it, as a note and as the witness.
+  Draft &launch(const Facts &All, const Profile &Run);
+
+private:
+  Finding &Made;
+};
+
+class Findings {
+public:
+  /// The name of the running check.
+  llvm::StringRef Check;
+  std::deque<Finding> All;
+
+  template <class... Values>
+  Draft report(Level Severity, llvm::StringRef Kind, const CallStep &At,
+               const char *Format, Values &&...Parts) {
+    return Draft(All.emplace_back(
+        Finding{Check.str(), Kind.str(), Severity, At.Where,
+                llvm::formatv(Format, Parts...), At.Function}));
+  }
+};
+
+inline CallStep siteOf(const Access &A) { return {A.Where, A.Function}; }
+
+/// Such as "49,152 bytes" or "4 MiB".
+std::string bytesText(uint64_t Bytes);
+/// Such as "8" or "6.6".
+std::string numberText(double Number);
+/// Such as "(32, 8)" or "256".
+std::string shapeText(const Shape &S);
+/// Such as "(3, 0)" or "3", with as many axes as \p Extent has.
+std::string indexText(const Shape &Index, const Shape &Extent);
+/// Such as "0-15, 31".
+std::string lanesText(LaneMask Lanes);
+/// The name in quotes, or \p Otherwise when there is none.
+std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
+/// "reading", "writing" or "updating".
+llvm::StringRef gerundOf(Operation Op);
+/// Such as "device memory" or "memory from 'malloc'".
+std::string memoryText(const Buffer &B);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,28 @@
+// Other layouts for a shared array, judged by replaying its requests.
+
+#ifndef CUDAMEM_CHECKS_LAYOUTS_H
+#define CUDAMEM_CHECKS_LAYOUTS_H
+
+#include "analysis/facts/KernelFacts.h"
+
+namespace cudamem {
+
+struct Relayout {
+  uint64_t RowBytes = 0;
+  /// Bytes added to each row, or 0 for a swizzle.
+  uint64_t PadBytes = 0;
+  /// A swizzle XORs the row's number, modulo `Period`, into the column, counted
+  /// in units of `UnitBytes`.
+  uint64_t UnitBytes = 0, Period = 0;
+
+  Request apply(Request R) const;
+};
+
+/// The least padding, or else a swizzle, that rids \p Conflicted of its
+/// conflict and lowers the cost of all accesses to its array together.
+std::optional<Relayout>
+findRelayout(const Profile &Run, const Access &Conflicted, uint64_t SpareBytes);
+
+} // namespace cudamem
+
+#endif

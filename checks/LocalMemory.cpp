@@ -1,0 +1,38 @@
+#include "checks/Checks.h"
+
+namespace cudamem {
+namespace {
+
+constexpr uint64_t RegisterFileBytes = MaxThreadRegisters * 4;
+
+} // namespace
+
+void checkLocalMemory(const Facts &All, Findings &Out) {
+  for (const Profile &Run : All.Profiles) {
+    double Requests = 0;
+    for (const Access &A : Run.Accesses)
+      Requests += A.Requests;
+    for (const LocalArray &Array : Run.LocalArrays) {
+      bool IsTooLarge = Array.Bytes > RegisterFileBytes;
+      if (!IsTooLarge && !Array.DynamicIndex)
+        continue;
+      // It matters when it at least doubles the kernel's memory instructions.
+      Draft Finding = Out.report(
+          Array.Requests >= Requests ? Level::Warning : Level::Note,
+          IsTooLarge ? "too-large" : "dynamic-index",
+          {Array.Where, Array.Function},
+          "'{0}' ({1} a thread) lives in local memory, as {2}", Array.Name,
+          bytesText(Array.Bytes),
+          IsTooLarge ? "it is larger than all of a thread's registers"
+                     : "its index is not a constant");
+      if (!IsTooLarge)
+        Finding.note(*Array.DynamicIndex,
+                     "registers cannot be indexed at run time; use a loop with "
+                     "constant bounds, or shared memory");
+      Finding->Waste = Array.Requests * WarpSize * BankBytes;
+      Finding.launch(All, Run)->Evidence.Size = {Array.Bytes};
+    }
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,57 @@
+#include "checks/Checks.h"
+
+namespace cudamem {
+namespace {
+
+void checkAccesses(const Facts &All, const Profile &Run, Findings &Out) {
+  for (const Overrun &O : Run.Overruns) {
+    const Access &A = Run.Accesses[O.Access];
+    const LaunchWitness &Launch = Run.Launch;
+    const DeviceVariable *Array =
+        A.Variable ? &Run.Shared[*A.Variable] : nullptr;
+    bool IsDynamic = Array && !Array->Bytes;
+    Draft Finding = Out.report(
+        Level::Error, "access", siteOf(A),
+        "thread {0} of block {1} is {2} at byte {3:N} of {4}, which has {5}",
+        indexText(O.Thread, Launch.Block),
+        indexText(O.Evidence.BlockIndex, Launch.Grid), gerundOf(O.Evidence.Op),
+        O.Offset,
+        IsDynamic ? "dynamic shared memory" : quoted(A.Name, "a buffer"),
+        bytesText(O.Evidence.ObjectBytes.value_or(0)));
+    if (Array && !IsDynamic)
+      Finding.note(Array->Where, "'{0}' is declared here", Array->Name);
+    for (const cudamem::Launch &L : All.Launches) {
+      if (L.Profile && &All.Profiles[*L.Profile] == &Run && O.Evidence.Buffer) {
+        Finding.step(L.Buffers[*O.Evidence.Buffer].Allocated, "allocated here");
+        break;
+      }
+    }
+    Finding.launch(All, Run)->Evidence.Access = O.Evidence;
+  }
+}
+
+} // namespace
+
+void checkOutOfBounds(const Facts &All, Findings &Out) {
+  for (const Profile &Run : All.Profiles)
+    checkAccesses(All, Run, Out);
+  for (const Misuse &M : All.Misuses) {
+    if (M.Kind != MisuseKind::CopyOverrun)
+      continue;
+    Draft Finding = Out.report(
+        Level::Error, "copy", M.Chain.back(),
+        "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
+        M.IsSource ? "reads" : "writes", M.End,
+        quoted(M.Target.Name, "a buffer"), bytesText(*M.Target.Bytes));
+    uint64_t Factor = M.End % *M.Target.Bytes ? 0 : M.End / *M.Target.Bytes;
+    Finding.step(
+        M.Target.Allocated,
+        Factor == 4 || Factor == 8
+            ? "allocated here; is a sizeof missing, or is there one too "
+              "many in the copy?"
+            : "allocated here");
+    Finding.calls(M.Chain)->Evidence.Size = {M.End, *M.Target.Bytes};
+  }
+}
+
+} // namespace cudamem

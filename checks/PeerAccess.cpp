@@ -1,0 +1,85 @@
+#include "checks/Checks.h"
+
+namespace cudamem {
+namespace {
+
+void explainSelection(Draft &Finding, const DeviceChoice &Device,
+                      const Place &Use, llvm::StringRef When) {
+  if (Device.Selected)
+    Finding.step(Device.Selected, "device {0} is selected here, {1}",
+                 Device.Text, When);
+  else if (Device.Number == 0)
+    Finding.step(Use,
+                 "this thread has selected no device {0}, so it is on device 0",
+                 When);
+}
+
+PeerWitness witnessOf(const DeviceChoice &Kernel, const DeviceChoice &Owner) {
+  if (Kernel.Number && Owner.Number)
+    return {unsigned(*Kernel.Number), unsigned(*Owner.Number)};
+  return {1, 0};
+}
+
+void checkBuffer(const Facts &All, const Launch &L, const PassedBuffer &B,
+                 const Access &Use, Findings &Out) {
+  bool IsPool = B.Kind == Storage::Pool;
+  Draft Finding = Out.report(
+      L.SeesEverything ? Level::Error : Level::Note, "no-access",
+      L.Chain.back(), "'{0}' runs on device {1} and uses {2} of device {3}{4}",
+      All.Kernels[L.Kernel].Name, L.Device.Text, quoted(B.Name, "memory"),
+      B.Owner.Text,
+      L.SeesEverything ? ", to which it has no access"
+                       : ", which fails unless access is enabled elsewhere");
+  explainSelection(Finding, B.Owner, *B.Allocated, "before the allocation");
+  Finding.step(B.Allocated, "allocated here, on device {0}", B.Owner.Text);
+  Finding.step(
+      B.ReverseGrant,
+      "this gives device {0} access to device {1}, not the other way round",
+      B.Owner.Text, L.Device.Text);
+  Finding.step(B.WrongKindOfGrant, "this has no effect on {0}", memoryText(B));
+  Finding.step(B.Revoked, "access is taken away here");
+  if (!B.ReverseGrant && !B.Revoked && !B.WrongKindOfGrant)
+    Finding.step(B.Asked, "this only asks whether access is possible");
+  explainSelection(Finding, L.Device, L.where(), "before the launch");
+  Finding.calls(L.Chain).step(Use.Where, "the kernel uses it here");
+  Finding.note(L.where(),
+               "select device {0} with cudaSetDevice first, or give device {1} "
+               "access with {2}",
+               B.Owner.Text, L.Device.Text,
+               IsPool ? "cudaMemPoolSetAccess" : "cudaDeviceEnablePeerAccess");
+  PeerWitness Peer = witnessOf(L.Device, B.Owner);
+  Peer.Parameter = B.Parameter;
+  Peer.FromPool = IsPool;
+  Finding->Evidence.Peer = Peer;
+  Finding->Evidence.Launch = All.witnessFor(L);
+}
+
+void checkStream(const Facts &All, const Launch &L, Findings &Out) {
+  bool IsProved =
+      (L.Device.Number && L.StreamDevice->Number) || L.SeesEverything;
+  Draft Finding = Out.report(
+      IsProved ? Level::Error : Level::Note, "foreign-stream", L.Chain.back(),
+      "launch of '{0}' on device {1} into a stream of device {2} fails",
+      All.Kernels[L.Kernel].Name, L.Device.Text, L.StreamDevice->Text);
+  Finding.step(L.StreamCreated, "the stream is created here, on device {0}",
+               L.StreamDevice->Text);
+  explainSelection(Finding, L.Device, L.where(), "before the launch");
+  Finding.calls(L.Chain);
+  Finding->Evidence.Peer = witnessOf(L.Device, *L.StreamDevice);
+  Finding->Evidence.Launch = All.witnessFor(L);
+}
+
+} // namespace
+
+void checkPeerAccess(const Facts &All, Findings &Out) {
+  for (const Launch &L : All.Launches) {
+    if (L.StreamDevice)
+      checkStream(All, L, Out);
+    for (auto [Index, Passed] : llvm::enumerate(L.Buffers))
+      if (const Access *Use = All.useOf(L, Index);
+          Use && Passed.LacksPeerAccess)
+        checkBuffer(All, L, Passed, *Use, Out);
+  }
+}
+
+} // namespace cudamem

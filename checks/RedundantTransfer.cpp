@@ -1,0 +1,170 @@
+#include "checks/Checks.h"
+
+#include "checks/CopyVerdicts.h"
+
+namespace cudamem {
+namespace {
+
+/// Flags and counters that a running kernel may change or watch.
+constexpr uint64_t SignalBytes = 64;
+/// A smaller copy takes no longer than the call that starts it.
+constexpr uint64_t TinyBytes = 4096;
+/// From here on, an H100 shows a gain from a memset or from pinned memory; up
+/// to here, from joining copies.
+constexpr uint64_t BulkBytes = 64 * 1024;
+constexpr uint64_t ManyCopies = 8;
+
+llvm::StringRef verbOf(const Copy &C) {
+  return C.Way == Direction::HostToDevice ? "upload" : "download";
+}
+
+std::string subjectOf(const Copy &C) {
+  std::string Text = verbOf(C).str();
+  if (!C.From.Name.empty())
+    Text += " of '" + C.From.Name + "'";
+  return C.Bytes ? Text + " (" + bytesText(*C.Bytes) + ")" : Text;
+}
+
+std::string complaintOf(const CopyVerdict &V) {
+  const Copy &C = *V.Example;
+  std::string Target = quoted(C.To.Name, "its destination");
+  switch (V.Fault) {
+  case CopyFault::Unchanged:
+    if (V.Loop)
+      return "sends the same data again in each iteration";
+    if (V.Other->Way == C.Way)
+      return "sends data that " + Target + " already holds";
+    return C.Way == Direction::DeviceToHost
+               ? "fetches data that the device never changed"
+               : "sends back data that the host never changed";
+  case CopyFault::FreshBuffer:
+    return "sends the same data again, into a new buffer each time";
+  case CopyFault::Bounce:
+    return "moves device data to " + Target + " by way of the host";
+  case CopyFault::Overwritten:
+    break;
+  }
+  return V.Loop
+             ? "is overwritten by the next iteration before anything reads it"
+             : "is overwritten before anything reads it";
+}
+
+bool crossesDevices(const CopyVerdict &V) {
+  return V.Fault == CopyFault::Bounce &&
+         V.Other->From.Owner.Text != V.Example->To.Owner.Text;
+}
+
+void advise(Draft &Finding, const CopyVerdict &V) {
+  const Copy &C = *V.Example;
+  bool IsSameLine = V.Other->where() == C.where();
+  if (V.Loop) {
+    std::string Times =
+        V.Loop->Trips ? llvm::formatv("runs {0:N} times", *V.Loop->Trips).str()
+                      : "repeats it";
+    Finding.step(
+        V.Loop->Where, "this loop {0}; {1}", Times,
+        V.Fault == CopyFault::Overwritten ? "copy once, when the data is final"
+        : V.Fault == CopyFault::FreshBuffer
+            ? "allocate and copy once, before it"
+            : "only the first copy is needed, so make it before the loop");
+  } else if (V.Fault == CopyFault::Overwritten) {
+    Finding.step(V.Other->where(),
+                 "this {0} overwrites it, so the first can go",
+                 verbOf(*V.Other));
+  } else if (V.Fault == CopyFault::Bounce) {
+    Finding.step(V.Other->where(),
+                 "it is fetched from {0} here; copy it directly, with {1}",
+                 quoted(V.Other->From.Name, "the device"),
+                 crossesDevices(V) ? "cudaMemcpyPeer"
+                                   : "cudaMemcpyDeviceToDevice");
+  } else if (IsSameLine) {
+    auto [Own, Earlier] = llvm::mismatch(C.Chain, V.Other->Chain);
+    Finding.step(
+        Earlier == V.Other->Chain.end() ? C.where() : Earlier->Where,
+        "this earlier call has sent it, and needs to; keep the data on the "
+        "device between calls");
+  } else {
+    Finding.step(V.Other->where(),
+                 "after this {0} both sides hold the same bytes",
+                 verbOf(*V.Other));
+  }
+}
+
+void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
+  const Copy &C = *V.Example;
+  if (C.Bytes.value_or(TinyBytes) <= SignalBytes &&
+      (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
+    return;
+  bool IsTimed = C.IsTimed || llvm::any_of(C.Loops, [&](unsigned Loop) {
+                   return All.Loops[Loop].IsTimed;
+                 });
+  bool IsCheap = C.Bytes.value_or(TinyBytes) < TinyBytes || IsTimed ||
+                 C.AssumesDistinctPointers || crossesDevices(V);
+  constexpr llvm::StringLiteral Kinds[] = {"unchanged", "fresh-buffer",
+                                           "bounce", "overwritten"};
+  Draft Finding = Out.report(
+      IsCheap ? Level::Note : Level::Warning, Kinds[unsigned(V.Fault)],
+      C.Chain[V.Depth], "{0} {1}{2}", subjectOf(C), complaintOf(V),
+      C.AssumesDistinctPointers ? ", unless the caller's pointers overlap"
+                                : "");
+  advise(Finding, V);
+  Finding.calls(C.Chain);
+  if (V.Depth + 1 < C.Chain.size())
+    Finding.step(C.where(), "the copy is made here");
+  if (IsTimed)
+    Finding.note(C.Chain[V.Depth].Where,
+                 "it is timed, so this may be a benchmark");
+  std::optional<uint64_t> Repeats = V.Loop ? V.Loop->Trips : 1;
+  Finding->Waste =
+      double(C.Bytes.value_or(BulkBytes)) * Repeats.value_or(ManyCopies);
+  Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, V.Other->where()};
+}
+
+/// Copies that are needed, but could be cheaper.
+void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
+                 Findings &Out) {
+  const Copy &C = *Runs.front();
+  const LoopVisit *Loop =
+      C.Loops.empty() ? nullptr : &All.Loops[C.Loops.back()];
+  bool IsBulk = C.Bytes.value_or(BulkBytes) >= BulkBytes;
+  const Buffer &OnHost = C.Way == Direction::HostToDevice ? C.From : C.To;
+  std::optional<Draft> Finding;
+  if (Loop && Runs.size() > 1 && Runs[1]->ContinuesPrevious &&
+      Runs[1]->NoLaunchBetween && C.Bytes <= BulkBytes &&
+      Loop->Trips.value_or(ManyCopies) >= ManyCopies) {
+    Finding.emplace(Out.report(Level::Note, "small-copies", C.Chain.back(),
+                               "{0} is one of many for adjacent ranges",
+                               subjectOf(C)));
+    Finding->step(Loop->Where,
+                  "one copy of the whole range could replace this loop's");
+  } else if (Loop && C.IsAsync && IsBulk && isPageable(OnHost.Kind)) {
+    Finding.emplace(
+        Out.report(Level::Note, "pageable-async", C.Chain.back(),
+                   "asynchronous {0} uses pageable memory, so it is "
+                   "staged and holds up the host",
+                   subjectOf(C)));
+    Finding->step(OnHost.Allocated, "allocate it with cudaMallocHost instead");
+  } else if (C.Way == Direction::HostToDevice && IsBulk &&
+             llvm::all_of(Runs,
+                          [](const Copy *Run) { return Run->FilledAt; })) {
+    Finding.emplace(Out.report(Level::Note, "constant-upload", C.Chain.back(),
+                               "{0} sends one value over and over",
+                               subjectOf(C)));
+    Finding->step(C.FilledAt,
+                  "it is filled here; cudaMemset or a kernel could do "
+                  "that on the device");
+  }
+  if (Finding)
+    (*Finding)->Evidence.Copy = {C.Way, C.Bytes, Loop ? Loop->Trips : 1};
+}
+
+} // namespace
+
+void checkRedundantTransfer(const Facts &All, Findings &Out) {
+  for (const CopyVerdict &V : judgeCopies(All))
+    report(All, V, Out);
+  for (const std::vector<const Copy *> &Runs : groupCopies(All))
+    checkManner(All, Runs, Out);
+}
+
+} // namespace cudamem

@@ -1,0 +1,205 @@
+#include "checks/Checks.h"
+
+#include "analysis/facts/Shapes.h"
+
+namespace cudamem {
+namespace {
+
+/// At or below this share of a multiprocessor's warps, latency shows.
+constexpr double LowOccupancy = 0.25;
+
+struct Limit {
+  uint64_t Bytes = 0;
+  /// Such as "sm_86" or "any GPU".
+  std::string Holder;
+};
+
+/// The tightest limit of the targets, or with none the loosest of all GPUs.
+Limit limitOf(const Facts &All, uint64_t (Target::*Of)() const) {
+  auto Less = [&](const Target &A, const Target &B) {
+    return (A.*Of)() < (B.*Of)();
+  };
+  if (All.Options.Targets.empty())
+    return {(*llvm::max_element(knownTargets(), Less).*Of)(), "any GPU"};
+  const Target &Tightest = *llvm::min_element(All.Options.Targets, Less);
+  return {(Tightest.*Of)(), Tightest.name()};
+}
+
+/// Code under a condition may be meant for a larger GPU than the target.
+Level levelOfExcess(const Event &At, uint64_t Bytes) {
+  bool FitsSomewhere = llvm::any_of(knownTargets(), [&](const Target &T) {
+    return Bytes <= T.sharedPerBlock();
+  });
+  return At.IsGuarded || (At.IsConditional && FitsSomewhere) ? Level::Note
+                                                             : Level::Error;
+}
+
+void checkStatic(const Facts &All, unsigned Index, Findings &Out) {
+  const Kernel &K = All.Kernels[Index];
+  Limit Most = limitOf(All, &Target::staticSharedLimit);
+  if (K.StaticSharedBytes <= Most.Bytes)
+    return;
+  const DeviceVariable &Largest = *llvm::max_element(
+      K.Shared, [](auto &A, auto &B) { return A.Bytes < B.Bytes; });
+  Draft Finding =
+      Out.report(Level::Error, "static-over-limit", {Largest.Where, K.Function},
+                 "'{0}' has {1} of static shared memory, and {2} are allowed",
+                 K.Name, bytesText(K.StaticSharedBytes), bytesText(Most.Bytes));
+  for (const DeviceVariable &Array : K.Shared)
+    if (K.Shared.size() > 1)
+      Finding.note(Array.Where, "'{0}' takes {1}", Array.Name,
+                   bytesText(Array.Bytes));
+  if (K.StaticSharedBytes <= limitOf(All, &Target::sharedPerBlock).Bytes)
+    Finding.note(K.Where, "more needs 'extern __shared__' and an opt-in with "
+                          "cudaFuncSetAttribute");
+  Finding->Waste = K.StaticSharedBytes;
+  Finding->Evidence.SharedSize = {K.StaticSharedBytes, 0, Most.Bytes};
+  Finding->Evidence.Launch = All.witnessFor(Index);
+}
+
+void checkOptIn(const Facts &All, const OptIn &O, Findings &Out) {
+  if (!O.Kernel || !O.Bytes)
+    return;
+  const Kernel &K = All.Kernels[*O.Kernel];
+  Limit Most = limitOf(All, &Target::sharedPerBlock);
+  uint64_t Total = *O.Bytes + K.StaticSharedBytes;
+  if (Total <= Most.Bytes)
+    return;
+  Draft Finding =
+      Out.report(levelOfExcess(O, Total), "opt-in-over-limit", O.Chain.back(),
+                 "opting '{0}' in to {1} of shared memory{2} fails: a block "
+                 "gets at most {3} on {4}",
+                 K.Name, bytesText(*O.Bytes),
+                 K.StaticSharedBytes ? ", besides its static " +
+                                           bytesText(K.StaticSharedBytes) + ","
+                                     : "",
+                 bytesText(Most.Bytes), Most.Holder);
+  Finding.calls(O.Chain);
+  Finding->Evidence.SharedSize = {K.StaticSharedBytes, *O.Bytes, Most.Bytes,
+                                  O.Bytes};
+  Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
+}
+
+bool optsInSomewhere(const Facts &All, const Launch &L) {
+  return All.Options.HostCodeLost ||
+         llvm::any_of(All.OptIns, [&](const OptIn &O) {
+           return O.Kernel.value_or(L.Kernel) == L.Kernel;
+         });
+}
+
+void finish(Draft Finding, const Facts &All, const Launch &L, uint64_t Dynamic,
+            uint64_t Allowed) {
+  Finding.calls(L.Chain);
+  Finding->Evidence.SharedSize = {
+      All.Kernels[L.Kernel].StaticSharedBytes, Dynamic, Allowed,
+      L.OptedIn.value_or(0) ? L.OptedIn : std::nullopt,
+      unsigned(L.Device.Number.value_or(0))};
+  Finding->Evidence.Launch = All.witnessFor(L);
+}
+
+void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
+  const Kernel &K = All.Kernels[L.Kernel];
+  uint64_t Dynamic = L.DynamicBytes.value_or(0),
+           Total = Dynamic + K.StaticSharedBytes;
+  // An opt-in that is too large has a finding of its own.
+  if (!Dynamic || L.OptedIn.value_or(0) >= Dynamic)
+    return;
+  std::string Asks =
+      llvm::formatv("launch of '{0}' asks for {1} of shared memory", K.Name,
+                    bytesText(Total));
+  if (K.StaticSharedBytes)
+    Asks += " (" + bytesText(K.StaticSharedBytes) + " static)";
+  Limit Most = limitOf(All, &Target::sharedPerBlock);
+  if (Total > Most.Bytes)
+    return finish(Out.report(levelOfExcess(L, Total), "dynamic-over-limit",
+                             L.Chain.back(),
+                             "{0}, and a block gets at most {1} on {2}", Asks,
+                             bytesText(Most.Bytes), Most.Holder),
+                  All, L, Dynamic, Most.Bytes);
+  if (L.OptedIn.value_or(0))
+    return finish(Out.report(L.SeesEverything || !L.IsConditional ? Level::Error
+                                                                  : Level::Note,
+                             "over-opt-in", L.Chain.back(),
+                             "{0}, but it opted in to only {1} of dynamic",
+                             Asks, bytesText(*L.OptedIn)),
+                  All, L, Dynamic, *L.OptedIn);
+  bool IsElsewhere = optsInSomewhere(All, L);
+  if (Total <= DefaultSharedLimit || !L.OptedIn ||
+      (IsElsewhere && !L.SeesEverything))
+    return;
+  bool IsProved = L.SeesEverything || !K.IsInHeader;
+  Draft Finding = Out.report(IsProved ? Level::Error : Level::Note,
+                             "missing-opt-in", L.Chain.back(),
+                             "{0}, but {1} are allowed without an opt-in{2}",
+                             Asks, bytesText(DefaultSharedLimit),
+                             IsProved ? "" : ", and this file makes none");
+  for (const OptIn &O : All.OptIns) {
+    if (All.Kernels[O.Kernel.value_or(L.Kernel)].Where != K.Where)
+      continue;
+    if (O.Kernel == L.Kernel)
+      Finding.step(O.where(),
+                   "this opt-in is not in force on device {0} at the launch",
+                   L.Device.Text);
+    else
+      Finding.step(O.where(), "this opt-in is for another instantiation");
+    break;
+  }
+  Finding.note(
+      L.where(),
+      "call cudaFuncSetAttribute with "
+      "cudaFuncAttributeMaxDynamicSharedMemorySize first, on each device");
+  if (L.OptInText)
+    Finding->Remedy = Fix{"opt in before the launch",
+                          {{L.OptInText->first, L.OptInText->second}}};
+  finish(Finding, All, L, Dynamic, DefaultSharedLimit);
+}
+
+void checkGrowth(const Facts &All, const Launch &L, Findings &Out) {
+  if (L.Grows && !optsInSomewhere(All, L))
+    finish(Out.report(
+               Level::Note, "unbounded", L.Chain.back(),
+               "launch of '{0}' fails once '{1}' reaches {2:N}: it then needs "
+               "over {3} of shared memory, and never opts in",
+               All.Kernels[L.Kernel].Name, L.Grows->Name, L.Grows->FailsAt,
+               bytesText(DefaultSharedLimit)),
+           All, L, L.Grows->BytesThen, DefaultSharedLimit);
+}
+
+void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {
+  if (!L.Block || !L.DynamicBytes || volume(*L.Block) > MaxBlockThreads)
+    return;
+  const Kernel &K = All.Kernels[L.Kernel];
+  Target On = All.Options.Targets.empty()
+                  ? DefaultTarget
+                  : *llvm::max_element(All.Options.Targets);
+  unsigned Threads = volume(*L.Block),
+           Warps = llvm::divideCeil(Threads, WarpSize);
+  uint64_t Bytes = K.StaticSharedBytes + *L.DynamicBytes;
+  unsigned Blocks = On.residentBlocks(Threads, Bytes);
+  if (!Blocks || Blocks * 2 > On.residentBlocks(Threads, 0) ||
+      Blocks * Warps > LowOccupancy * On.warpsPerMultiprocessor())
+    return;
+  finish(Out.report(
+             Level::Note, "occupancy", L.Chain.back(),
+             "{0} of shared memory a block hold '{1}' to {2} of {3} warps on a "
+             "multiprocessor of {4}",
+             bytesText(Bytes), K.Name, Blocks * Warps,
+             On.warpsPerMultiprocessor(), On.name()),
+         All, L, *L.DynamicBytes, On.sharedPerMultiprocessor());
+}
+
+} // namespace
+
+void checkSharedMemorySize(const Facts &All, Findings &Out) {
+  for (unsigned Index = 0; Index < All.Kernels.size(); ++Index)
+    checkStatic(All, Index, Out);
+  for (const OptIn &O : All.OptIns)
+    checkOptIn(All, O, Out);
+  for (const Launch &L : All.Launches) {
+    checkDynamic(All, L, Out);
+    checkGrowth(All, L, Out);
+    checkOccupancy(All, L, Out);
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,119 @@
+#include "checks/Checks.h"
+
+#include "analysis/facts/Shapes.h"
+#include "analysis/hardware/Costs.h"
+#include "analysis/hardware/Lanes.h"
+#include "checks/Waste.h"
+
+namespace cudamem {
+namespace {
+
+/// A shared tile starts to pay at about this many reads of each element.
+constexpr double ReuseWorthATile = 32;
+constexpr unsigned WarpsWorthATile = 4;
+
+/// Whether the warp uses the rest of each sector soon enough for it to be free.
+bool isWholeRecord(const Access &A) {
+  unsigned Limit = A.Worst.Op == Operation::Load ? CheapLoadRecordBytes
+                                                 : CheapStoreRecordBytes;
+  int64_t Record = laneStride(A.Worst.Lanes).value_or(A.RunBytes);
+  return A.RunFillsSectors && Record < Limit && A.RunBytes < Limit;
+}
+
+Request packed(Request R) {
+  int64_t Next = 0;
+  for (unsigned Lane : lanes(R.Active))
+    R.Addresses[Lane] = std::exchange(Next, Next + R.Width);
+  return R;
+}
+
+void explain(Draft &Finding, const Access &A) {
+  std::optional<int64_t> Stride = laneStride(A.Worst.Lanes);
+  if (!Stride) {
+    Finding.note(A.Where,
+                 "the lanes of a warp are scattered in short pieces; let "
+                 "neighbouring lanes use neighbouring elements");
+    return;
+  }
+  if (A.RecordBytes == *Stride && !A.Field.empty()) {
+    Finding.note(
+        A.Where,
+        "each lane uses '{0}' of its own '{1}', {2} from the next; keep "
+        "each field in an array of its own",
+        A.Field, A.Record, bytesText(*Stride));
+    return;
+  }
+  if (A.ElementBytes == *Stride) {
+    Finding.note(
+        A.Where,
+        "each lane moves its {0} in pieces of {1}; align the type to 8 or "
+        "16 bytes, or keep each field in an array of its own",
+        bytesText(*Stride), A.Worst.Lanes.Width);
+    return;
+  }
+  std::string Apart = "neighbouring lanes are " + bytesText(*Stride);
+  if (*Stride % A.ElementBytes == 0 && A.ElementBytes > 1)
+    Apart += llvm::formatv(" ({0:N} elements)", *Stride / A.ElementBytes);
+  if (A.IsContiguousInY)
+    Finding.note(
+        A.Where,
+        "{0} apart: threadIdx.x picks the row and threadIdx.y the column; "
+        "swap their roles, or go through a shared tile",
+        Apart);
+  else if (A.WalksInLoop)
+    Finding.note(
+        A.Where,
+        "{0} apart, each walking its own row; let the warp share a row, "
+        "or store the data transposed",
+        Apart);
+  else
+    Finding.note(A.Where, "{0} apart; let threadIdx.x step by one element",
+                 Apart);
+}
+
+void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
+  const Kernel &K = All.Kernels[Run.Kernel];
+  double Warps = double(volume(Run.Launch.Grid)) *
+                 llvm::divideCeil(volume(Run.Launch.Block), WarpSize);
+  const auto Reread = llvm::find_if(Run.Accesses, [&](const Access &A) {
+    return A.Worst.In == Space::Global && A.Worst.Op == Operation::Load &&
+           A.SharingWarps >= WarpsWorthATile &&
+           A.Requests >= ReuseWorthATile * Warps;
+  });
+  if (Reread == Run.Accesses.end() || !Run.Shared.empty())
+    return;
+  Draft Finding =
+      Out.report(Level::Note, "reread", {K.Where, K.Function},
+                 "{0} warps of each block read the same elements of {1} from "
+                 "global memory",
+                 Reread->SharingWarps, quoted(Reread->Name, "an array"));
+  Finding.note(Reread->Where, "a tile in shared memory would load them once");
+  Finding.launch(All, Run)->Evidence.Access = Reread->Worst;
+}
+
+} // namespace
+
+void checkUncoalescedAccess(const Facts &All, Findings &Out) {
+  for (const Wasteful &W : wastefulAccesses(All, Space::Global)) {
+    const Access &A = W.Made;
+    bool IsFree = isWholeRecord(A);
+    Draft Finding = Out.report(
+        W.Matters && !IsFree ? Level::Warning : Level::Note, "strided",
+        siteOf(A),
+        "uncoalesced access {0} {1}: {2} sectors a request where {3} would do "
+        "({4}x)",
+        gerundOf(A.Worst.Op), quoted(A.Name, "global memory"),
+        numberText(A.Actual / A.Requests), numberText(A.Ideal / A.Requests),
+        numberText(A.ratio()));
+    explain(Finding, A);
+    if (IsFree)
+      Finding.note(A.Where, "the warp uses the rest of each sector at once, so "
+                            "this costs little");
+    finish(Finding, All, W);
+    Finding->Evidence.Access->Remedied = packed(A.Worst.Lanes);
+  }
+  for (const Profile &Run : All.Profiles)
+    checkRereading(All, Run, Out);
+}
+
+} // namespace cudamem

@@ -1,0 +1,77 @@
+#include "checks/Waste.h"
+
+#include "analysis/hardware/Costs.h"
+#include "analysis/hardware/Lanes.h"
+
+namespace cudamem {
+namespace {
+
+constexpr double ShareThatMatters = 0.25;
+
+/// What the kernel's accesses to a space would cost if all were ideal.
+double idealTraffic(const Profile &Run, Space In) {
+  double Total = 0;
+  for (const Access &A : Run.Accesses)
+    if (A.Worst.In == In)
+      Total += A.Known != Basis::Unknown ? A.Ideal
+               : In == Space::Global     ? A.Requests * A.ElementBytes
+                                         : A.Requests;
+  return Total;
+}
+
+double wastedBytes(const Access &A) {
+  return (A.Actual - A.Ideal) * SectorBytes;
+}
+
+} // namespace
+
+std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
+  std::vector<Wasteful> Found;
+  std::map<std::pair<Place, Operation>, std::vector<Wasteful>> ByPlace;
+  for (const Profile &Run : All.Profiles) {
+    double Traffic = idealTraffic(Run, In);
+    for (const Access &A : Run.Accesses)
+      if (A.Worst.In == In && isWasteful(A.Actual, A.Ideal))
+        ByPlace[{A.Where, A.Worst.Op}].push_back(
+            {Run, A,
+             A.Condition.empty() &&
+                 A.Actual - A.Ideal >= ShareThatMatters * Traffic,
+             costOf(A.Worst.Lanes, In, A.Worst.Op)});
+  }
+  for (const auto &[Where, Runs] : ByPlace)
+    Found.push_back(*llvm::max_element(Runs, [](const auto &A, const auto &B) {
+      auto Rank = [](const Wasteful &W) {
+        return std::tuple(W.Matters, W.Made.Known == Basis::Exact,
+                          wastedBytes(W.Made));
+      };
+      return Rank(A) < Rank(B);
+    }));
+  return Found;
+}
+
+std::optional<int64_t> laneStride(const Request &R) {
+  std::map<int64_t, unsigned> Counts;
+  LaneMask Rest = R.Active & (R.Active - 1);
+  int64_t Previous = R.Addresses[firstLane(R.Active)];
+  for (unsigned Lane : lanes(Rest))
+    ++Counts[R.Addresses[Lane] - std::exchange(Previous, R.Addresses[Lane])];
+  for (auto [Stride, Count] : Counts)
+    if (Stride && Count * 4 >= laneCount(Rest) * 3)
+      return std::abs(Stride);
+  return std::nullopt;
+}
+
+void finish(Draft Finding, const Facts &All, const Wasteful &W) {
+  const Access &A = W.Made;
+  if (!A.Assumption.empty())
+    Finding->Message += ", assuming " + A.Assumption;
+  if (!A.Condition.empty())
+    Finding->Message += ", " + A.Condition;
+  if (A.Worst.Expression != A.Where)
+    Finding.note(A.Worst.Expression, "the access itself is here");
+  Finding->Waste = wastedBytes(A);
+  Finding->Evidence.Access = A.Worst;
+  Finding.launch(All, W.Run);
+}
+
+} // namespace cudamem

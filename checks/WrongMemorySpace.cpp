@@ -1,0 +1,87 @@
+#include "checks/Checks.h"
+
+namespace cudamem {
+namespace {
+
+void checkLaunch(const Facts &All, const Launch &L, Findings &Out) {
+  const std::string &Name = All.Kernels[L.Kernel].Name;
+  for (auto [Index, Passed] : llvm::enumerate(L.Buffers)) {
+    const Access *Use = All.useOf(L, Index);
+    if (!Use || (!Passed.Freed && !isPageable(Passed.Kind)))
+      continue;
+    std::string Subject = quoted(Passed.Name, "an argument");
+    if (Passed.Within)
+      Subject += ", found through " +
+                 quoted(L.Buffers[*Passed.Within].Name, "a table");
+    // A program that asks for the device's properties may have asked for HMM.
+    Level Severity = L.IsGuarded && !Passed.Freed ? Level::Note : Level::Error;
+    Draft Finding =
+        Passed.Freed
+            ? Out.report(Severity, "use-after-free", L.Chain.back(),
+                         "'{0}' uses {1} after it was freed", Name, Subject)
+            : Out.report(
+                  Severity, "host-memory-in-kernel", L.Chain.back(),
+                  "'{0}' dereferences {1}, which is {2}; that works only on "
+                  "systems with HMM or ATS",
+                  Name, Subject, memoryText(Passed));
+    Finding.step(Passed.Allocated, "allocated here")
+        .step(Passed.Freed, "freed here")
+        .calls(L.Chain)
+        .step(Use->Where, "the kernel uses it here");
+    Finding->Evidence.Launch = All.witnessFor(L);
+  }
+}
+
+llvm::StringRef sideText(const Misuse &M) {
+  return isOnDevice(M.Target.Kind) ? "the host" : "the device";
+}
+
+llvm::StringRef freeFor(const Buffer &B) {
+  if (B.Kind == Storage::Pinned)
+    return "use cudaFreeHost";
+  if (B.Kind == Storage::Heap)
+    return B.Allocator == "new" ? "use delete" : "use free";
+  return B.Allocator.empty() ? "it needs no freeing" : "use cudaFree";
+}
+
+std::optional<Draft> report(const Misuse &M, Findings &Out) {
+  const CallStep &At = M.Chain.back();
+  std::string Subject = quoted(M.Target.Name, "a buffer");
+  std::string Memory = memoryText(M.Target);
+  switch (M.Kind) {
+  case MisuseKind::HostDereference:
+    return Out.report(Level::Error, "device-memory-on-host", At,
+                      "host code dereferences {0}, which is {1}", Subject,
+                      Memory);
+  case MisuseKind::CopyKind:
+    return Out.report(Level::Error, "copy-kind", At,
+                      "'{0}' is told that its {1} is on {2}, but {3} is {4}",
+                      M.Callee, M.IsSource ? "source" : "destination",
+                      sideText(M), Subject, Memory);
+  case MisuseKind::WrongFree:
+    return Out.report(Level::Error, "wrong-free", At,
+                      "'{0}' cannot free {1}, which is {2}; {3}", M.Callee,
+                      Subject, Memory, freeFor(M.Target));
+  case MisuseKind::UseAfterFree:
+    return Out.report(Level::Error, "use-after-free", At,
+                      "{0} uses {1} after it was freed",
+                      quoted(M.Callee, "host code"), Subject);
+  case MisuseKind::CopyOverrun:
+    break;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void checkWrongMemorySpace(const Facts &All, Findings &Out) {
+  for (const Launch &L : All.Launches)
+    checkLaunch(All, L, Out);
+  for (const Misuse &M : All.Misuses)
+    if (std::optional<Draft> Finding = report(M, Out))
+      Finding->step(M.Target.Allocated, "allocated here")
+          .step(M.Freed, "freed here")
+          .calls(M.Chain);
+}
+
+} // namespace cudamem
