@@ -13,7 +13,7 @@ const char *__asan_default_options(void) {
 }
 ]])
   add_library(cudamem-sanitizer-defaults OBJECT ${defaults})
-  link_libraries(cudamem-sanitizer-defaults $<TARGET_OBJECTS:cudamem-sanitizer-defaults>)
+  link_libraries(cudamem-sanitizer-defaults)
 endif()
 
 if(CUDAMEM_FUZZ)
