@@ -18,6 +18,9 @@ struct Definition {
   Place Name, Whole;
   /// It holds something that Clang marked as broken, perhaps without an error.
   bool IsBroken = false;
+
+  const FunctionDecl &written() const { return *Versions.front(); }
+  bool isKernel() const { return written().hasAttr<CUDAGlobalAttr>(); }
 };
 
 Place placeOf(const ASTContext &AST, SourceRange Range) {
@@ -93,11 +96,62 @@ private:
   Definition *Current = nullptr;
 };
 
-std::string located(const Place &Where, const ParseError &Error) {
-  if (!Where.Line)
-    return Error.Message;
-  return llvm::formatv("{0} ({1}:{2})", Error.Message,
-                       llvm::sys::path::filename(Where.File), Where.Line);
+/// An error at its place.
+struct Cause {
+  const ParseError &Error;
+  Place Where;
+  bool IsInDeviceCode = false;
+
+  std::string text() const {
+    if (!Where.Line)
+      return Error.Message;
+    return llvm::formatv("{0} ({1}:{2})", Error.Message,
+                         llvm::sys::path::filename(Where.File), Where.Line);
+  }
+};
+
+/// Names the first of \p Functions and counts the others.
+std::string nameAndCount(ArrayRef<const Definition *> Functions) {
+  std::string Text = "'" + Functions.front()->written().getNameAsString() + "'";
+  return Functions.size() == 1
+             ? Text
+             : llvm::formatv("{0} and {1} more", Text, Functions.size() - 1);
+}
+
+/// Lists the errors outside device code. One line stands for all the ordinary
+/// ones, which mostly share a cause.
+void listOtherErrors(ArrayRef<Cause> Causes,
+                     ArrayRef<const Definition *> HostFunctions,
+                     std::vector<Skipped> &Skips) {
+  bool HasListedHost = false;
+  for (const auto &[Error, Where, IsInDeviceCode] : Causes) {
+    if (Error.Is == ParseError::MissingHeader)
+      Skips.push_back(
+          {Where,
+           Error.Message +
+               "; give its folder with '-- -I DIR', or the build's with -p"});
+    else if (Error.Is == ParseError::Fatal)
+      Skips.push_back(
+          {Where, "the rest of the file was not analysed: " + Error.Message});
+    else if (!IsInDeviceCode && !std::exchange(HasListedHost, true))
+      Skips.push_back(
+          {Where, (HostFunctions.empty()
+                       ? "a declaration"
+                       : "host code in " + nameAndCount(HostFunctions)) +
+                      " was not analysed: " + Error.Message});
+  }
+}
+
+/// The first of \p Causes within \p D, or null.
+const Cause *claim(const Definition &D, llvm::MutableArrayRef<Cause> Causes) {
+  const Cause *First = nullptr;
+  for (Cause &C : Causes) {
+    if (!contains(D.Whole, C.Where))
+      continue;
+    C.IsInDeviceCode |= isDeviceCode(D.written());
+    First = First ? First : &C;
+  }
+  return First;
 }
 
 StringRef textOf(const ASTContext &AST, const FunctionDecl &Function) {
@@ -112,86 +166,59 @@ StringRef textOf(const ASTContext &AST, const FunctionDecl &Function) {
 Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors) {
   if (Errors.empty())
     return;
-  std::vector<Place> Places;
+  std::vector<Cause> Causes;
   for (const ParseError &Error : Errors)
-    Places.push_back(placeOf(AST, Error.Where));
-  std::string FirstCause = located(Places.front(), Errors.front());
-  std::vector<bool> IsListed(Errors.size());
-  std::vector<const Definition *> HostFunctions;
-  std::string DamagedText;
+    Causes.push_back({Error, placeOf(AST, Error.Where)});
 
   DefinitionFinder Definitions(AST);
-  for (const auto &[Location, D] : Definitions.Found) {
-    std::string Cause;
-    FunctionDecl &Function = *D.Versions.front();
-    bool IsDevice = isDeviceCode(Function);
-    for (auto [I, Where] : llvm::enumerate(Places)) {
-      if (!contains(D.Whole, Where))
-        continue;
-      IsListed[I] = IsListed[I] || IsDevice;
-      if (Cause.empty())
-        Cause = located(Where, Errors[I]);
-    }
-    if (Cause.empty() && !D.IsBroken)
+  std::vector<const Definition *> HostFunctions;
+  // Device functions are grouped by the error's message.
+  std::map<std::string,
+           std::pair<const Cause *, std::vector<const Definition *>>>
+      Helpers;
+  std::string DamagedText;
+  for (const Definition &D : llvm::make_second_range(Definitions.Found)) {
+    const Cause *Own = claim(D, Causes);
+    if (!Own && !D.IsBroken)
       continue;
     Ranges.push_back(D.Whole);
-    DamagedText += textOf(AST, Function);
-    if (!IsDevice) {
+    DamagedText += textOf(AST, D.written());
+    if (!isDeviceCode(D.written())) {
       HostFunctions.push_back(&D);
       continue;
     }
-    Skips.push_back(
-        {D.Name,
-         llvm::formatv(
-             "{0} '{1}' was not analysed: {2}",
-             Function.hasAttr<CUDAGlobalAttr>() ? "kernel" : "device function",
-             Function.getNameAsString(), Cause.empty() ? FirstCause : Cause)});
+    const Cause &Why = Own ? *Own : Causes.front();
+    if (D.isKernel())
+      Skips.push_back({D.Name, "kernel " + nameAndCount(&D) +
+                                   " was not analysed: " + Why.text()});
+    else
+      Helpers.insert({Why.Error.Message, {&Why, {}}})
+          .first->second.second.push_back(&D);
     for (FunctionDecl *Version : D.Versions)
       Version->setBody(nullptr);
   }
+  for (const auto &[Why, Functions] : llvm::make_second_range(Helpers))
+    Skips.push_back(
+        {Functions.front()->Name, "device function " + nameAndCount(Functions) +
+                                      " was not analysed: " + Why->text()});
+  listOtherErrors(Causes, HostFunctions, Skips);
 
-  HostCodeLost = !HostFunctions.empty();
-  bool IsCutShort = false, HasListedRest = false;
-  for (auto [I, Error] : llvm::enumerate(Errors)) {
-    if (Error.Is == ParseError::MissingHeader) {
-      Skips.push_back(
-          {Places[I],
-           Error.Message +
-               "; give its folder with '-- -I DIR', or the build's with -p"});
-    } else if (Error.Is == ParseError::Fatal) {
-      Skips.push_back({Places[I], "the rest of the file was not analysed: " +
-                                      Error.Message});
-      IsCutShort = true;
-    } else if (IsListed[I]) {
-      continue;
-    } else if (!std::exchange(HasListedRest, true)) {
-      // One line stands for all host errors, which mostly share a cause.
-      std::string What =
-          HostFunctions.empty()
-              ? "a declaration"
-              : "host code in '" +
-                    HostFunctions.front()->Versions.front()->getNameAsString() +
-                    "'";
-      if (HostFunctions.size() > 1)
-        What += llvm::formatv(" and {0} more", HostFunctions.size() - 1);
-      Skips.push_back(
-          {Places[I], What + " was not analysed: " + Error.Message});
-    }
-    HostCodeLost = true;
-  }
-
-  const SourceManager &Sources = AST.getSourceManager();
+  bool IsCutShort = llvm::any_of(
+      Errors, [](const ParseError &E) { return E.Is == ParseError::Fatal; });
+  HostCodeLost = IsCutShort || !HostFunctions.empty() ||
+                 !llvm::all_of(Causes, std::mem_fn(&Cause::IsInDeviceCode));
   for (const auto &[Location, D] : Definitions.Found) {
-    const FunctionDecl &Pattern = *D.Versions.front();
-    std::string Name = Pattern.getNameAsString();
-    if (Pattern.hasAttr<CUDAGlobalAttr>() && D.Versions.size() == 1 &&
-        Pattern.isTemplated() && Pattern.hasBody() &&
-        (IsCutShort || (HostCodeLost && Sources.isInMainFile(Location)) ||
-         StringRef(DamagedText).contains(Name)))
-      Templates.push_back(
-          {D.Name, llvm::formatv("kernel '{0}' was not analysed: an error may "
-                                 "have kept it from being instantiated: {1}",
-                                 Name, FirstCause)});
+    if (!D.isKernel() || D.Versions.size() > 1 || !D.written().isTemplated() ||
+        !D.written().hasBody())
+      continue;
+    // Most templates in a header are unused with or without errors.
+    if (IsCutShort ||
+        (HostCodeLost && AST.getSourceManager().isInMainFile(Location)) ||
+        StringRef(DamagedText).contains(D.written().getNameAsString()))
+      Templates.push_back({D.Name, "kernel " + nameAndCount(&D) +
+                                       " was not analysed: an error may have "
+                                       "kept it from being instantiated: " +
+                                       Causes.front().text()});
   }
 }
 

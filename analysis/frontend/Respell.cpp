@@ -110,6 +110,22 @@ void separateOperands(Tokens Rest) {
   }
 }
 
+bool startsLine(StringRef Before, StringRef Token) {
+  StringRef Gap(Before.end(), Token.begin() - Before.end());
+  return Gap.contains('\n') && !Gap.contains('\\');
+}
+
+/// `#define UNROLL #pragma unroll` works because nvcc reads its preprocessor's
+/// output again.
+void wrapPragma(Tokens Rest) {
+  size_t Last = 1;
+  while (Last + 1 < Rest.size() && !startsLine(Rest[Last], Rest[Last + 1]))
+    ++Last;
+  StringRef Text(Rest[0].begin(), Rest[Last].end() - Rest[0].begin());
+  if (Text.consume_front("#pragma ") && !Text.contains('\n'))
+    overwrite(Rest[0].begin(), ("__PRGM(" + Text + ")").str());
+}
+
 bool isWord(StringRef Token) {
   return llvm::isAlnum(Token.front()) || Token.front() == '_';
 }
@@ -200,6 +216,9 @@ void respellForClang(llvm::MutableArrayRef<char> Bytes) {
       joinLaunch(Rest);
     } else if (Token == "asm" || Token == "__asm" || Token == "__asm__") {
       separateOperands(Rest);
+    } else if (Token == "#" && I >= 2 && All[I - 2] == "define" &&
+               Rest.size() > 1 && !startsLine(Before, Token)) {
+      wrapPragma(Rest);
     } else if (Token == "alignas") {
       hoistAlignment(All, I);
     } else if (Token == "=" && Before == "]") {

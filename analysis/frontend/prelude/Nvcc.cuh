@@ -51,6 +51,8 @@ const __device__ int warpSize = 32;
 
 // What the front end puts before bare braces in a launch.
 typedef dim3 $;
+// What it puts for a `#pragma` in the body of a macro.
+#define __PRGM(...) _Pragma(#__VA_ARGS__)
 
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("managed")))

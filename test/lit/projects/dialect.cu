@@ -35,6 +35,10 @@ __global__ void assembly(unsigned *p) {
   asm("mov.u32 %0, %laneid; mov.u32 %1, 0;" : "=r"(lane) "=r"(zero));
 #pragma unroll
   *p = lane + zero;
+#define UNROLL #pragma unroll 2 // Not a directive.
+  UNROLL
+  for (int i = 0; i < 2; ++i)
+    *p += i;
 }
 
 int hostOnly();

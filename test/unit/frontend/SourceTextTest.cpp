@@ -28,7 +28,8 @@ TEST(Respell, RewritesNvccSpellings) {
 TEST(Respell, LeavesOtherCodeAlone) {
   for (const char *Text :
        {"friend O &operator<< <A<B<C>> >(O &);", "// k << <1, 2>> >();",
-        "puts(\"k << <1, 2>> >()\");", "if (texture < n && a > b) f();",
+        "#define A\n#pragma once", "puts(\"k << <1, 2>> >()\");",
+        "if (texture < n && a > b) f();",
         "template <class T> struct texture; texture<int> t;",
         "k<<<f(a, {1, 2}), 1>>>();",
         "template <class T, int n> int a[n] = {0};",
