@@ -27,6 +27,11 @@ llvm::Error write(llvm::StringRef Path, bool Colour, const Results &Run,
   return writeWholeFile(Path, Text);
 }
 
+void logSkips(const Results &Run, const CommandLine &Line) {
+  llvm::errs().enable_colors(wantsColour(Line, llvm::errs()));
+  writeSkipsText(Run, Line.Selection.ShowNotes, llvm::errs());
+}
+
 } // namespace
 
 llvm::Error deliver(const Results &Run, const CommandLine &Line) {
@@ -43,8 +48,7 @@ llvm::Error deliver(const Results &Run, const CommandLine &Line) {
           write("-", Colour, Run, isText(Log) ? writeFindingsText : Log.Write))
     return Failure;
 
-  llvm::errs().enable_colors(wantsColour(Line, llvm::errs()));
-  writeSkipsText(Run, Line.Selection.ShowNotes, llvm::errs());
+  logSkips(Run, Line);
   bool SawNothing = Run.Shown.Units.empty() && !Run.Shown.isComplete();
   if (SawNothing || !isText(Log))
     return llvm::Error::success();
@@ -53,7 +57,7 @@ llvm::Error deliver(const Results &Run, const CommandLine &Line) {
 
 llvm::Error deliverDiff(const EditSet &Edits, const Results &Run,
                         const CommandLine &Line) {
-  writeSkipsText(Run, /*AlsoUnused=*/false, llvm::errs());
+  logSkips(Run, Line);
   writeSummaryText(Run, llvm::errs());
   return write(Line.OutputFile.empty() ? "-" : Line.OutputFile,
                /*Colour=*/false, Run,
