@@ -47,6 +47,18 @@ bool contains(const Place &Outer, const Place &Inner) {
          Start <= std::pair(Outer.EndLine, Outer.EndColumn);
 }
 
+/// Clang goes on with a guess, such as `int`, for a type that had an error.
+bool isBroken(QualType Type) {
+  if (Type.isNull())
+    return false;
+  if (const auto *Alias = Type->getAs<TypedefType>();
+      Alias && Alias->getDecl()->isInvalidDecl())
+    return true;
+  const RecordDecl *Record =
+      Type->getPointeeOrArrayElementType()->getAsRecordDecl();
+  return Record && Record->isInvalidDecl();
+}
+
 class DefinitionFinder : public DynamicRecursiveASTVisitor {
 public:
   explicit DefinitionFinder(ASTContext &AST) : AST(AST) {
@@ -88,7 +100,16 @@ private:
 
   bool VisitExpr(Expr *E) override {
     if (Current)
-      Current->IsBroken |= E->containsErrors();
+      Current->IsBroken |= E->containsErrors() || isBroken(E->getType());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *E) override {
+    const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
+    if (Current && Variable)
+      Current->IsBroken |=
+          Variable->isInvalidDecl() ||
+          (Variable->hasInit() && Variable->getInit()->containsErrors());
     return true;
   }
 
