@@ -83,6 +83,8 @@ void addWitness(Record &Probe, const Finding &F, const Method &M,
   addLines(Probe, "finding", F.Where, Tree);
   if (W.Launch && W.Launch->Site)
     addLines(Probe, "launch", *W.Launch->Site, Tree);
+  else if (F.Kind == "ping-pong" && W.Copy && W.Copy->Other)
+    addLines(Probe, "launch", *W.Copy->Other, Tree);
   if (W.Launch && M.Action != "observe" && F.Kind != "constant-size")
     addLaunch(Probe, *W.Launch,
               W.SharedSize ? W.SharedSize->DynamicBytes

@@ -82,7 +82,8 @@ void describeCopyEnd(Record &Event, const std::string &End, const Region &R) {
   if (!Bytes)
     return;
   Event.add(End + "Content", std::hash<std::string>()(*Bytes));
-  size_t Period = std::min<size_t>(Bytes->size(), 8);
+  // A multiple of the size of every scalar and vector type.
+  size_t Period = std::min<size_t>(Bytes->size(), 96);
   Event.add(End + "Constant",
             std::equal(Bytes->begin() + Period, Bytes->end(), Bytes->begin()));
 }

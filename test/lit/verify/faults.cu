@@ -1,0 +1,24 @@
+// REQUIRES: verify, nvcc, gpu
+//
+// A kernel that hangs or faults costs only its own verdict.
+//
+// RUN: not cudamem-lint --verify --verify-timeout=3 %s | FileCheck %s
+
+__global__ void waits(volatile int *flag, float *out) {
+  while (!*flag) {
+  }
+  out[threadIdx.x * 32] = 1;
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} inconclusive: the probe ran past the time limit
+}
+
+__global__ void traps(const int *ready, float *out) {
+  if (!*ready)
+    __trap();
+  out[threadIdx.x * 32] = 1;
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} inconclusive: the kernel failed with
+}
+
+__global__ void works(float *out) {
+  out[threadIdx.x * 32] = 1;
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: 32 sectors
+}
