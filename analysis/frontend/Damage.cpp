@@ -61,7 +61,10 @@ bool isBroken(QualType Type) {
 
 class DefinitionFinder : public DynamicRecursiveASTVisitor {
 public:
-  explicit DefinitionFinder(ASTContext &AST) : AST(AST) {
+  DefinitionFinder(ASTContext &AST, ArrayRef<ParseError> Errors) : AST(AST) {
+    for (const ParseError &Error : Errors)
+      if (Error.Where.isValid())
+        ErrorLines.insert(lineOf(Error.Where));
     ShouldVisitTemplateInstantiations = true;
     TraverseAST(AST);
   }
@@ -104,16 +107,22 @@ private:
     return true;
   }
 
+  /// A constant whose value had an error bears no mark of it.
   bool VisitDeclRefExpr(DeclRefExpr *E) override {
-    const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
-    if (Current && Variable)
+    if (Current && isa<VarDecl, EnumConstantDecl>(E->getDecl()))
       Current->IsBroken |=
-          Variable->isInvalidDecl() ||
-          (Variable->hasInit() && Variable->getInit()->containsErrors());
+          ErrorLines.contains(lineOf(E->getDecl()->getLocation()));
     return true;
   }
 
+  std::pair<FileID, unsigned> lineOf(SourceLocation Where) const {
+    FullSourceLoc Full =
+        AST.getFullLoc(AST.getSourceManager().getExpansionLoc(Where));
+    return {Full.getFileID(), Where.isValid() ? Full.getLineNumber() : 0};
+  }
+
   ASTContext &AST;
+  llvm::DenseSet<std::pair<FileID, unsigned>> ErrorLines;
   Definition *Current = nullptr;
 };
 
@@ -191,7 +200,7 @@ Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors) {
   for (const ParseError &Error : Errors)
     Causes.push_back({Error, placeOf(AST, Error.Where)});
 
-  DefinitionFinder Definitions(AST);
+  DefinitionFinder Definitions(AST, Errors);
   std::vector<const Definition *> HostFunctions;
   // Device functions are grouped by the error's message.
   std::map<std::string,
