@@ -154,6 +154,10 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
       L.Bits > 0 && R.Bits > 0 && L.Bits > LargestStandIn / R.Bits &&
       L.Symbol && R.Symbol)
     Result.Bits = LargestStandIn;
+  // What is divided by so large a constant is far larger than its stand-in.
+  if (Op == Operator::Divide && Type.Kind == ValueKind::Integer && !R.Symbol &&
+      R.Bits >= TypicalSize && L.Bits >= TypicalSize && Result.Bits <= 2)
+    Result.Bits = TypicalSize / 4;
   Result.Symbol = Names.combine(Op, L, R, Type);
 }
 

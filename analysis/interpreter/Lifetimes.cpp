@@ -136,8 +136,8 @@ void Interpreter::destroy(const Value &Address, QualType Type,
 void Interpreter::destroyParts(const CXXRecordDecl *Record) {
   if (Record->isUnion())
     return;
-  for (const FieldDecl *Field :
-       llvm::reverse(llvm::to_vector(Record->fields())))
+  auto Fields = llvm::to_vector(Record->fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
     destroy(advance(Top->This, Types.offset(Field)), Field->getType(),
             Top->CallSite);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Record->bases()))

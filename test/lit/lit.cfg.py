@@ -19,6 +19,14 @@ config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cach
 for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+# %check(NAME flags...): the file's findings of one check are just those it expects.
+config.substitutions.append(
+    (
+        r"%check\(([\w-]+)([^)]*)\)",
+        r"cudamem-lint --all --fail-on=never --checks=\1 %s \2"
+        r" | FileCheck %s --implicit-check-not='[\1]'",
+    )
+)
 config.substitutions.append(("%root", config.project_source_dir))
 
 for program in ("nvcc", "nvim", "pre-commit", "actionlint"):

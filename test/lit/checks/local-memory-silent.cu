@@ -1,0 +1,25 @@
+// RUN: %check(local-memory)
+// CHECK: 3 kernels analysed
+
+__global__ void unrolled(float *x, int n) {
+  float sums[4][4] = {};
+  for (int k = 0; k < n; ++k)
+    for (int i = 0; i < 16; ++i)
+      sums[i / 4][i % 4] += x[k + i];
+  x[threadIdx.x] = sums[0][0] + sums[3][3];
+}
+
+__device__ float pick(const float *values, int index) { return values[index]; }
+
+__global__ void constantArgument(float *x) {
+  float pair[8] = {x[0], x[1]};
+  x[threadIdx.x] = pick(pair, 1);
+}
+
+__global__ void guardedUnroll(float *x, int n) {
+  float window[8];
+  for (int k = 0; k < 8; ++k)
+    if (k < n)
+      window[k] = x[k];
+  x[threadIdx.x] = window[0];
+}
