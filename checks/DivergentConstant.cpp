@@ -18,8 +18,7 @@ void checkDivergentConstant(const Facts &All, Findings &Out) {
   for (const Wasteful &W : wastefulAccesses(All, Space::Constant)) {
     const Access &A = W.Made;
     const LaunchWitness &Launch = W.Run.Launch;
-    double Warps = double(volume(Launch.Grid)) *
-                   llvm::divideCeil(volume(Launch.Block), WarpSize);
+    double Warps = warpsOf(Launch);
     bool IsCostly =
         A.ratio() >= (A.Requests >= LoopRequests * Warps ? CostlyInLoop
                                                          : CostlyAnywhere) &&

@@ -73,8 +73,7 @@ void explain(Draft &Finding, const Access &A) {
 
 void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
   const Kernel &K = All.Kernels[Run.Kernel];
-  double Warps = double(volume(Run.Launch.Grid)) *
-                 llvm::divideCeil(volume(Run.Launch.Block), WarpSize);
+  double Warps = warpsOf(Run.Launch);
   const auto Reread = llvm::find_if(Run.Accesses, [&](const Access &A) {
     return A.Worst.In == Space::Global && A.Worst.Op == Operation::Load &&
            A.SharingWarps >= WarpsWorthATile &&

@@ -12,7 +12,7 @@ constexpr double ShareThatMatters = 0.25;
 double idealTraffic(const Profile &Run, Space In) {
   double Total = 0;
   for (const Access &A : Run.Accesses)
-    if (A.Worst.In == In)
+    if (A.Worst.In == In && !A.IsAlternative)
       Total += A.Known != Basis::Unknown ? A.Ideal
                : In == Space::Global     ? A.Requests * A.ElementBytes
                                          : A.Requests;

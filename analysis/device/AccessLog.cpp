@@ -146,6 +146,7 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
                              LaneMask Active, const Circumstances &Now) {
   AccessRecord &R = Records[Record];
   Signature = mix(Signature, Record);
+  R.IsEverTaken |= !Now.Contradicted;
   if ((Address.Unknown & Active) && !Address.Alike) {
     R.UnknownRequests += Now.Weight;
     return nullptr;

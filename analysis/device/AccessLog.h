@@ -72,6 +72,8 @@ struct AccessRecord : AccessSource {
   /// Those that were overruled to get here at all.
   StandInSet Contradicted = 0;
   bool IsEverLikely = false, IsEverCertain = false;
+  /// The stand-ins lead here, not just a look at a branch's other side.
+  bool IsEverTaken = false;
 
   unsigned RunBytes = 0;
   bool RunFillsSectors = false, WalksInLoop = false;

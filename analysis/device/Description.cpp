@@ -49,7 +49,7 @@ void describeField(Program &Source, const Expr *E, Access &Out) {
 
 unsigned sharingWarps(const AccessRecord &R, const KernelInput &Input) {
   size_t Same = llvm::count(R.Openings, R.Openings.empty() ? 0 : R.Openings[0]);
-  size_t Warps = llvm::divideCeil(volume(Input.Launch.Block), WarpSize);
+  size_t Warps = warpsOf(Input.Launch.Block);
   return Same > 1 ? Warps * Same / R.Openings.size() : 0;
 }
 
@@ -73,6 +73,7 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   Access Out{Source.Where.of(R.Reported), baseName(R.Reported)};
   Out.Worst = witnessOf(Run, R, Issued.Worst);
   Out.ElementBytes = R.Width;
+  Out.IsAlternative = !R.IsEverTaken;
   if (R.Variable && (Out.Name.empty() || R.Reported != R.Expression))
     Out.Name = Run.Objects.find(R.Variable)->Declaration->getNameAsString();
   Out.Function = plainName(R.Function);
@@ -85,9 +86,11 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   if (R.StandIns || Run.Input.AssumedBlockAxes || !R.IsEverLikely ||
       !R.IsEverCertain || R.UnknownRequests)
     Out.Known = Basis::Assumed;
-  Out.Requests = Issued.Requests;
-  Out.Actual = Issued.Actual;
-  Out.Ideal = Issued.Ideal;
+  // One warp looked at such a branch, where all would take it.
+  double Scale = Out.IsAlternative ? warpsOf(Run.Input.Launch) : 1;
+  Out.Requests = Issued.Requests * Scale;
+  Out.Actual = Issued.Actual * Scale;
+  Out.Ideal = Issued.Ideal * Scale;
   Out.Patterns = Issued.Patterns;
   Out.SharingWarps = sharingWarps(R, Run.Input);
   if (!isWasteful(Out.Actual, Out.Ideal))

@@ -58,9 +58,13 @@ std::vector<std::pair<LaneUse, LaneUse>> Hazards::races() const {
         if (W == Written.end() || (W->second.Warps & 1U << U.Made.By.Warp))
           continue;
         const Use &Write = *W->second.First;
-        if (Reported.insert({Write.Record, U.Record}).second)
-          Found.push_back({{Write.Record, W->second.Lane, Write.Made},
-                           {U.Record, Lane, U.Made}});
+        LaneUse First{Write.Record, W->second.Lane, Write.Made};
+        LaneUse Second{U.Record, Lane, U.Made};
+        // Of two stores, the later one in the code is the one that overwrites.
+        if (U.Op == Operation::Store && Second.Record < First.Record)
+          std::swap(First, Second);
+        if (Reported.insert({First.Record, Second.Record}).second)
+          Found.emplace_back(First, Second);
         break;
       }
     }

@@ -13,7 +13,7 @@ namespace {
 void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
               bool SkipFirst) {
   const Shape &Block = Run.Input.Launch.Block;
-  unsigned Warps = llvm::divideCeil(volume(Block), WarpSize);
+  unsigned Warps = warpsOf(Block);
   Count = std::clamp<uint64_t>(Count, 1, Warps);
   unsigned First = SkipFirst;
   if (Count == First)
@@ -44,7 +44,7 @@ void runLaunch(Warp &Run, uint64_t Effort) {
   uint64_t Each = Affordable / std::min<uint64_t>(Blocks, 3);
   if (!Affordable) {
     // One more warp, from the middle, stands for all the others.
-    double Warps = llvm::divideCeil(volume(Run.Input.Launch.Block), WarpSize);
+    double Warps = warpsOf(Run.Input.Launch.Block);
     if (Blocks * Warps > 1)
       Run.run({{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
                unsigned(Warps / 2),

@@ -49,6 +49,9 @@ struct Access {
   AccessWitness Worst;
   Basis Known = Basis::Exact;
   double Requests = 0, Actual = 0, Ideal = 0;
+  /// It runs only for other values than the assumed ones, in place of other
+  /// code.
+  bool IsAlternative = false;
   /// One request of each lane pattern.
   std::vector<WeightedRequest> Patterns;
   /// An index into `Profile::Shared`.

@@ -10,6 +10,14 @@ inline uint64_t volume(const Shape &S) {
   return llvm::SaturatingMultiply<uint64_t>(uint64_t(S[0]) * S[1], S[2]);
 }
 
+inline unsigned warpsOf(const Shape &Block) {
+  return llvm::divideCeil(volume(Block), WarpSize);
+}
+
+inline double warpsOf(const LaunchWitness &Launch) {
+  return double(volume(Launch.Grid)) * warpsOf(Launch.Block);
+}
+
 /// The `threadIdx` of a lane: warps take consecutive threads, x fastest.
 inline Shape threadAt(const Shape &Block, unsigned Warp, unsigned Lane) {
   unsigned Rank = Warp * WarpSize + Lane;

@@ -15,7 +15,7 @@ ObjectId HostThread::soleObject(const Value &Address) {
 
 void HostThread::recordWrite(ObjectId Id, const Extent &Range) {
   noteThreadUse(Id, true);
-  Cuda.noteWrite(Id);
+  Cuda.noteWrite(Id, Side::Host);
   if (uint32_t Previous = read(Id).Version)
     write(Id).Version = Past.add({Previous, Range});
 }
@@ -124,7 +124,7 @@ void HostThread::copyValues(const Value &To, const Value &From,
     markRead(Id);
   if (Target) {
     noteThreadUse(Target, true);
-    Cuda.noteWrite(Target);
+    Cuda.noteWrite(Target, By);
   }
   bool IsPlaced = Target && !To.Symbol;
   if (IsPlaced && Origin && !From.Symbol && Bytes.isConstant())

@@ -77,7 +77,7 @@ void HostThread::markWritten(ObjectId Id, Side By) {
   if (!O || O->Ignored)
     return;
   noteThreadUse(Id, true);
-  Cuda.noteWrite(Id);
+  Cuda.noteWrite(Id, By);
   eraseCells(Id, -ToTheEnd, 2 * ToTheEnd);
   write(Id).Version = 0;
 }

@@ -95,7 +95,7 @@ public:
   void checkCopy(const CopyRequest &Request, const Value &Pointer,
                  bool IsSource);
   void noteRead(llvm::ArrayRef<uint32_t> Copies);
-  void noteWrite(ObjectId Id);
+  void noteWrite(ObjectId Id, Side By);
   bool hasCopies() const { return !Copies.empty(); }
   /// Work is being recorded into a graph, to run at other times.
   bool IsCapturing = false;
@@ -199,7 +199,8 @@ private:
   size_t FirstCopy = 0;
   std::vector<CopyState> Copies;
   llvm::DenseMap<const clang::Expr *, unsigned> LastCopyAt;
-  llvm::SmallSetVector<ObjectId, 4> WrittenForeign;
+  /// What each side wrote through the pointers of an unseen caller.
+  llvm::SmallSetVector<ObjectId, 4> ForeignOnHost, ForeignOnDevice;
 };
 
 } // namespace cudamem

@@ -97,9 +97,13 @@ void Runtime::noteRead(ArrayRef<uint32_t> Read) {
   }
 }
 
-void Runtime::noteWrite(ObjectId Id) {
-  if (Id >= FirstLastingObject && H->Objects.find(Id)->Kind == Storage::Foreign)
-    WrittenForeign.insert(Id);
+void Runtime::noteWrite(ObjectId Id, Side By) {
+  if (Id < FirstLastingObject || H->Objects.find(Id)->Kind != Storage::Foreign)
+    return;
+  if (By != Side::Device)
+    ForeignOnHost.insert(Id);
+  if (By != Side::Host)
+    ForeignOnDevice.insert(Id);
 }
 
 void Runtime::judge(Copy &Made, const CopyState &State) {
@@ -144,14 +148,16 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
       Last && Last->Fill && State.Sent)
     Made.FilledAt = H->Source.Where.of(Last->Fill);
 
-  auto IsShared = [&](ObjectId Id) {
+  auto MayOverlap = [&](ObjectId Id, bool IsOnDevice) {
     const Object *O = H->Objects.find(Id);
-    return O && (O->Kind == Storage::Foreign || O->Escaped);
+    return O && O->Kind != Storage::Constant &&
+           (O->Kind == Storage::Foreign || O->Escaped) &&
+           llvm::any_of(IsOnDevice ? ForeignOnDevice : ForeignOnHost,
+                        [&](ObjectId Written) { return Written != Id; });
   };
-  Made.AssumesDistinctPointers = (IsShared(Target) || IsShared(Origin)) &&
-                                 llvm::any_of(WrittenForeign, [&](ObjectId Id) {
-                                   return Id != Target && Id != Origin;
-                                 });
+  bool IsUpload = Made.Way == Direction::HostToDevice;
+  Made.AssumesDistinctPointers =
+      MayOverlap(Target, IsUpload) || MayOverlap(Origin, !IsUpload);
 
   if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
     const CopyState &Before = stateOf(Last->second);

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import lit.formats
+import lit.TestingConfig
 
 config.name = "cudamem-lint"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -23,10 +24,13 @@ for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"):
 config.substitutions.append(
     (
         r"%check\(([\w-]+)([^)]*)\)",
-        r"cudamem-lint --all --fail-on=never --checks=\1 %s \2"
-        r" | FileCheck %s --implicit-check-not='[\1]'",
+        lit.TestingConfig.SubstituteCaptures(
+            r"cudamem-lint --all --fail-on=never --checks=\1 %s \2"
+            r" | FileCheck %s --implicit-check-not='[\1]'"
+        ),
     )
 )
+config.substitutions.append(("%cxx", config.compiler))
 config.substitutions.append(("%root", config.project_source_dir))
 
 for program in ("nvcc", "nvim", "pre-commit", "actionlint"):

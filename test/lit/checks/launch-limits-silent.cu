@@ -1,4 +1,4 @@
-// RUN: echo 'device-memory-budget: 1GiB' > %t.yaml
+// RUN: echo 'device-memory: 1 GiB' > %t.yaml
 // RUN: %check(launch-limits --config=%t.yaml)
 // CHECK: 2 kernels analysed
 

@@ -1,4 +1,4 @@
-// RUN: echo 'device-memory-budget: 1GiB' > %t.yaml
+// RUN: echo 'device-memory: 1 GiB' > %t.yaml
 // RUN: %check(launch-limits --config=%t.yaml)
 
 __constant__ float small[1000];

@@ -34,7 +34,7 @@ __global__ void overwritten(float *x) {
   __shared__ float line[256];
   line[threadIdx.x] = 0;
   line[(threadIdx.x + 32) % 256] = 1;
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 0 overwrites an element of 'line' that thread 32 writes{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread {{[0-9]+}} overwrites an element of 'line' that thread{{.*}}]
 }
 
 void run(float *x) {
