@@ -14,6 +14,18 @@ SourceFile::SourceFile(std::string Contents) : Text(std::move(Contents)) {
   for (size_t I = 0; I < Text.size(); ++I)
     if (Text[I] == '\n' || (Text[I] == '\r' && Text[I + 1] != '\n'))
       LineStarts.push_back(I + 1);
+
+  auto IsAscii = [](char C) { return llvm::isASCII(C); };
+  size_t Total = 0;
+  for (llvm::StringRef Left = withoutByteOrderMark(Text); !Left.empty();) {
+    Left = Left.drop_while(IsAscii);
+    llvm::StringRef Run = Left.take_until(IsAscii);
+    Left = Left.drop_front(Run.size());
+    llvm::SmallVector<llvm::UTF16, 64> Units;
+    llvm::convertUTF8ToUTF16String(validText(Run), Units);
+    Total += Run.size() - Units.size();
+    Surplus[Run.end() - Text.data()] = Total;
+  }
 }
 
 size_t SourceFile::startOf(unsigned Line) const {
@@ -63,9 +75,12 @@ unsigned SourceFile::shownColumn(unsigned Line, unsigned Column) const {
 }
 
 unsigned SourceFile::utf16Column(unsigned Line, unsigned Column) const {
-  llvm::SmallVector<llvm::UTF16, 128> Units;
-  llvm::convertUTF8ToUTF16String(validText(before(Line, Column)), Units);
-  return Units.size() + 1;
+  auto UnitsBefore = [&](const char *Position) {
+    size_t Offset = Position - Text.data();
+    return Offset - std::prev(Surplus.upper_bound(Offset))->second;
+  };
+  llvm::StringRef Prefix = before(Line, Column);
+  return UnitsBefore(Prefix.end()) - UnitsBefore(Prefix.begin()) + 1;
 }
 
 Sources::Sources(const std::map<std::string, std::string> &Unsaved) {

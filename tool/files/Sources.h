@@ -42,6 +42,9 @@ private:
 
   std::string Text;
   std::vector<size_t> LineStarts;
+  /// At the end of each run of non-ASCII text, how many more bytes than UTF-16
+  /// units have gone by. It keeps columns cheap on very long lines.
+  std::map<size_t, size_t> Surplus{{0, 0}};
 };
 
 class Sources {

@@ -132,7 +132,8 @@ Array diagnostics(const DocumentView &Seen) {
   return All;
 }
 
-llvm::json::Value hover(const DocumentView &Seen, lsp::Position Cursor) {
+llvm::json::Value hover(const DocumentView &Seen, lsp::Position Cursor,
+                        bool AsMarkdown) {
   std::vector<const AccessFigures *> Accesses = innermostAccesses(Seen, Cursor);
   if (Accesses.empty())
     return nullptr;
@@ -144,12 +145,15 @@ llvm::json::Value hover(const DocumentView &Seen, lsp::Position Cursor) {
   std::string Text;
   for (const AccessFigures *Access :
        llvm::ArrayRef(Accesses).take_front(MaxHoverEntries))
-    Text += "```text\n" + describe(Seen, *Access) + "```\n";
+    Text += AsMarkdown ? "```text\n" + describe(Seen, *Access) + "```\n"
+                       : describe(Seen, *Access);
   if (Accesses.size() > MaxHoverEntries)
     Text += llvm::formatv("and {0} more, none costlier\n",
                           Accesses.size() - MaxHoverEntries);
-  return Object{{"contents", Object{{"kind", "markdown"}, {"value", Text}}},
-                {"range", rangeOf(Seen, Accesses.front()->Where)}};
+  return Object{
+      {"contents", Object{{"kind", AsMarkdown ? "markdown" : "plaintext"},
+                          {"value", Text}}},
+      {"range", rangeOf(Seen, Accesses.front()->Where)}};
 }
 
 bool isShownOn(const DocumentView &Seen, const Finding &Found,

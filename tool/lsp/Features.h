@@ -19,7 +19,8 @@ struct DocumentView {
 llvm::json::Array diagnostics(const DocumentView &Seen);
 
 /// The figures and lane map of the innermost access at \p Cursor, or null.
-llvm::json::Value hover(const DocumentView &Seen, llvm::lsp::Position Cursor);
+llvm::json::Value hover(const DocumentView &Seen, llvm::lsp::Position Cursor,
+                        bool AsMarkdown);
 
 /// Whether the diagnostic of \p Found is on one of the \p Selected lines.
 bool isShownOn(const DocumentView &Seen, const Finding &Found,

@@ -18,6 +18,19 @@ bool fromJSON(const llvm::json::Value &, Anything &, llvm::json::Path) {
   return true;
 }
 
+struct Client {
+  bool ReadsMarkdown = false;
+};
+
+bool fromJSON(const llvm::json::Value &Json, Client &Peer, llvm::json::Path) {
+  const Object *Level = Json.getAsObject();
+  for (llvm::StringRef Key : {"capabilities", "textDocument", "hover"})
+    Level = Level ? Level->getObject(Key) : nullptr;
+  const auto *Formats = Level ? Level->getArray("contentFormat") : nullptr;
+  Peer.ReadsMarkdown = Formats && llvm::is_contained(*Formats, "markdown");
+  return true;
+}
+
 /// LLVM's own struct insists on fields that are of no use here.
 struct ActionRequest {
   lsp::TextDocumentIdentifier Document;
@@ -50,7 +63,8 @@ public:
   bool wasShutDown() const { return WasShutDown; }
 
 private:
-  void initialize(const Anything &, Reply Send) {
+  void initialize(const Client &Caller, Reply Send) {
+    Peer = Caller;
     EngineOptions Options = Line.Engine;
     Options.IsServer = true;
     auto Tool = Linter::create(Line, std::move(Options));
@@ -120,8 +134,9 @@ private:
 
   void onHover(const lsp::TextDocumentPositionParams &Params, Reply Send) {
     ask(Params.textDocument.uri, std::move(Send),
-        [Cursor = Params.position](AnalysedDocument &Document) {
-          return hover(Document.view(), Cursor);
+        [Cursor = Params.position,
+         AsMarkdown = Peer.ReadsMarkdown](AnalysedDocument &Document) {
+          return hover(Document.view(), Cursor, AsMarkdown);
         });
   }
 
@@ -134,6 +149,7 @@ private:
 
   const CommandLine &Line;
   lsp::MessageHandler &Messages;
+  Client Peer;
   std::optional<OpenDocuments> Open;
   bool WasShutDown = false;
 };

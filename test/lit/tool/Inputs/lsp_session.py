@@ -76,6 +76,7 @@ assert {each["location"]["uri"] for each in conflict["relatedInformation"]} == {
 
 # Hover, on a faulty access, a sound one and neither.
 figures = hover(at(5, 16))["contents"]["value"]
+assert "```" not in figures  # This client did not ask for Markdown.
 assert "32.0x" in figures and "bank    00000000" in figures and "fixed   01234567" in figures
 assert "global store of 'out' in turn: 1.0x" in hover(at(5, 7))["contents"]["value"]
 assert hover(at(5, 14)) is None
