@@ -3,6 +3,8 @@
 #include "analysis/frontend/SourceFiles.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 
 using namespace clang;
 
@@ -31,12 +33,17 @@ void markSharedVariables(Decl &D) {
   }
 }
 
-class SourceConsumer : public ASTConsumer {
+class SourceConsumer : public SemaConsumer {
 public:
   SourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled)
       : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled) {}
 
+  void InitializeSema(Sema &S) override { Semantics = &S; }
+
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    // These would be searched for breaches of the device's rules, which cost no
+    // code, and each would be loaded from a precompiled header to that end.
+    Semantics->DeclsToCheckForDeferredDiags.clear();
     llvm::append_range(Parsed, Group);
     return !Cancelled || !*Cancelled;
   }
@@ -95,6 +102,7 @@ private:
 
   std::vector<std::string> LibraryDirs;
   const std::atomic<bool> *Cancelled;
+  Sema *Semantics = nullptr;
   std::vector<Decl *> Parsed;
   unsigned Classes = 0;
 };

@@ -2,7 +2,7 @@
 #define CUDAMEM_ANALYSIS_FRONTEND_SOURCECONSUMER_H
 
 #include "analysis/frontend/ParseSetup.h"
-#include "clang/Sema/SemaConsumer.h"
+#include "clang/AST/ASTConsumer.h"
 
 #include <atomic>
 

@@ -38,7 +38,8 @@ public:
 private:
   struct Project {
     ProjectTree Tree;
-    /// The files that include each name, by its last component.
+    /// The files that include each name, by its last component: among the CUDA
+    /// files, and among headers too.
     std::optional<llvm::StringMap<std::vector<llvm::StringRef>>> Includers[2];
   };
 

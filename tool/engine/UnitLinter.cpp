@@ -110,6 +110,10 @@ void keepOnly(Report &Result, const std::set<std::string> &Files) {
   llvm::erase_if(Result.Accesses,
                  [&](const AccessFigures &A) { return IsOutside(A.Where); });
   llvm::erase_if(Result.Kernels, IsOutside);
+  // A loss in the includer may be why a kernel was not reached.
+  llvm::erase_if(Result.Skips, [&](const Skipped &S) {
+    return !S.Lost && IsOutside(S.Where);
+  });
 }
 
 } // namespace
