@@ -1,5 +1,6 @@
 #include "analysis/frontend/Compilation.h"
 
+#include "analysis/frontend/Layer.h"
 #include "analysis/frontend/SourceConsumer.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -92,7 +93,7 @@ withBuiltInFiles(const ParseInput &Input) {
   for (const PreludeFile &File : preludeFiles())
     Add(inPreludeDir(File.Name), File.Text);
   for (auto [Index, Bytes] : llvm::enumerate(Input.Start.Layers))
-    Add(layerPath(Index), Bytes);
+    Add(layerPath(Index), precompiledHeaderOf(Bytes));
   auto All =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Input.Files);
   All->pushOverlay(BuiltIn);

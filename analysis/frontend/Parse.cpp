@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/Compilation.h"
 #include "analysis/frontend/Damage.h"
+#include "analysis/frontend/Layer.h"
 #include "clang/AST/ASTConsumer.h"
 
 using namespace clang;
@@ -9,22 +10,14 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-class AnalysingConsumer : public ASTConsumer {
+class CallingConsumer : public ASTConsumer {
 public:
-  AnalysingConsumer(const ParseErrors &Errors, Analyser Analyse,
-                    std::optional<Report> &Result)
-      : Errors(Errors), Analyse(Analyse), Result(Result) {}
-
-  void HandleTranslationUnit(ASTContext &AST) override {
-    Damage Lost(AST, Errors.all());
-    Result = Analyse(AST, Lost.reachesHostCode());
-    Lost.applyTo(*Result);
-  }
+  explicit CallingConsumer(std::function<void(ASTContext &)> Call)
+      : Call(std::move(Call)) {}
+  void HandleTranslationUnit(ASTContext &AST) override { Call(AST); }
 
 private:
-  const ParseErrors &Errors;
-  Analyser Analyse;
-  std::optional<Report> &Result;
+  std::function<void(ASTContext &)> Call;
 };
 
 } // namespace
@@ -32,8 +25,13 @@ private:
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse) {
   ParseErrors Errors;
   std::optional<Report> Result;
-  compile(Input, TU_Complete, Errors, [&](CompilerInstance &) {
-    return std::make_unique<AnalysingConsumer>(Errors, Analyse, Result);
+  compile(Input, TU_Complete, Errors, [&](CompilerInstance &Compiler) {
+    return std::make_unique<CallingConsumer>([&](ASTContext &AST) {
+      AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
+      Damage Lost(AST, Errors.all());
+      Result = Analyse(AST, Lost.reachesHostCode());
+      Lost.applyTo(*Result);
+    });
   });
   if (Result)
     return std::move(*Result);

@@ -40,8 +40,9 @@ struct ParseInput {
 using Analyser =
     llvm::function_ref<Report(clang::ASTContext &, bool HostCodeLost)>;
 
-/// Parses the input and gives it to \p Analyse. The report also lists what
-/// parse errors took, and has no finding inside code that had one.
+/// Parses the input and gives it to \p Analyse, with the user's declarations as
+/// its traversal scope. The report also lists what parse errors took, and has
+/// no finding inside code that had one.
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse);
 
 /// Makes the next layer from the input. Fails if an error there could matter

@@ -1,4 +1,5 @@
 #include "analysis/frontend/Compilation.h"
+#include "analysis/frontend/Layer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -31,26 +32,44 @@ private:
   bool &AllGuarded;
 };
 
+class LayerWriter : public PCHGenerator {
+public:
+  LayerWriter(CompilerInstance &Compiler, const ParseErrors &Errors,
+              std::optional<std::string> &Layer)
+      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
+                     "", std::make_shared<PCHBuffer>(),
+                     Compiler.getCodeGenOpts(), {},
+                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
+        Errors(Errors), Layer(Layer) {}
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    if (!Errors.all().empty())
+      return;
+    PCHGenerator::HandleTranslationUnit(AST);
+    if (hasEmittedPCH())
+      Layer = makeLayer({getPCH().data(), getPCH().size()}, getWriter(), AST);
+  }
+
+private:
+  const ParseErrors &Errors;
+  std::optional<std::string> &Layer;
+};
+
 } // namespace
 
 std::optional<std::string> precompile(const ParseInput &Input,
                                       bool NeedsGuards) {
   ParseErrors Errors;
   bool AllGuarded = true;
-  auto Buffer = std::make_shared<PCHBuffer>();
+  std::optional<std::string> Layer;
   compile(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<GuardWatcher>(PP, AllGuarded));
-    return std::make_unique<PCHGenerator>(
-        PP, Compiler.getModuleCache(), "", "", Buffer,
-        Compiler.getCodeGenOpts(),
-        ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
-        /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false);
+    return std::make_unique<LayerWriter>(Compiler, Errors, Layer);
   });
-  if (!Buffer->IsComplete || !Errors.all().empty() ||
-      (NeedsGuards && !AllGuarded))
-    return std::nullopt;
-  return std::string(Buffer->Data.data(), Buffer->Data.size());
+  if (NeedsGuards && !AllGuarded)
+    Layer.reset();
+  return Layer;
 }
 
 } // namespace cudamem

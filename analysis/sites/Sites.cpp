@@ -107,7 +107,7 @@ Sites findSites(ASTContext &AST) {
   MatchFinder Finder;
   Matches.addTo(Finder);
   llvm::DenseSet<const Decl *> Seen;
-  for (const Decl *TopLevel : AST.getTranslationUnitDecl()->decls())
+  for (const Decl *TopLevel : AST.getTraversalScope())
     visitUserDeclarations(TopLevel, AST.getSourceManager(), [&](const Decl *D) {
       if (isa<FunctionDecl, VarDecl>(D) && Seen.insert(D).second)
         Finder.match(*D, AST);

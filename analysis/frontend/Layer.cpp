@@ -1,0 +1,58 @@
+#include "analysis/frontend/Layer.h"
+
+#include "clang/Serialization/ASTReader.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/EndianStream.h"
+
+using namespace clang;
+namespace endian = llvm::support::endian;
+
+namespace cudamem {
+namespace {
+
+constexpr size_t WordBytes = sizeof(uint64_t);
+
+/// Those that were parsed, and not loaded.
+auto parsedUserDeclarations(const ASTContext &AST) {
+  return llvm::make_filter_range(
+      AST.getTranslationUnitDecl()->noload_decls(), [&](const Decl *D) {
+        return !D->isFromASTFile() && D->getLocation().isValid() &&
+               !AST.getSourceManager().isInSystemHeader(D->getLocation());
+      });
+}
+
+} // namespace
+
+std::string makeLayer(StringRef Header, ASTWriter &Writer,
+                      const ASTContext &AST) {
+  std::string List;
+  llvm::raw_string_ostream Out(List);
+  endian::Writer Words(Out, llvm::endianness::little);
+  for (const Decl *D : parsedUserDeclarations(AST))
+    Words.write<uint64_t>(Writer.getDeclID(D).getRawValue());
+  Words.write<uint64_t>(Header.size());
+  return llvm::join_items("", Header, List);
+}
+
+StringRef precompiledHeaderOf(StringRef Layer) {
+  return Layer.take_front(endian::read64le(Layer.end() - WordBytes));
+}
+
+std::vector<Decl *> userDeclarations(CompilerInstance &Compiler,
+                                     ArrayRef<StringRef> Layers) {
+  std::vector<Decl *> All;
+  for (auto [Index, Layer] : llvm::enumerate(Layers)) {
+    ASTReader &Reader = *Compiler.getASTReader();
+    // Clang lists the layer that it was given first, then the one below.
+    serialization::ModuleFile &File =
+        Reader.getModuleManager()[Layers.size() - 1 - Index];
+    for (const char *Word = precompiledHeaderOf(Layer).end();
+         Word < Layer.end() - WordBytes; Word += WordBytes)
+      All.push_back(Reader.GetLocalDecl(
+          File, LocalDeclID::get(Reader, File, endian::read64le(Word))));
+  }
+  llvm::append_range(All, parsedUserDeclarations(Compiler.getASTContext()));
+  return All;
+}
+
+} // namespace cudamem

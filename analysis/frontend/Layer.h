@@ -1,0 +1,30 @@
+// A layer is a precompiled header followed by a list of the user's top-level
+// declarations in it. Without the list, finding those would load every
+// declaration of the libraries, which takes longer than parsing most files.
+
+#ifndef CUDAMEM_ANALYSIS_FRONTEND_LAYER_H
+#define CUDAMEM_ANALYSIS_FRONTEND_LAYER_H
+
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace clang {
+class ASTWriter;
+} // namespace clang
+
+namespace cudamem {
+
+/// \p Header is what \p Writer wrote for \p AST.
+std::string makeLayer(llvm::StringRef Header, clang::ASTWriter &Writer,
+                      const clang::ASTContext &AST);
+
+llvm::StringRef precompiledHeaderOf(llvm::StringRef Layer);
+
+/// The top-level declarations outside system headers, in order, of a parse that
+/// started from \p Layers.
+std::vector<clang::Decl *>
+userDeclarations(clang::CompilerInstance &Compiler,
+                 llvm::ArrayRef<llvm::StringRef> Layers);
+
+} // namespace cudamem
+
+#endif
