@@ -163,6 +163,7 @@ void compile(const ParseInput &Input, TranslationUnitKind Kind,
       DisableValidationForModuleKind::PCH;
   Preprocessing.AllowPCHWithCompilerErrors = true;
   Preprocessing.WriteCommentListToPCH = false;
+  Preprocessing.GeneratePreamble = Kind == TU_Prefix;
 
   auto Compiler = std::make_unique<CompilerInstance>(Invocation);
   Compiler->setVirtualFileSystem(withBuiltInFiles(Input));

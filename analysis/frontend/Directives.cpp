@@ -52,6 +52,7 @@ IncludeBlock findIncludeBlock(StringRef Text) {
 
   IncludeBlock Block, SoFar{.Shared = ""};
   int Depth = 0;
+  StringRef PossibleGuard;
   bool HasNewInclude = false, IsLeading = true;
   Next();
   while (Token.is(clang::tok::hash)) {
@@ -63,6 +64,10 @@ IncludeBlock findIncludeBlock(StringRef Text) {
     StringRef Line(First.begin(), Last.end() - First.begin());
     bool Opens = Name.starts_with("if"), Includes = Name == "include";
     Depth += Opens - (Name == "endif");
+    // The file's own include guard stays open, and Clang carries that over.
+    if (Depth == 1 && Name == "define" && Last == PossibleGuard)
+      Depth = 0;
+    PossibleGuard = Name == "ifndef" && SoFar.Shared == "" ? Last : "";
     HasNewInclude |= Includes;
     bool IsOnce = Name == "pragma" && Last == "once";
     std::optional<Include> Literal =

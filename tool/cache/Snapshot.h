@@ -13,7 +13,7 @@ namespace cudamem {
 class Snapshot {
 public:
   explicit Snapshot(const std::map<std::string, std::string> &Unsaved)
-      : Files(sourceFiles(Unsaved)) {}
+      : Files(sourceFiles(Unsaved)), HasUnsaved(!Unsaved.empty()) {}
 
   /// Those of \p Needs that differ now, as they are now.
   Dependencies changes(const Dependencies &Needs);
@@ -21,6 +21,7 @@ public:
   bool isAmong(llvm::StringRef Path, const Dependencies &Needs);
 
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+  const bool HasUnsaved;
 
 private:
   Fingerprint fingerprint(llvm::StringRef Path);

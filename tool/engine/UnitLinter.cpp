@@ -64,6 +64,8 @@ std::string reportKey(const Job &Work) {
 
 std::optional<Report> cachedReport(StringRef Key, const Run &Shared,
                                    Dependencies &Needs) {
+  if (!Shared.CachesReports)
+    return std::nullopt;
   std::optional<CacheEntry> Entry = Shared.Disk.get(Key);
   if (!Entry || !Shared.Now.changes(Entry->Needs).empty())
     return std::nullopt;
@@ -122,9 +124,13 @@ llvm::Expected<Outcome> lintUnit(const Job &Work, const Run &Shared) {
   Outcome Done;
   Dependencies Needs;
   std::string Key = reportKey(Work);
-  if (std::optional<Report> Cached = Shared.CachesReports
-                                         ? cachedReport(Key, Shared, Needs)
-                                         : std::nullopt) {
+  std::optional<Report> Cached = cachedReport(Key, Shared, Needs);
+  if (!Cached && Shared.Now.HasUnsaved) {
+    // The report of the file on disk will be wanted again.
+    Key = cacheKey({"unsaved", Key});
+    Cached = cachedReport(Key, Shared, Needs);
+  }
+  if (Cached) {
     Done.Result = std::move(*Cached);
   } else {
     if (llvm::Error Failure = parseAndAnalyse(Work, Shared, Needs, Done.Took)

@@ -67,6 +67,8 @@ TEST(IncludeBlock, EndsAtTheLastIncludeOutsideConditions) {
             "#if A\n#include <a>\n#endif");
   EXPECT_EQ(blockOf("#include <a>\n#if A\n#include <b>\nint x;\n#endif"),
             "#include <a>");
+  EXPECT_EQ(blockOf("#ifndef G\n#define G\n#include <a>\nint x;\n#endif"),
+            "#ifndef G\n#define G\n#include <a>");
   EXPECT_EQ(blockOf("#line 7\n#include <a>\n"), "");
 }
 
