@@ -237,6 +237,8 @@ void describeLaunch(Record &Event, const CUpti_CallbackData &Data,
 
 void enterDriver(Call &C, const std::string &Name,
                  const CUpti_CallbackData &Data) {
+  if (Name == "cuMemAllocManaged")
+    reserveManaged(parameters<cuMemAllocManaged_params>(Data).bytesize);
   if (C.Event.Tag == "copy" && !C.Event.has("bytes") &&
       Name.rfind("cuMemcpy", 0) == 0) {
     // Every copy of one range starts with its destination and its source.
@@ -275,7 +277,8 @@ void CUPTIAPI onCall(void *, CUpti_CallbackDomain Domain, CUpti_CallbackId,
     ++Captures;
   if (!Enters && Name == "cuStreamEndCapture")
     --Captures;
-  if (Captures > 0 || (isEventLogFull() && Name != "cudaMallocManaged"))
+  if ((Captures > 0 || isEventLogFull()) &&
+      Name.find("llocManaged") == std::string::npos)
     return;
   C.IsObserving = true;
   if (Domain == CUPTI_CB_DOMAIN_RUNTIME_API)

@@ -84,10 +84,16 @@ void markSites(const std::vector<Site> &Sites, const Record &Probe,
   bool HasExactLine = false;
   for (size_t Index = 0; Index < Sites.size(); ++Index) {
     const Site &S = Sites[Index];
-    if (S.Operation != Probe.text(Which + "Operation") ||
-        (S.Space != Space && S.Space != TraceSpace::Generic) ||
+    if ((S.Space != Space && S.Space != TraceSpace::Generic) ||
         (IsNamed && !S.Variable.empty() && !isOfVariable(S, Variable)))
       continue;
+    if (S.Operation != Probe.text(Which + "Operation")) {
+      // Of `+=` in a loop the compiler may keep only the load or the store.
+      if (Probe.text("action") == "count" &&
+          isOnLines(S.Instruction, Probe, Which, true))
+        Marks[Index].add(Which, false);
+      continue;
+    }
     Candidates.push_back(Index);
     HasExactLine |= isOnLines(S.Instruction, Probe, Which, false);
   }

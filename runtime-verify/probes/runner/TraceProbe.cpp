@@ -83,10 +83,9 @@ private:
     for (const Numbers &Block : Blocks)
       std::copy(Block.begin(), Block.end(), S.Blocks[S.BlockCount++]);
     // With all the shared memory there is, an overrun is recorded and no fault.
-    if (Action == "bounds")
-      L.SharedBytes =
-          describeGpu().number("sharedPerBlock") -
-          functionAttribute(Kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    L.SharedBytes =
+        describeGpu().number("sharedPerBlock") -
+        functionAttribute(Kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     optIn(Kernel, L.SharedBytes);
     DRIVER(cuMemsetD32)(Counts, 0, MostThreads + Sites.size());
     DRIVER(cuMemcpyHtoD)(State, &S, sizeof S);
