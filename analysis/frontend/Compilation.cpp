@@ -26,33 +26,17 @@ std::string layerPath(size_t Index) {
 /// The prelude, and not these arguments, tells the program its target.
 std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
   std::string Standard = "-std=gnu++" + std::to_string(Setup.Standard);
-  std::vector<const char *> Arguments = {"-triple",
-                                         "nvptx64-nvidia-cuda",
-                                         "-aux-triple",
-                                         LLVM_HOST_TRIPLE,
-                                         "-target-cpu",
-                                         "sm_90",
-                                         "-target-feature",
-                                         "+ptx88",
-                                         "-target-sdk-version=12.9",
-                                         "-x",
-                                         "cuda",
-                                         "-fcuda-is-device",
-                                         "-fgpu-rdc",
-                                         Standard.c_str(),
-                                         "-fgnuc-version=4.2.1",
-                                         "-fcxx-exceptions",
-                                         "-fexceptions",
-                                         "-fbracket-depth",
-                                         "8192",
-                                         "-fconstexpr-steps=33554432",
-                                         "-fno-spell-checking",
-                                         "-ftemplate-backtrace-limit=0",
-                                         "-fno-caret-diagnostics",
-                                         "-nostdsysteminc",
-                                         "-nobuiltininc",
-                                         "-Wno-everything",
-                                         "-fsyntax-only"};
+  std::vector<const char *> Arguments = {
+      "-triple", "nvptx64-nvidia-cuda", "-aux-triple", LLVM_HOST_TRIPLE,
+      "-target-cpu", "sm_90", "-target-feature", "+ptx88",
+      "-target-sdk-version=12.9", "-x", "cuda", "-fcuda-is-device",
+      // Mangles templates as nvcc does.
+      "-fclang-abi-compat=17", "-fgpu-rdc", Standard.c_str(),
+      "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions",
+      "-fbracket-depth", "8192", "-fconstexpr-steps=33554432",
+      "-fno-spell-checking", "-ftemplate-backtrace-limit=0",
+      "-fno-caret-diagnostics", "-nostdsysteminc", "-nobuiltininc",
+      "-Wno-everything", "-fsyntax-only"};
   DiagnosticOptions Options;
   DiagnosticsEngine Quiet(DiagnosticIDs::create(), Options,
                           new IgnoringDiagConsumer);

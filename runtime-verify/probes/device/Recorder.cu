@@ -35,14 +35,12 @@ __device__ __forceinline__ unsigned weightOf(unsigned Request) {
 
 } // namespace
 
-extern "C" __device__ void cudamemAdmitBlock() {
-  for (unsigned I = 0; I < CudamemTrace.BlockCount; ++I) {
-    const uint32_t *Block = CudamemTrace.Blocks[I];
-    if (Block[0] == blockIdx.x && Block[1] == blockIdx.y &&
-        Block[2] == blockIdx.z)
-      return;
-  }
-  leave();
+extern "C" __device__ uint32_t cudamemBlockIndex(unsigned Axis) {
+  return CudamemTrace.Blocks[blockIdx.x][Axis];
+}
+
+extern "C" __device__ uint32_t cudamemGridSize(unsigned Axis) {
+  return CudamemTrace.Grid[Axis];
 }
 
 extern "C" __device__ uint64_t cudamemOrSpare(uint64_t Pointer) {

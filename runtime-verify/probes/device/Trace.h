@@ -33,8 +33,8 @@ struct TraceState {
   uint32_t Capacity, Count;
   /// A site's requests past this many are sampled, ever more thinly.
   uint32_t Unsampled;
-  /// Other blocks leave at once.
-  uint32_t BlockCount, Blocks[MaxTracedBlocks][3];
+  /// Only the traced blocks are launched, each told that it has its place here.
+  uint32_t Grid[3], Blocks[MaxTracedBlocks][3];
   /// Threads leave once they have run this long.
   unsigned long long StartTime, Nanoseconds;
   uint32_t CutShort;

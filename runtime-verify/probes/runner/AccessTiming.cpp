@@ -13,6 +13,8 @@ constexpr int64_t ReplayThreads = 256;
 /// memory to outgrow the cache.
 constexpr int64_t ReplayBlocks = 2048, OnChipReplayBlocks = 8192;
 constexpr int64_t MaxReplayWidth = 16;
+/// Assumed grids may be too large to run whole.
+constexpr double MaxTimedThreads = 1 << 30;
 
 /// The witness's request if the kernel made it, or else the flagged line's most
 /// frequent one.
@@ -96,7 +98,10 @@ void timePattern(Gpu &G) {
 
 void timeAccess(Gpu &G, Launch &L) {
   Record Fixed = G.result("fixed");
-  if (Fixed.Tag.empty())
+  double Threads = 1;
+  for (size_t Axis = 0; Axis < 3; ++Axis)
+    Threads *= double(L.Grid[Axis] * L.Block[Axis]);
+  if (Fixed.Tag.empty() || Threads > MaxTimedThreads)
     return timePattern(G);
   auto Time = [&](CUfunction Kernel) {
     optIn(Kernel, L.SharedBytes);

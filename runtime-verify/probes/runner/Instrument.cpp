@@ -68,7 +68,23 @@ std::string recordSite(const Site &S, size_t Number) {
          ", %cudamemAt, %cudamemVariable); }\n";
 }
 
+std::string replaceGridRead(const PtxInstruction &I) {
+  const std::string &Special = I.Operands[1];
+  std::string Type = I.Opcode[0] == "cvt" ? I.Opcode[1] : I.Opcode.back();
+  return "\n{ .reg .b32 %cudamemValue;\ncall (%cudamemValue), " +
+         std::string(Special[1] == 'n' ? "cudamemGridSize"
+                                       : "cudamemBlockIndex") +
+         ", (" + std::to_string(Special.back() - 'x') + ");\n" +
+         (I.Guard.empty() ? "" : "@" + I.Guard) + " cvt.u" + Type.substr(1) +
+         ".u32 " + I.Operands[0] + ", %cudamemValue; }";
+}
+
 } // namespace
+
+bool readsGrid(const PtxInstruction &I) {
+  return I.Operands.size() == 2 && (I.Operands[1].rfind("%ctaid.", 0) == 0 ||
+                                    I.Operands[1].rfind("%nctaid.", 0) == 0);
+}
 
 std::string isolateKernel(const PtxModule &Module, const PtxFunction &Kernel) {
   return editKernel(Module, Kernel, {});
@@ -84,7 +100,8 @@ std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
   for (const auto &[End, Register] : Added.LoadedPointers)
     Insert(End,
            "\ncall (" + Register + "), cudamemOrSpare, (" + Register + ");");
-  Insert(Kernel.Body + 1, "\ncall cudamemAdmitBlock, ();\n");
+  for (const PtxInstruction &I : Added.GridReads)
+    Insert(I.End, replaceGridRead(I));
   for (size_t Number = 0; Number < Added.Sites.size(); ++Number)
     Insert(Added.Sites[Number].Instruction.Offset,
            recordSite(Added.Sites[Number], Number));

@@ -12,10 +12,13 @@ namespace cudamem {
 /// The module without its other kernels, which may not assemble.
 std::string isolateKernel(const PtxModule &Module, const PtxFunction &Kernel);
 
+/// Whether \p I reads `blockIdx` or `gridDim`.
+bool readsGrid(const PtxInstruction &I);
+
 struct Hooks {
   /// Recorded under their numbers, which are their places here.
   std::vector<Site> Sites;
-  std::vector<PtxInstruction> Barriers;
+  std::vector<PtxInstruction> Barriers, GridReads;
   /// As in `Site`. Null, as read from the probe's zeroed memory, is replaced by
   /// the address of a spare buffer.
   std::set<std::pair<size_t, std::string>> LoadedPointers;

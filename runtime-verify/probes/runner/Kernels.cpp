@@ -1,5 +1,6 @@
 #include "runtime-verify/probes/runner/Kernels.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cxxabi.h>
 
@@ -35,6 +36,18 @@ std::string demangle(const std::string &Symbol) {
   char *Text = abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr);
   std::string Name = Text ? Text : Symbol;
   std::free(Text);
+  // nvcc puts static functions in a namespace named after the file.
+  for (size_t At = Name.find("_INTERNAL_"); At < Name.size();
+       At = Name.find("_INTERNAL_"))
+    Name.erase(At, std::min(Name.find("::", At), Name.size()) + 2 - At);
+  // The demangler then prints its address as `&f`, and otherwise `&(f(int))`.
+  for (size_t At = Name.rfind("&("); At < Name.size(); At = Name.rfind("&(")) {
+    size_t End = At + 2;
+    for (int Depth = 1; Depth && End < Name.size(); ++End)
+      Depth += (Name[End] == '(') - (Name[End] == ')');
+    Name.replace(At + 1, End - At - 1,
+                 withoutSignature(Name.substr(At + 2, End - At - 3)));
+  }
   return Name;
 }
 

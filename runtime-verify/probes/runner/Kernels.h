@@ -8,7 +8,7 @@
 
 namespace cudamem {
 
-/// The symbol itself when it is not mangled.
+/// Alike for both compilers' symbols. One that is not mangled stays as it is.
 std::string demangle(const std::string &Symbol);
 
 /// The kernels that \p Symbol may stand for: one, unless they differ only in

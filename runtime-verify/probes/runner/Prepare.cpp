@@ -150,6 +150,8 @@ void prepareTrace(const Workspace &W, const PtxModule &Module,
       Sites.push_back(std::move(S));
     }
     for (const PtxInstruction &I : Body.Instructions) {
+      if (readsGrid(I))
+        Added.GridReads.push_back(I);
       BarrierKind Kind =
           Probe.text("action") == "race" ? barrierKind(I) : BarrierKind::None;
       if (Kind == BarrierKind::WholeBlock)

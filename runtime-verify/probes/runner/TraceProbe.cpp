@@ -80,8 +80,10 @@ private:
     S.Unsampled = Action == "count" ? UnsampledRequests : UINT32_MAX;
     S.Spare = Spare;
     S.Nanoseconds = TraceNanoseconds;
+    std::copy(L.Grid.begin(), L.Grid.end(), S.Grid);
+    L.Grid = {0, 1, 1};
     for (const Numbers &Block : Blocks)
-      std::copy(Block.begin(), Block.end(), S.Blocks[S.BlockCount++]);
+      std::copy(Block.begin(), Block.end(), S.Blocks[L.Grid[0]++]);
     // With all the shared memory there is, an overrun is recorded and no fault.
     L.SharedBytes =
         describeGpu().number("sharedPerBlock") -

@@ -117,6 +117,8 @@ TEST(Ptx, MatchesClangsNames) {
   EXPECT_THAT(findKernels(Module, "_ZN12_GLOBAL__N_13oneEv"),
               ElementsAre(&Module.functions()[1]));
   EXPECT_EQ(findKernels(Module, "_Z4eachIZ4mainEUliE4_EvT_").size(), 2U);
+  EXPECT_EQ(demangle("_Z1kIXadL_ZN13_INTERNAL_0_x2opEvEEEvv"),
+            demangle("_ZL1kIXadL_ZL2opvEEEvv"));
   EXPECT_THAT(findKernels(Module, "_Z4eachIiEvT_"), ElementsAre());
 }
 
