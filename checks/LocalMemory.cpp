@@ -5,6 +5,12 @@ namespace {
 
 constexpr uint64_t RegisterFileBytes = MaxThreadRegisters * 4;
 
+/// ptxas 13.0 often picks among a few registers with predicates: up to 9 floats
+/// for any index, and up to 16 for a loop counter.
+bool mayStayInRegisters(const LocalArray &Array) {
+  return Array.Bytes <= (Array.IsIndexedByLane ? 36 : 64);
+}
+
 } // namespace
 
 void checkLocalMemory(const Facts &All, Findings &Out) {
@@ -14,7 +20,7 @@ void checkLocalMemory(const Facts &All, Findings &Out) {
       Requests += A.Requests;
     for (const LocalArray &Array : Run.LocalArrays) {
       bool IsTooLarge = Array.Bytes > RegisterFileBytes;
-      if (!IsTooLarge && !Array.DynamicIndex)
+      if (!IsTooLarge && (!Array.DynamicIndex || mayStayInRegisters(Array)))
         continue;
       // It matters when it at least doubles the kernel's memory instructions.
       Draft Finding = Out.report(

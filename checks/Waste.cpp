@@ -7,6 +7,20 @@ namespace cudamem {
 namespace {
 
 constexpr double ShareThatMatters = 0.25;
+/// Lower, as the estimate of a kernel's work is rough.
+constexpr double ShareThatIsHidden = 0.1;
+constexpr double MildRatio = 2.5;
+/// Rows, tiles and swizzles have few distances between neighbouring lanes.
+constexpr size_t MaxRegularStrides = 12;
+
+/// How often each distance between neighbouring lanes occurs.
+std::map<int64_t, unsigned> laneStrides(const Request &R) {
+  std::map<int64_t, unsigned> Counts;
+  int64_t Previous = R.Addresses[firstLane(R.Active)];
+  for (unsigned Lane : lanes(R.Active & (R.Active - 1)))
+    ++Counts[R.Addresses[Lane] - std::exchange(Previous, R.Addresses[Lane])];
+  return Counts;
+}
 
 /// What the kernel's accesses to a space would cost if all were ideal.
 double idealTraffic(const Profile &Run, Space In) {
@@ -23,6 +37,30 @@ double wastedBytes(const Access &A) {
   return (A.Actual - A.Ideal) * SectorBytes;
 }
 
+/// Lanes in no order come from a hash or a permutation that is there by design.
+bool isScattered(const Request &R) {
+  std::map<int64_t, unsigned> Strides = laneStrides(R);
+  // Rows of a triangular matrix are all different, but they rise.
+  return Strides.size() > MaxRegularStrides && Strides.begin()->first < 0 &&
+         Strides.rbegin()->first > 0;
+}
+
+/// Whether the waste is lost among all else that the kernel does.
+bool isHidden(const Profile &Run, const Access &A) {
+  double Waste = A.Actual - A.Ideal;
+  if (A.Worst.In == Space::Global)
+    return Waste * ExpressionsPerSector < ShareThatIsHidden * Run.Work;
+  return A.Worst.In == Space::Shared && A.ratio() < MildRatio &&
+         Waste / PassesPerSector <
+             ShareThatMatters * idealTraffic(Run, Space::Global);
+}
+
+bool matters(const Profile &Run, const Access &A, double Traffic) {
+  return A.Condition.empty() &&
+         A.Actual - A.Ideal >= ShareThatMatters * Traffic &&
+         !A.IsLibraryState && !isScattered(A.Worst.Lanes) && !isHidden(Run, A);
+}
+
 } // namespace
 
 std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
@@ -33,9 +71,7 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
     for (const Access &A : Run.Accesses)
       if (A.Worst.In == In && isWasteful(A.Actual, A.Ideal))
         ByPlace[{A.Where, A.Worst.Op}].push_back(
-            {Run, A,
-             A.Condition.empty() &&
-                 A.Actual - A.Ideal >= ShareThatMatters * Traffic,
+            {Run, A, matters(Run, A, Traffic),
              costOf(A.Worst.Lanes, In, A.Worst.Op)});
   }
   for (const auto &[Where, Runs] : ByPlace)
@@ -50,13 +86,8 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
 }
 
 std::optional<int64_t> laneStride(const Request &R) {
-  std::map<int64_t, unsigned> Counts;
-  LaneMask Rest = R.Active & (R.Active - 1);
-  int64_t Previous = R.Addresses[firstLane(R.Active)];
-  for (unsigned Lane : lanes(Rest))
-    ++Counts[R.Addresses[Lane] - std::exchange(Previous, R.Addresses[Lane])];
-  for (auto [Stride, Count] : Counts)
-    if (Stride && Count * 4 >= laneCount(Rest) * 3)
+  for (auto [Stride, Count] : laneStrides(R))
+    if (Stride && Count * 4 >= (laneCount(R.Active) - 1) * 3)
       return std::abs(Stride);
   return std::nullopt;
 }

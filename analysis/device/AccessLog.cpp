@@ -186,16 +186,19 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
   return &Current;
 }
 
-void AccessLog::measureRun(size_t Index) {
+/// The bytes in a row that the first lane covers, with this and nearby
+/// requests.
+std::pair<int64_t, int64_t> AccessLog::runAround(size_t Index,
+                                                 bool OfAnyKind) const {
   const TraceEntry &Own = Trace[Index];
-  AccessRecord &R = Records[Own.Record];
+  const AccessRecord &R = Records[Own.Record];
   llvm::SmallVector<std::pair<int64_t, int64_t>> Pieces;
   size_t End = std::min(Trace.size(), Index + NearbyRequests);
   for (size_t Near = Index - std::min(Index, NearbyRequests); Near < End;
        ++Near) {
     const TraceEntry &Other = Trace[Near];
     if (Other.Pattern == Own.Pattern && Other.Interval == Own.Interval &&
-        Records[Other.Record].Op == R.Op)
+        (OfAnyKind || Records[Other.Record].Op == R.Op))
       Pieces.push_back({Other.Base, Other.Base + Records[Other.Record].Width});
   }
   llvm::sort(Pieces);
@@ -207,10 +210,20 @@ void AccessLog::measureRun(size_t Index) {
       Low = Begin;
     High = std::max(High, Past);
   }
+  return {Low, High};
+}
+
+void AccessLog::measureRun(size_t Index) {
+  const TraceEntry &Own = Trace[Index];
+  AccessRecord &R = Records[Own.Record];
+  auto [Low, High] = runAround(Index, false);
   for (int64_t Width : {8, 16})
     if (int64_t Chunk = Own.Base & -Width;
         Low <= Chunk && Chunk + Width <= High)
       R.FilledWidth = std::max<unsigned>(R.FilledWidth, Width);
+  // A sector that is written anyway is not loaded for nothing.
+  if (R.In == Space::Global && R.Op == Operation::Load)
+    std::tie(Low, High) = runAround(Index, true);
   if (High - Low > R.RunBytes) {
     R.RunBytes = High - Low;
     R.RunFillsSectors =

@@ -130,6 +130,7 @@ private:
   void addFused(AccessRecord &R, uint64_t Pattern, double Weight);
   void noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
                       bool IsWasteful);
+  std::pair<int64_t, int64_t> runAround(size_t Index, bool OfAnyKind) const;
   void measureRun(size_t Index);
 
   unsigned BlockWidth;

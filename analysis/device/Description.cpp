@@ -109,6 +109,9 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   if (R.IsAddress && Type->isPointerType())
     Type = Type->getPointeeType();
   Out.ElementBytes = std::max<int64_t>(Source.Types.size(Type), R.Width);
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  Out.IsLibraryState =
+      Record && Source.isInLibrary(Record) && Out.ElementBytes > SectorBytes;
   describeField(Source, R.Expression, Out);
   describeDoubt(Run, R, Out);
   return Out;
@@ -140,6 +143,7 @@ void describeLocalArrays(Warp &Run, Profile &Out) {
                          Source.Where.of(Array),
                          uint64_t(Source.Types.size(Array->getType()))};
     Described.Requests = Use.Requests;
+    Described.IsIndexedByLane = Use.IsIndexedByLane;
     if (Use.DynamicIndex)
       Described.DynamicIndex = Source.Where.of(Use.DynamicIndex);
     Out.LocalArrays.push_back(std::move(Described));
@@ -153,6 +157,7 @@ Profile describeRun(Warp &Run) {
   Out.Launch.Buffers = Run.Buffers;
   Out.BufferUses = Run.BufferRecords;
   Out.IsBlockAssumed = Run.Input.AssumedBlockAxes;
+  Out.Work = Run.Work;
   Out.RanOutOfSteps = Run.isSpent();
   llvm::SmallDenseMap<ObjectId, unsigned> Variables;
   for (const AccessRecord &R : Run.Log.Records) {

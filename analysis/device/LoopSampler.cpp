@@ -6,8 +6,6 @@
 
 #include "analysis/device/Warp.h"
 
-#include "llvm/Support/SaveAndRestore.h"
-
 using namespace clang;
 
 namespace cudamem {
@@ -115,11 +113,13 @@ bool LoopSampler::test() {
 }
 
 void LoopSampler::iterate(double Times) {
-  llvm::SaveAndRestore Weight(W.Weight, W.Weight * Times);
+  double Weight = W.Weight;
+  W.setWeight(Weight * Times);
   uint64_t Around = std::exchange(W.Log.Signature, 0);
   uint64_t Surprises = W.OpenBranches + W.Log.RecordPieces;
   W.Iteration = llvm::hash_combine(Outer, Index);
   W.runIteration(L, Exit);
+  W.setWeight(Weight);
   uint64_t Own = W.Log.Signature;
   IsSteady &= LastSignature.value_or(Own) == Own &&
               Surprises == W.OpenBranches + W.Log.RecordPieces;

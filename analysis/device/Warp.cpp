@@ -65,6 +65,11 @@ Value Warp::coordinate(Coordinates Which, unsigned Axis) {
                    UnsignedType);
 }
 
+void Warp::setWeight(double New) {
+  Work += Weight * (Steps - std::exchange(BookedSteps, Steps));
+  Weight = New;
+}
+
 void Warp::setCoordinates(Coordinates Which,
                           llvm::function_ref<Value(unsigned)> Of) {
   Builtins[Which] = newLocal(AST.UnsignedIntTy);
@@ -128,7 +133,7 @@ Value Warp::argumentFor(unsigned Index) {
 void Warp::run(const WarpPosition &Next, double Warps) {
   const LaunchWitness &Launch = Input.Launch;
   Position = Next;
-  Weight = Warps;
+  setWeight(Warps);
   Present = firstLanes(volume(Launch.Block) - Position.Warp * WarpSize);
   Now = {.Active = Spent ? 0 : Present};
   LastBarrier = 1;
@@ -161,6 +166,7 @@ void Warp::run(const WarpPosition &Next, double Warps) {
     Entry.Arguments.push_back(argumentFor(Index));
   runBody(Input.Kernel, Entry);
   Log.endWarp();
+  setWeight(1);
 }
 
 /// The values of a small constant, in an object of their own.
@@ -253,6 +259,7 @@ void Warp::subscripted(const ArraySubscriptExpr *E, const Value &Base,
     return;
   LocalArrayUse &Use = LocalArrays[Array];
   Use.Requests += Weight;
+  Use.IsIndexedByLane |= !Index.isUniform(Now.Active);
   if (Index.IsRuntime && !Use.DynamicIndex)
     Use.DynamicIndex = E;
 }

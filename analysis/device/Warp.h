@@ -46,6 +46,7 @@ struct KernelInput {
 /// What the run saw of one per-thread array.
 struct LocalArrayUse {
   const clang::Expr *DynamicIndex = nullptr;
+  bool IsIndexedByLane = false;
   double Requests = 0;
 };
 
@@ -68,6 +69,8 @@ public:
   llvm::MapVector<const clang::VarDecl *, LocalArrayUse> LocalArrays;
   /// Arrays of which some index runs past its own dimension.
   llvm::DenseSet<ObjectId> IndexedAcrossRows;
+  /// Interpreter steps, weighted as requests are.
+  double Work = 0;
   std::optional<unsigned> bufferOf(ObjectId Id) const;
 
   // For the library's models.
@@ -129,6 +132,8 @@ private:
   Value either(const Value &Likely, const Value &Other,
                bool EquallyLikely) override;
 
+  /// Books the steps taken so far at the old weight.
+  void setWeight(double New);
   void setCoordinates(Coordinates Which,
                       llvm::function_ref<Value(unsigned)> Of);
   Value argumentFor(unsigned Index);
@@ -158,6 +163,7 @@ private:
   uint64_t OpenBranches = 0;
   /// How many requests each one stands for.
   double Weight = 1;
+  uint64_t BookedSteps = 0;
   /// Names the iteration of every enclosing loop.
   uint64_t Iteration = 0;
   /// Names the last barrier, or is 0 when we lost count.

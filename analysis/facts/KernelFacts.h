@@ -58,6 +58,8 @@ struct Access {
   std::optional<unsigned> Variable;
 
   unsigned ElementBytes = 0;
+  /// The element is a library's struct, whose layout the user cannot change.
+  bool IsLibraryState = false;
   /// For `p[i].Field`: the struct and its size.
   std::string Field, Record;
   unsigned RecordBytes = 0;
@@ -102,6 +104,7 @@ struct LocalArray {
   uint64_t Bytes = 0;
   /// An index that only the running program knows.
   std::optional<Place> DynamicIndex;
+  bool IsIndexedByLane = false;
   /// Requests to it in the whole launch.
   double Requests = 0;
 };
@@ -118,6 +121,9 @@ struct Profile {
   std::vector<LocalArray> LocalArrays;
   /// For each buffer, an access that surely touches it.
   std::vector<std::optional<unsigned>> BufferUses;
+  /// The expressions that the launch's warps evaluate, as a measure of its
+  /// work.
+  double Work = 0;
   bool RanOutOfSteps = false;
 };
 

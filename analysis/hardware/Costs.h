@@ -18,6 +18,11 @@ constexpr unsigned CheapLoadRecordBytes = 64;
 /// Stores are free up to 16 bytes, and take 4.6 times as long at 32.
 constexpr unsigned CheapStoreRecordBytes = 17;
 
+/// An H100 moves 73 sectors, makes 220 passes over shared memory and issues 900
+/// warp instructions in a nanosecond. An instruction is about five expressions.
+constexpr double PassesPerSector = 3;
+constexpr double ExpressionsPerSector = 60;
+
 } // namespace cudamem
 
 #endif

@@ -88,10 +88,16 @@ void Runtime::leaveLoop() {
   Loops.pop_back();
 }
 
-void Runtime::readClock() {
+void Runtime::startClock() {
   ++Ticks;
   for (const Frame *F = H->Top; F; F = F->Caller)
-    Clocks.try_emplace(F->Serial, Ticks, Ticks).first->second.second = Ticks;
+    Clocks.try_emplace(F->Serial, Ticks, 0);
+}
+
+void Runtime::readClock() {
+  startClock();
+  for (const Frame *F = H->Top; F; F = F->Caller)
+    Clocks[F->Serial].second = Ticks;
 }
 
 } // namespace cudamem

@@ -20,6 +20,8 @@ constexpr uint64_t MaxCheapTrips = 64;
 constexpr uint64_t CheapSteps = 1200;
 /// A loop that drives the GPU is worth more.
 constexpr uint64_t EventfulSteps = 40000;
+/// Once a run has taken this many steps, no more loops are run whole.
+constexpr uint64_t LeisurelySteps = 150000;
 /// Chains of variables that feed each other are rarely longer.
 constexpr unsigned MaxAbstractPasses = 8;
 
@@ -90,6 +92,8 @@ bool LoopWidener::staysConcrete() {
   // The second iteration shows what is repeated for nothing.
   if (Trips < (isEventful() ? 2U : 1U))
     return true;
+  if (H.Steps > LeisurelySteps)
+    return false;
   bool IsShort = Left && Trips + *Left <= MaxWholeTrips;
   if (Holds.isConstant() && IsShort)
     return Spent + Spent / Trips * *Left <

@@ -59,6 +59,8 @@ public:
   /// The innermost loop was cut short at two GPUs.
   void assumedDeviceCount();
   void leaveLoop();
+  /// Marks a moment, as an event does, which may or may not be for timing.
+  void startClock();
   void readClock();
 
   // Devices.cpp.

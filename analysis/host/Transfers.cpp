@@ -246,7 +246,7 @@ void Runtime::copy(const CopyRequest &Request) {
     return;
   Contents &Held = H->write(Target);
   Held.Version = H->Past.add({Held.Version, State.ToRange, State.Sent, Index});
-  if (!Index)
+  if (!Index || H->isContended(Target))
     return;
   llvm::erase_if(Held.Unread, [&](uint32_t Earlier) {
     bool IsCovered = State.ToRange.covers(stateOf(Earlier).ToRange);

@@ -48,14 +48,18 @@ const FunctionDecl *invokedOperator(const CXXMethodDecl *Invoker) {
 
 } // namespace
 
+Value Interpreter::abstractObject(const void *Key, const NamedDecl *Named) {
+  ObjectId &Id = AbstractObjects[Key];
+  if (!Id)
+    Id = Objects.add(
+        {.Kind = Storage::Abstract, .Declaration = Named, .Ignored = true});
+  return Value::pointer(addressOf(Id));
+}
+
 Value Interpreter::functionPointer(const NamedDecl *Function) {
   if (Function)
     Function = llvm::cast<NamedDecl>(Function->getCanonicalDecl());
-  ObjectId &Id = FunctionObjects[Function];
-  if (!Id)
-    Id = Objects.add(
-        {.Kind = Storage::Abstract, .Declaration = Function, .Ignored = true});
-  return Value::pointer(addressOf(Id));
+  return abstractObject(Function, Function);
 }
 
 const FunctionDecl *Interpreter::functionAt(const Value &Pointer) {

@@ -31,6 +31,10 @@ Value Interpreter::evaluateLoad(const Expr *Source) {
     return evaluateConditional(
         Choice, [&](const Expr *Side) { return evaluateLoad(Side); });
   }
+  // In `a = b = c` the compiler does not read `b` back.
+  const auto *Assignment = dyn_cast<BinaryOperator>(Source);
+  if (Assignment && Assignment->isAssignmentOp() && !Source->refersToBitField())
+    return load(evaluate(Source), Source->getType(), nullptr);
   return loadFrom(Source, evaluate(Source));
 }
 

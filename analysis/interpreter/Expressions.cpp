@@ -122,6 +122,14 @@ Value Interpreter::evaluateRare(const Expr *E) {
     }
     return Result;
   }
+  case Stmt::CXXTypeidExprClass: {
+    const auto *Query = llvm::cast<CXXTypeidExpr>(E);
+    if (Query->isPotentiallyEvaluated())
+      return unknownResult({.Site = E});
+    QualType Type = Query->isTypeOperand() ? Query->getTypeOperand(AST)
+                                           : Query->getExprOperand()->getType();
+    return abstractObject(Type.getCanonicalType().getTypePtr(), nullptr);
+  }
   case Stmt::CXXNewExprClass:
     return evaluateNew(llvm::cast<CXXNewExpr>(E));
   case Stmt::CXXDeleteExprClass:
@@ -145,7 +153,7 @@ Value Interpreter::evaluateOpaquely(const Expr *E) {
       E->EvaluateAsRValue(Folded, AST) && !Folded.HasSideEffects)
     if (std::optional<Value> Known = scalarOf(Folded.Val))
       return *Known;
-  if (isa<UnaryExprOrTypeTraitExpr, CXXTypeidExpr, SourceLocExpr>(E))
+  if (isa<UnaryExprOrTypeTraitExpr, SourceLocExpr>(E))
     return unknownResult({.Site = E});
   llvm::SmallVector<const Expr *> Operands;
   Call Unseen{.Site = E};

@@ -251,6 +251,7 @@ private:
   initialiseElements(const Value &Address, clang::QualType Element,
                      uint64_t First, uint64_t Count,
                      llvm::function_ref<void(const Value &, uint64_t)> Run);
+  Value abstractObject(const void *Key, const clang::NamedDecl *Named);
   Value evaluateCall(const clang::CallExpr *E, const Value &Destination);
   void resolveCallee(const clang::CallExpr *E, Call &C);
   void bindParameters(const clang::FunctionDecl *Definition, Call &C);
@@ -275,7 +276,7 @@ private:
   void executeGoto(const clang::GotoStmt *S);
 
   std::vector<Cleanup> Cleanups;
-  llvm::DenseMap<const clang::NamedDecl *, ObjectId> FunctionObjects;
+  llvm::DenseMap<const void *, ObjectId> AbstractObjects;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Value> BoundValues;
   /// The object whose default member initialisers are running.
   std::optional<Value> UnderConstruction;

@@ -1,4 +1,4 @@
-// The C library's memory functions, and clocks.
+// The C library's memory functions, clocks and `typeid`.
 
 #include "analysis/library/Models.h"
 
@@ -9,6 +9,12 @@ namespace {
 
 Value allocate(HostThread &H, const Call &C, const Value &Bytes) {
   return H.Cuda.allocate(Storage::Heap, Bytes, C.Site, identifierOf(C.Callee));
+}
+
+std::optional<Value> compareTypes(HostThread &H, Call &C) {
+  bool IsEqual = C.Callee->getOverloadedOperator() == OO_EqualEqual;
+  return H.apply(IsEqual ? Operator::Equal : Operator::NotEqual, *C.This,
+                 C.Arguments[0], PointerType);
 }
 
 const ModelRow<HostStep> Table[] = {
@@ -52,10 +58,15 @@ const ModelRow<HostStep> Table[] = {
        return A[0];
      }},
     {"clock clock_gettime gettimeofday now omp_get_wtime MPI_Wtime "
-     "cudaEventRecord cuEventRecord",
+     "cudaEventElapsedTime cuEventElapsedTime",
      0,
      [](HostThread &H, Call &) -> std::optional<Value> {
        H.Cuda.readClock();
+       return std::nullopt;
+     }},
+    {"cudaEventRecord cuEventRecord", 0,
+     [](HostThread &H, Call &) -> std::optional<Value> {
+       H.Cuda.startClock();
        return std::nullopt;
      }},
 };
@@ -63,6 +74,8 @@ const ModelRow<HostStep> Table[] = {
 } // namespace
 
 HostModel findCLibrary(const LibraryName &F) {
+  if (F.Class == "type_info" && F.Function->isOverloadedOperator())
+    return compareTypes;
   bool IsClock = F.Namespace == "std" && F.Name == "now";
   return (F.Namespace.empty() && F.Class.empty()) || IsClock ? lookUp(Table, F)
                                                              : nullptr;

@@ -60,11 +60,4 @@ std::vector<PtxInstruction> parsePtx(StringRef Text) {
   return Found;
 }
 
-std::optional<unsigned> operandNumber(StringRef Operand) {
-  unsigned Number = 0;
-  if (!Operand.consume_front("%") || Operand.getAsInteger(10, Number))
-    return std::nullopt;
-  return Number;
-}
-
 } // namespace cudamem

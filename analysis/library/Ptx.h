@@ -6,7 +6,6 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
-#include <optional>
 #include <vector>
 
 namespace cudamem {
@@ -26,9 +25,6 @@ struct PtxInstruction {
 
 /// The results refer to \p Text.
 std::vector<PtxInstruction> parsePtx(llvm::StringRef Text);
-
-/// The N of `%N`.
-std::optional<unsigned> operandNumber(llvm::StringRef Operand);
 
 } // namespace cudamem
 

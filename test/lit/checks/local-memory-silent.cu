@@ -1,5 +1,5 @@
 // RUN: %check(local-memory)
-// CHECK: 3 kernels analysed
+// CHECK: 4 kernels analysed
 
 __global__ void unrolled(float *x, int n) {
   float sums[4][4] = {};
@@ -22,4 +22,10 @@ __global__ void guardedUnroll(float *x, int n) {
     if (k < n)
       window[k] = x[k];
   x[threadIdx.x] = window[0];
+}
+
+// ptxas picks among so few with predicates.
+__global__ void tiny(float *x) {
+  float corners[4] = {x[0], x[1], x[2], x[3]};
+  x[threadIdx.x] = corners[threadIdx.x % 4];
 }

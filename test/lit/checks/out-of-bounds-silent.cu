@@ -1,5 +1,6 @@
 // RUN: %check(out-of-bounds)
 // CHECK: 6 kernels analysed
+#include <typeinfo>
 
 __global__ void guarded(float *x, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -46,3 +47,11 @@ int main(int, char **argv) {
   cudaMemset(x, 0, 4000);
   cudaMemset(x, 0, atoi(argv[3]) * 8);
 }
+
+template <class Real> void chosenByType(const double *host) {
+  void *x;
+  cudaMalloc(&x, 100 * sizeof(Real));
+  if (typeid(Real) == typeid(double))
+    cudaMemcpy(x, host, 100 * sizeof(double), cudaMemcpyHostToDevice);
+}
+template void chosenByType<float>(const double *);

@@ -1,0 +1,1 @@
+cudamem_unit_tests(analysis USES analysis)

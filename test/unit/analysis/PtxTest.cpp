@@ -1,0 +1,47 @@
+#include "analysis/library/Ptx.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace cudamem {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Ptx, SplitsOpcodesAndOperands) {
+  auto Code = parsePtx("{ .reg .pred p;\n setp.ne.b32 p, %3, 0;\n"
+                       " @p ld.shared::cta.v2.f32 {%0, %1}, [%2 + 8]; }");
+  ASSERT_EQ(Code.size(), 2U);
+  EXPECT_FALSE(Code[0].IsPredicated);
+  EXPECT_TRUE(Code[1].IsPredicated);
+  EXPECT_TRUE(Code[1].has("shared"));
+  EXPECT_EQ(Code[1].bytes(), 8U);
+  EXPECT_THAT(Code[1].Operands, ElementsAre("{%0, %1}", "[%2 + 8]"));
+}
+
+TEST(Ptx, SkipsLabels) {
+  auto Code = parsePtx("WAIT: bar.sync 0;");
+  ASSERT_EQ(Code.size(), 1U);
+  EXPECT_THAT(Code[0].Parts, ElementsAre("bar", "sync"));
+}
+
+TEST(Ptx, GivesPartsOfTheTextForAnyText) {
+  constexpr llvm::StringLiteral Alphabet = "{}[];,.:@% \nv2ld3";
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): failures have to repeat.
+  std::mt19937 Random(1);
+  for (int Trial = 0; Trial < 5000; ++Trial) {
+    std::string Text(Random() % 40, ' ');
+    for (char &C : Text)
+      C = Alphabet[Random() % Alphabet.size()];
+    for (const PtxInstruction &I : parsePtx(Text)) {
+      ASSERT_FALSE(I.Parts.empty()) << Text;
+      ASSERT_LE(I.bytes(), 512U) << Text;
+      for (llvm::StringRef Operand : I.Operands)
+        ASSERT_NE(Text.find(Operand), std::string::npos) << Text;
+    }
+  }
+}
+
+} // namespace
+} // namespace cudamem
