@@ -21,8 +21,9 @@ install(FILES completion/cudamem-lint.bash
 install(FILES completion/_cudamem-lint DESTINATION share/zsh/vendor-completions)
 install(FILES ${root}/LICENSE ${root}/CHANGELOG.md
         DESTINATION share/doc/cudamem-lint)
-install(DIRECTORY ${root}/docs/ ${root}/examples
-        DESTINATION share/doc/cudamem-lint)
+install(DIRECTORY ${root}/docs ${root}/examples ${root}/editors ${root}/integrations
+        DESTINATION share/doc/cudamem-lint
+        REGEX "/vscode/(node_modules|out|.*vsix)$" EXCLUDE)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_SOURCE_GENERATOR "")
