@@ -1,6 +1,7 @@
 #include "analysis/frontend/CompileFlags.h"
 
 #include "analysis/frontend/ResponseFiles.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
@@ -266,12 +267,11 @@ llvm::Error CompileFlags::add(llvm::ArrayRef<std::string> Arguments,
 std::vector<std::string> CompileFlags::forNvcc() const {
   std::vector<std::string> Out;
   for (const std::string &Dir :
-       llvm::concat<const std::string>(QuoteDirs, IncludeDirs))
+       llvm::concat<const std::string>(QuoteDirs, IncludeDirs, FoundDirs))
     Out.push_back("-I" + escapeCommas(Dir));
   for (const std::string &Dir : SystemDirs)
     Out.push_back("-isystem=" + escapeCommas(Dir));
-  for (const std::string &Dir : FoundDirs)
-    Out.push_back("-Xcompiler=-idirafter,\"" + escapeCommas(Dir) + "\"");
+
   for (const std::string &File : ForcedIncludes)
     Out.push_back("-include=" + escapeCommas(File));
   for (const auto &[Name, Value] : Macros) {

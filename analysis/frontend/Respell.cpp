@@ -1,6 +1,7 @@
 #include "analysis/frontend/Respell.h"
 
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
@@ -144,9 +145,11 @@ size_t partnerOf(Tokens All, size_t From, StringRef Partner, int Step) {
   constexpr size_t MaxDistance = 64;
   int Depth = 0;
   for (size_t I = From, Distance = 0; I < All.size() && Distance < MaxDistance;
-       I += Step, ++Distance)
-    if ((Depth += (All[I] == All[From]) - (All[I] == Partner)) == 0)
+       I += Step, ++Distance) {
+    Depth += (All[I] == All[From]) - (All[I] == Partner);
+    if (!Depth)
       return I;
+  }
   return From;
 }
 
@@ -225,7 +228,7 @@ void respellForClang(llvm::MutableArrayRef<char> Bytes) {
       dropZeroInitializer(All, I);
     } else if (Token == "__shared__" && (Before == "*" || Before == "]")) {
       // The prelude's `__shared__` cannot stand inside a declarator.
-      overwrite(Token.data(), "__Shared__");
+      overwrite(Token.begin(), "__Shared__");
     } else if (Token == "texture" || Token == "surface") {
       // Declaring these removed templates by their names would clash with
       // programs that have since used the names for something else.
@@ -233,7 +236,7 @@ void respellForClang(llvm::MutableArrayRef<char> Bytes) {
           Before == "struct" || Before == "class" || Before == "using";
       if (!OwnsTextureName && Before != "::" &&
           declaresReference(Rest.drop_front()))
-        overwrite(Token.data(), Token == "texture" ? "__txref" : "__sfref");
+        overwrite(Token.begin(), Token == "texture" ? "__txref" : "__sfref");
     }
   }
 }

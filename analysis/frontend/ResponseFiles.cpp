@@ -1,6 +1,7 @@
 #include "analysis/frontend/ResponseFiles.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 
 using llvm::StringRef;
@@ -23,7 +24,7 @@ void respell(llvm::ArrayRef<const char *> In, llvm::StringSaver &Saver,
     if (List.empty() && !In.empty())
       List = In.consume_front();
     for (StringRef File : llvm::split(List, ','))
-      Out.push_back(Saver.save("@" + File).data());
+      Out.push_back(Saver.save("@" + File).begin());
   }
 }
 

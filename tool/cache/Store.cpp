@@ -134,8 +134,8 @@ void Store::put(StringRef Key, const CacheEntry &Entry) {
                                   .MaxSizeBytes = MaxCacheBytes,
                                   .MaxSizeFiles = 50000};
   // A large project can write more than the limit within one interval.
-  if ((BytesSincePruning += Entry.Bytes->getBufferSize()) >
-      MaxCacheBytes / 16) {
+  BytesSincePruning += Entry.Bytes->getBufferSize();
+  if (BytesSincePruning > MaxCacheBytes / 16) {
     BytesSincePruning = 0;
     Policy.Interval = std::chrono::seconds(0);
   }

@@ -138,9 +138,9 @@ private:
             Finish(I, lintUnit(Jobs[I], Shared));
         },
         [&](size_t I) {
-          Finish(I, llvm::createStringError(
-                        "the analysis crashed or ran out of memory; the source "
-                        "may be nested too deeply"));
+          Finish(I,
+                 llvm::createStringError(
+                     "cudamem-lint crashed or ran out of memory on this file"));
         });
     return Outcomes;
   }

@@ -38,16 +38,17 @@ StringRef IncludeGraph::lookUp(StringRef Dir, StringRef Name) {
 Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
                            bool MayGuess) {
   Reach Result{{File}};
-  std::vector<std::string> SearchDirs = Setup.searchDirs(), Queue = {File};
+  std::vector<std::string> SearchDirs = Setup.searchDirs();
+  std::vector<StringRef> Queue = {File};
 
   auto Enter = [&](StringRef Dir, StringRef Name) {
     StringRef Found = lookUp(Dir, Name);
     if (!Found.empty() && Result.Files.insert(Found.str()).second)
-      Queue.push_back(Found.str());
+      Queue.push_back(Found);
     return !Found.empty();
   };
   for (size_t Next = 0; Next < Queue.size(); ++Next) {
-    std::string Includer = Queue[Next];
+    StringRef Includer = Queue[Next];
     for (const auto &[Name, IsAngled] : includesOf(Includer)) {
       Result.UsesCxx20 |=
           IsAngled &&
