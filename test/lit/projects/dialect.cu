@@ -49,7 +49,7 @@ __global__ void child(int) {}
 __global__ void parent() { child<<<1, 1>>>(); }
 template <class F> __global__ void apply(F f) { f(); }
 
-#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 12
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 11
 __global__ void onlyForNvcc() {}
 #endif
 
