@@ -15,6 +15,14 @@ constexpr uint64_t FullEffort = 24000;
 /// A template's further instantiations and launches mostly repeat these.
 constexpr unsigned LaunchesAtFullEffort = 4;
 constexpr uint64_t ReducedEffort = 2000;
+/// After this many, each gets one warp.
+constexpr unsigned LaunchesAtReducedEffort = 16;
+
+uint64_t effortFor(unsigned EarlierLaunches) {
+  return EarlierLaunches < LaunchesAtFullEffort      ? FullEffort
+         : EarlierLaunches < LaunchesAtReducedEffort ? ReducedEffort
+                                                     : 0;
+}
 
 /// Callers come before what they call, so that each function is run with all
 /// the context there is.
@@ -49,6 +57,11 @@ void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
           {Source.Where.of(Entry),
            "the host code from '" + plainName(Entry) +
                "' on takes too many steps to follow to its end"});
+    else if (Thread.WasCutShort)
+      Out.Skips.push_back({Source.Where.of(Entry),
+                           "the host code from '" + plainName(Entry) +
+                               "' on is so long that its later calls were analysed one by one",
+                           /*Lost=*/false});
   }
 }
 
@@ -66,9 +79,8 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     unsigned Index = *Queue.indexOf(Input.Kernel);
     const Kernel &Described = Out.Kernels[Index];
     completeInput(Source, Described, Input, Out.Options.Hints);
-    bool IsAmongFirst = Runs[Described.Where]++ < LaunchesAtFullEffort;
     Out.Profiles.push_back(profileKernel(
-        Source, *Library, Input, IsAmongFirst ? FullEffort : ReducedEffort));
+        Source, *Library, Input, effortFor(Runs[Described.Where]++)));
     Out.Profiles.back().Kernel = Index;
     if (Out.Profiles.back().RanOutOfSteps)
       Out.Skips.push_back(

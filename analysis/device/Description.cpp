@@ -87,7 +87,8 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
       !R.IsEverCertain || R.UnknownRequests)
     Out.Known = Basis::Assumed;
   // One warp looked at such a branch, where all would take it.
-  double Scale = Out.IsAlternative ? warpsOf(Run.Input.Launch) : 1;
+  double Scale =
+      Out.IsAlternative ? warpsOf(Run.Input.Launch) / Run.FirstWeight : 1;
   Out.Requests = Issued.Requests * Scale;
   Out.Actual = Issued.Actual * Scale;
   Out.Ideal = Issued.Ideal * Scale;

@@ -38,6 +38,8 @@ void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
 /// Edges are special, so the first, a middle and the last block are run.
 void runLaunch(Warp &Run, uint64_t Effort) {
   const Shape &Grid = Run.Input.Launch.Grid;
+  if (!Effort)
+    return Run.run({}, warpsOf(Run.Input.Launch));
   Run.run({}, 1);
   uint64_t Affordable = Effort / std::max<uint64_t>(Run.steps(), 1);
   double Blocks = volume(Grid);

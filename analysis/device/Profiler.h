@@ -13,7 +13,7 @@ namespace cudamem {
 void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
                    llvm::ArrayRef<KernelHint> Hints);
 
-/// Runs as many warps as fit in about \p Effort steps, and a few at least.
+/// Runs as many warps as fit in about \p Effort steps, and at least one.
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
                       const KernelInput &Input, uint64_t Effort);
 

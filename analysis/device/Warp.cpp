@@ -29,8 +29,8 @@ bool isJump(const Stmt *S) {
 
 Warp::Warp(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
            StandIns &Guesses)
-    : Interpreter(Source.AST, Source.Types), Source(Source), Input(Input),
-      Guesses(Guesses), Log(Input.Launch.Block[0]),
+    : Interpreter(Source.AST, Source.Types, Source.Decls), Source(Source),
+      Input(Input), Guesses(Guesses), Log(Input.Launch.Block[0]),
       Buffers(Input.Launch.Buffers), BufferRecords(Buffers.size()),
       Library(Library) {
   Budget = StepBudget;
@@ -134,6 +134,7 @@ void Warp::run(const WarpPosition &Next, double Warps) {
   const LaunchWitness &Launch = Input.Launch;
   Position = Next;
   setWeight(Warps);
+  FirstWeight = FirstWeight ? FirstWeight : Warps;
   Present = firstLanes(volume(Launch.Block) - Position.Warp * WarpSize);
   Now = {.Active = Spent ? 0 : Present};
   LastBarrier = 1;
@@ -174,12 +175,8 @@ Value Warp::tableOf(const VarDecl *Variable) {
   if (auto Known = Tables.find(Variable); Known != Tables.end())
     return Known->second;
   QualType Type = Variable->getType();
-  const VarDecl *Defined = nullptr;
-  const Expr *Init = Variable->getAnyInitializer(Defined);
-  const APValue *Constant = nullptr;
-  if (Init && !Init->isValueDependent() && Type.isConstant(AST) &&
-      Types.size(Type) <= MaxTableBytes)
-    Constant = Defined->evaluateValue();
+  const APValue *Constant =
+      Types.size(Type) <= MaxTableBytes ? Decls.constantOf(Variable) : nullptr;
   if (!Constant)
     return Tables[Variable] = Value::pointer(0);
   ObjectId Id =

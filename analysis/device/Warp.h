@@ -71,6 +71,8 @@ public:
   llvm::DenseSet<ObjectId> IndexedAcrossRows;
   /// Interpreter steps, weighted as requests are.
   double Work = 0;
+  /// How many warps the first one stood for.
+  double FirstWeight = 0;
   std::optional<unsigned> bufferOf(ObjectId Id) const;
 
   // For the library's models.

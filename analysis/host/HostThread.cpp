@@ -11,9 +11,10 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// For one entry point. Past a third of it, only calls that lead to the CUDA
-/// runtime are followed.
+/// For one entry point. Most programs take a few thousand steps.
 constexpr uint64_t StepBudget = 3'000'000;
+/// Past this, only small helpers are followed.
+constexpr uint64_t ThoroughSteps = 400'000;
 /// A function that takes more, and has nothing to do with the GPU, is run once.
 constexpr uint64_t ExpensiveCallSteps = 4000;
 
@@ -21,8 +22,8 @@ constexpr uint64_t ExpensiveCallSteps = 4000;
 
 HostThread::HostThread(Program &Source, HostLibrary &Library,
                        HostCoverage &Coverage, Runtime &Cuda)
-    : Interpreter(Source.AST, Source.Types), Source(Source), Cuda(Cuda),
-      Library(Library), Coverage(Coverage) {
+    : Interpreter(Source.AST, Source.Types, Source.Decls), Source(Source),
+      Cuda(Cuda), Library(Library), Coverage(Coverage) {
   Budget = StepBudget;
   Now.Active = Present;
   External = Objects.add({.Kind = Storage::External, .Ignored = true});
@@ -134,21 +135,30 @@ void HostThread::declareStatic(const VarDecl *Variable) {
   store(Flag, AST.BoolTy, Value::integer(1), nullptr);
 }
 
+bool HostThread::isTooCostly(const FunctionDecl *Definition) {
+  bool IsLate = Steps > ThoroughSteps;
+  if (!IsLate && !Coverage.Expensive.contains(Definition))
+    return false;
+  if (!Source.Code.reachesRuntime(Definition))
+    return !IsLate || Source.Code.of(Definition).HasLoop;
+  if (!IsLate)
+    return false;
+  // If no run reaches it, it becomes an entry point of its own.
+  WasCutShort = true;
+  SeesEverything = false;
+  Cuda.forgetDevice();
+  HasGaps |= Cuda.hasCopies();
+  return true;
+}
+
 std::optional<Value> HostThread::intercept(Call &C) {
-  StringRef Class = identifierOf(dyn_cast<RecordDecl>(C.Callee->getParent()));
-  if (identifierOf(C.Callee).contains_insensitive("timer") ||
-      Class.contains_insensitive("timer"))
-    Cuda.readClock();
   if (const HostModel *Model = Library.find(C.Callee))
     if (std::optional<Value> Result = (*Model)(*this, C))
       return Result;
-  const FunctionDecl *Definition = nullptr;
-  if (!C.Callee->getBody(Definition))
+  const FunctionDecl *Definition = Decls.of(C.Callee).Definition;
+  if (!Definition)
     return std::nullopt;
-  bool IsDispensable =
-      Coverage.Expensive.contains(Definition) ||
-      (Steps > Budget / 3 && Source.Code.of(Definition).HasLoop);
-  if (IsDispensable && !Source.Code.reachesRuntime(Definition)) {
+  if (isTooCostly(Definition)) {
     callOwnCode(C);
     return unknownResult(C);
   }

@@ -48,6 +48,8 @@ public:
   bool SeesEverything = false;
   /// Some path was lost, so nothing is proved by not having seen it.
   bool HasGaps = false;
+  /// The run grew so long that it stopped following calls.
+  bool WasCutShort = false;
 
   // HostThread.cpp.
   Value symbolic(int64_t StandIn, uint8_t Origins = 0);
@@ -121,6 +123,7 @@ private:
   Value either(const Value &Likely, const Value &Other,
                bool EquallyLikely) override;
 
+  bool isTooCostly(const clang::FunctionDecl *Definition);
   Value foreignPointer(const clang::NamedDecl *Name);
   Value parameterValue(const clang::ParmVarDecl *Parameter);
   Value unwrittenValue(ObjectId Id, int64_t Offset, clang::QualType Type,

@@ -9,6 +9,8 @@ namespace {
 /// offsets.
 constexpr unsigned MaxLaunchesPerSite = 3;
 constexpr unsigned MaxLaunchesPerKernel = 12;
+/// Once a template has this many, each instantiation gets one.
+constexpr unsigned MaxLaunchesPerTemplate = 32;
 /// For launches whose memory looks wrong, which only a run can confirm.
 constexpr unsigned MaxSuspectLaunches = 32;
 
@@ -59,8 +61,11 @@ std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
           ? InAll < MaxSuspectLaunches
           : InAll < MaxLaunchesPerKernel &&
                 AtSite < (Wanted == Interest::Usual ? MaxLaunchesPerSite : 1);
-  if (!HasRoom)
+  const FunctionDecl *Pattern = Input.Kernel->getTemplateInstantiationPattern();
+  if (!HasRoom || (Pattern && InAll && Wanted != Interest::Suspect &&
+                   Counts.lookup({Pattern, nullptr}) >= MaxLaunchesPerTemplate))
     return std::nullopt;
+  ++Counts[{Pattern, nullptr}];
   ++Counts[{Input.Kernel, Site}];
   ++Counts[{Input.Kernel, nullptr}];
   Inputs.push_back(std::move(Input));

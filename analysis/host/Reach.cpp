@@ -86,11 +86,13 @@ void HostThread::blur(ObjectId Id) {
   llvm::SmallVector<Cell> Kept(read(Id).Cells);
   markWritten(Id, Side::Either);
   for (Cell &C : Kept) {
-    if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits)
+    if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits ||
+        C.Held.Bits == TypicalSize)
       continue;
     C.Held.Symbol = Names.fresh(Names[C.Held.Symbol].Origins | FromImprecision);
-    write(Id).put(std::move(C));
+    write(Id).Cells.push_back(std::move(C));
   }
+  Steps += Kept.size();
 }
 
 void HostThread::readEscaped() {

@@ -180,6 +180,11 @@ Value HostThread::callUnseen(Call &C) {
                    }) ||
       (Method && Method->isInstance() && !Method->isConst() &&
        carriesCode(Method->getFunctionObjectParameterType(), Source));
+  // A timer in another file reads a clock that we cannot see.
+  if (identifierOf(C.Callee).contains_insensitive("timer") ||
+      (C.ThisSource &&
+       StringRef(baseName(C.ThisSource)).contains_insensitive("timer")))
+    Cuda.readClock();
   if (RunsOwnCode) {
     callOwnCode(C);
     // Another vendor's library, or a functor that thrust runs, has no reason to

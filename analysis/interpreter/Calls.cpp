@@ -120,7 +120,8 @@ Value Interpreter::evaluateCall(const CallExpr *E, const Value &Destination) {
     launch(Launch);
     return {};
   }
-  if (unsigned Builtin = E->getBuiltinCallee()) {
+  const FunctionDecl *Direct = E->getDirectCallee();
+  if (unsigned Builtin = Direct ? Decls.of(Direct).Builtin : 0) {
     if (returnsFirstArgument(Builtin))
       return evaluate(E->getArg(0));
     if (Builtin == Builtin::BI__builtin_is_constant_evaluated ||
@@ -148,8 +149,7 @@ bool Interpreter::canRun(const FunctionDecl *Definition) const {
   unsigned Repeats = 0;
   for (const Frame *F = Top; F; F = F->Caller)
     Repeats += F->Function == Definition;
-  return !Definition->isInvalidDecl() && Repeats < MaxRecursion &&
-         Top->Depth < MaxCallDepth;
+  return Repeats < MaxRecursion && Top->Depth < MaxCallDepth;
 }
 
 Value Interpreter::invoke(Call &C) {
@@ -165,13 +165,13 @@ Value Interpreter::invoke(Call &C) {
   }
   if (!C.Callee)
     return callUnseen(C);
+  FunctionTraits Traits = Decls.of(C.Callee);
   std::optional<Value> Result = intercept(C);
-  if (!Result) {
-    const FunctionDecl *Definition = nullptr;
-    bool CanRun = C.Callee->getBody(Definition) && canRun(Definition);
-    Result = CanRun ? runBody(Definition, C) : callUnseen(C);
-  }
-  if (C.Callee->isNoReturn())
+  if (!Result)
+    Result = Traits.Definition && canRun(Traits.Definition)
+                 ? runBody(Traits.Definition, C)
+                 : callUnseen(C);
+  if (Traits.NeverReturns)
     Now.Active = 0;
   return *Result;
 }

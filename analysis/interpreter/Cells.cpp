@@ -125,25 +125,34 @@ void Interpreter::mergeContents(Path &Into, const Path &From, ObjectId Id) {
   };
 
   ContentsPtr Merged = new Contents;
+  Merged->Cells.reserve(A.Cells.size());
   bool LostCells = false;
   auto Add = [&](const Contents &Own, const Contents &Other, bool IsInto) {
     for (const Cell &C : Own.Cells) {
       const Cell *Twin = Other.find(C.Offset, C.Size);
       if (Twin && Twin->Held.Kind == C.Held.Kind) {
         if (IsInto)
-          Merged->put({C.Offset, C.Size, Merge(C.Held, Twin->Held)});
+          Merged->Cells.push_back(
+              {C.Offset, C.Size, Merge(C.Held, Twin->Held)});
       } else if (!Other.overlapping(C.Offset, C.Size).empty()) {
         dropped(C.Held);
         LostCells = true;
       } else {
         Value Missing = Counterpart(C, Other);
-        Merged->put({C.Offset, C.Size,
-                     IsInto ? Merge(C.Held, Missing) : Merge(Missing, C.Held)});
+        Merged->Cells.push_back(
+            {C.Offset, C.Size,
+             IsInto ? Merge(C.Held, Missing) : Merge(Missing, C.Held)});
       }
     }
   };
   Add(A, B, true);
+  size_t OfBoth = Merged->Cells.size();
   Add(B, A, false);
+  std::inplace_merge(Merged->Cells.begin(), Merged->Cells.begin() + OfBoth,
+                     Merged->Cells.end(), [](const Cell &X, const Cell &Y) {
+                       return X.Offset < Y.Offset;
+                     });
+  Steps += Merged->Cells.size();
 
   bool SameRest = !LostCells && A.Generation == B.Generation &&
                   A.RestIsZero == B.RestIsZero;

@@ -109,6 +109,13 @@ Value Interpreter::evaluateRare(const Expr *E) {
     return List->getNumInits() ? evaluateOpaquely(E)
                                : Value{.Kind = Types.scalar(E->getType()).Kind};
   }
+  case Stmt::UnaryExprOrTypeTraitExprClass: {
+    const auto *Trait = llvm::cast<UnaryExprOrTypeTraitExpr>(E);
+    int64_t Bytes =
+        Types.size(Trait->getTypeOfArgument().getNonReferenceType());
+    return Bytes && Trait->getKind() == UETT_SizeOf ? Value::integer(Bytes)
+                                                    : evaluateOpaquely(E);
+  }
   case Stmt::ArrayInitIndexExprClass:
     return Value::integer(ElementIndex);
   case Stmt::StmtExprClass: {
@@ -194,14 +201,7 @@ std::optional<Value> Interpreter::scalarOf(const APValue &Constant) {
 }
 
 std::optional<Value> Interpreter::constantOf(const VarDecl *Variable) {
-  if (!Variable->getType().isConstQualified() || isa<ParmVarDecl>(Variable) ||
-      Variable->getType().isVolatileQualified() || Variable->isInvalidDecl())
-    return std::nullopt;
-  const VarDecl *Defined = nullptr;
-  const Expr *Init = Variable->getAnyInitializer(Defined);
-  if (!Init || Init->isValueDependent())
-    return std::nullopt;
-  const APValue *Constant = Defined->evaluateValue();
+  const APValue *Constant = Decls.constantOf(Variable);
   return Constant ? scalarOf(*Constant) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #define CUDAMEM_ANALYSIS_INTERPRETER_INTERPRETER_H
 
 #include "analysis/interpreter/Arithmetic.h"
+#include "analysis/interpreter/Declarations.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/interpreter/Path.h"
 #include "clang/AST/ExprCXX.h"
@@ -62,11 +63,13 @@ struct LoopTest {
 
 class Interpreter {
 public:
-  Interpreter(clang::ASTContext &AST, Layout &Types) : AST(AST), Types(Types) {}
+  Interpreter(clang::ASTContext &AST, Layout &Types, Declarations &Decls)
+      : AST(AST), Types(Types), Decls(Decls) {}
   virtual ~Interpreter() = default;
 
   clang::ASTContext &AST;
   Layout &Types;
+  Declarations &Decls;
   ObjectTable Objects;
   Path Now;
   Frame *Top = nullptr;

@@ -32,6 +32,8 @@ ScalarType Layout::scalar(QualType T) {
   const Type *Canonical = T.getCanonicalType().getTypePtr();
   if (isa<clang::PointerType, ReferenceType>(Canonical))
     return PointerType;
+  if (Canonical == AST.IntTy.getTypePtr())
+    return IntType;
   auto [Entry, IsNew] = Scalars.try_emplace(Canonical);
   if (!IsNew)
     return Entry->second;

@@ -5,6 +5,7 @@
 
 #include "analysis/facts/KernelFacts.h"
 #include "analysis/facts/Storage.h"
+#include "analysis/interpreter/Declarations.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/sites/Bodies.h"
 #include "analysis/sites/Places.h"
@@ -18,6 +19,7 @@ struct Program {
 
   clang::ASTContext &AST;
   Layout Types;
+  Declarations Decls;
   Places Where;
   Bodies Code;
   Sites Found;
