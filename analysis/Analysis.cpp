@@ -58,10 +58,11 @@ void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
            "the host code from '" + plainName(Entry) +
                "' on takes too many steps to follow to its end"});
     else if (Thread.WasCutShort)
-      Out.Skips.push_back({Source.Where.of(Entry),
-                           "the host code from '" + plainName(Entry) +
-                               "' on is so long that its later calls were analysed one by one",
-                           /*Lost=*/false});
+      Out.Skips.push_back(
+          {Source.Where.of(Entry),
+           "the host code from '" + plainName(Entry) +
+               "' on is so long that its later calls were analysed one by one",
+           /*Lost=*/false});
   }
 }
 
@@ -79,8 +80,8 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     unsigned Index = *Queue.indexOf(Input.Kernel);
     const Kernel &Described = Out.Kernels[Index];
     completeInput(Source, Described, Input, Out.Options.Hints);
-    Out.Profiles.push_back(profileKernel(
-        Source, *Library, Input, effortFor(Runs[Described.Where]++)));
+    Out.Profiles.push_back(profileKernel(Source, *Library, Input,
+                                         effortFor(Runs[Described.Where]++)));
     Out.Profiles.back().Kernel = Index;
     if (Out.Profiles.back().RanOutOfSteps)
       Out.Skips.push_back(

@@ -30,7 +30,9 @@ using DeclVisitor = llvm::function_ref<void(const Decl *)>;
 /// system headers, which outnumber the user's a thousand to one.
 void visitUserDeclarations(const Decl *D, const SourceManager &Sources,
                            DeclVisitor Visit) {
-  if (!isa<TranslationUnitDecl>(D) && (D->getLocation().isInvalid() || Sources.isInSystemHeader(D->getLocation())))
+  if (!isa<TranslationUnitDecl>(D) &&
+      (D->getLocation().isInvalid() ||
+       Sources.isInSystemHeader(D->getLocation())))
     return;
   auto Enter = [&](const Decl *Inner) {
     visitUserDeclarations(Inner, Sources, Visit);
