@@ -31,6 +31,8 @@ void addLaunch(Record &Probe, const LaunchWitness &L, uint64_t SharedBytes) {
     for (const ArgumentSlot &Slot : A.Slots) {
       if (Slot.Offset + Slot.Size > A.Size)
         continue;
+      if (Slot.Assumed && !Slot.Buffer && !Slot.Bits)
+        Probe.add("switch", Numbers{int64_t(Index), Slot.Offset});
       if (Slot.Buffer)
         Probe.add("pointer", Numbers{int64_t(Index), Slot.Offset, *Slot.Buffer,
                                      Slot.Bits});

@@ -17,7 +17,7 @@ constexpr double RereadTimes = 4;
 
 constexpr const char *Unreached = "the launch did not reach the access";
 constexpr const char *FromMemory =
-    "the address depends on memory, which the probe fills with zeros";
+    "the address depends on memory, whose contents the probe makes up";
 
 /// The requests of one instruction in one launch, or a sum of such.
 struct Tally {
@@ -82,7 +82,8 @@ template <class Predicate> Tally sumWhere(const Evidence &E, Predicate Holds) {
 }
 
 std::string launchText(const Evidence &E) {
-  return E.result("observed")      ? " in the program's own launch"
+  return E.result("ones")          ? " once data and assumed flags are 1"
+         : E.result("observed")    ? " in the program's own launch"
          : hasAssumptions(E.Found) ? " with the assumed launch"
                                    : "";
 }
@@ -171,6 +172,8 @@ Verification judgeCounts(const Evidence &E) {
     return unreached(E);
   if (Flagged.DependsOnMemory)
     return inconclusive(FromMemory);
+  if (E.result("ones"))
+    return countsOf(E, Flagged, Verdict::Inconclusive);
   return ifComplete(E, countsOf(E, Flagged, Verdict::Refuted), false);
 }
 

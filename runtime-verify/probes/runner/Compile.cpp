@@ -3,7 +3,6 @@
 #include "runtime-verify/probes/runner/Ptx.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <unistd.h>
 
 namespace cudamem {
@@ -71,13 +70,6 @@ bool compileSource(const Workspace &W, const Record &Step,
   All.insert(All.end(),
              {"--extended-lambda", "--expt-relaxed-constexpr", Id + ".cu"});
   All.insert(All.end(), Arguments.begin(), Arguments.end());
-  std::string Output;
-  if (runNvcc(W, Id, All, &Output))
-    return true;
-  if (Output.find("requires separate compilation") == std::string::npos)
-    return false;
-  std::remove(W.path(Id + ".results").c_str());
-  All.emplace_back("-rdc=true");
   return runNvcc(W, Id, All);
 }
 

@@ -9,6 +9,8 @@
 #include "runtime-verify/probes/runner/Probes.h"
 #include "runtime-verify/probes/runner/Program.h"
 
+#include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <fstream>
 #include <mutex>
@@ -40,6 +42,26 @@ void work(const Workspace &W) {
   }
 }
 
+/// Each finding of a kernel that hangs would otherwise wait out the limit.
+void giveUpOnLaunch(const Workspace &W, const std::string &Id,
+                    const std::string &Reason) {
+  auto LaunchOf = [](const Record &Probe) {
+    std::vector<std::string> Parts = Probe.all("argument");
+    for (const char *Field : {"build", "kernel", "grid", "block", "blockIndex"})
+      Parts.push_back(Probe.text(Field));
+    return Parts;
+  };
+  std::vector<Record> Probes = W.steps("probe");
+  auto Hung = std::find_if(Probes.begin(), Probes.end(), [&](const Record &R) {
+    return R.text("id") == Id && R.has("space");
+  });
+  if (Hung == Probes.end() || !W.results(Id, "traced").empty())
+    return;
+  for (const Record &Probe : Probes)
+    if (isWaiting(W, Probe) && LaunchOf(Probe) == LaunchOf(*Hung))
+      W.fail(Probe.text("id"), Reason);
+}
+
 /// Starting the driver takes longer than most probes, so one worker runs them
 /// all. After a fault or a hang a new one goes on with the rest.
 void runWorkers(const Workspace &W) {
@@ -51,7 +73,11 @@ void runWorkers(const Workspace &W) {
                               W.timeLimit() * (Probes + 1)});
     if (Result.succeeded())
       return;
-    W.fail(readFile(W.path("current")), "the probe " + Result.describe());
+    std::string Id = readFile(W.path("current"));
+    W.fail(Id, "the probe " + Result.describe());
+    if (Result.Signal == SIGALRM)
+      giveUpOnLaunch(W, Id,
+                     "another probe of this launch " + Result.describe());
   }
 }
 

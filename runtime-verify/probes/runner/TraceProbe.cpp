@@ -135,6 +135,26 @@ private:
   CUdeviceptr State = 0, Entries = 0, Counts = 0, Spare = 0;
 };
 
+bool reachedAccess(const Gpu &G) {
+  std::vector<Record> Sites = G.W.results(G.Probe.text("id"), "site");
+  std::vector<Record> Made = G.W.results(G.Probe.text("id"), "requests");
+  return std::any_of(Made.begin(), Made.end(), [&](const Record &R) {
+    return Sites.at(R.number("site")).number("first");
+  });
+}
+
+/// Zeros fail most tests of data and flags. Ones pass many, and are still small
+/// enough to be indices.
+void setToOnes(const Gpu &G, Launch &L) {
+  for (const LaunchBuffer &B : L.Buffers)
+    DRIVER(cuMemsetD32)(B.Begin, 1, (B.End - B.Begin) / sizeof(uint32_t));
+  if (G.result("observed").Tag.empty())
+    for (const std::string &Switch : G.Probe.all("switch")) {
+      Numbers At = parseNumbers(Switch, 2);
+      L.Arguments.at(At[0]).at(At[1]) = 1;
+    }
+}
+
 } // namespace
 
 void traceKernel(Gpu &G) {
@@ -146,8 +166,15 @@ void traceKernel(Gpu &G) {
     Launches[Run].allocateBuffers(G);
     Instrumented.trace(Launches[Run], Run);
   }
-  if (G.Probe.text("action") == "count")
-    timeAccess(G, Launches[0]);
+  if (G.Probe.text("action") != "count")
+    return;
+  if (!reachedAccess(G)) {
+    setToOnes(G, Launches[0]);
+    Instrumented.trace(Launches[0], 0);
+    if (reachedAccess(G))
+      G.report(Record("ones"));
+  }
+  timeAccess(G, Launches[0]);
 }
 
 } // namespace cudamem

@@ -116,6 +116,7 @@ TEST_F(Verdicts, ZeroedMemoryRefutesNothing) {
   about("uncoalesced-access", "strided");
   expect(Inconclusive, "depends on memory",
          "site first=1 width=4 dependsOnMemory=1;" + requests(0, 0));
+  expect(Inconclusive, "flags are 1", Flagged + requests(0, 4) + "ones");
   expect(Inconclusive, "did not reach", Flagged);
   expect(Inconclusive, "hung", Flagged + "failure reason=hung");
 }
