@@ -66,9 +66,11 @@ void addRequests(Tally &T, const Record &Made, const RecordList &Sites,
 template <class Predicate> Tally sumWhere(const Evidence &E, Predicate Holds) {
   RecordList Sites = withTag(E.Results, "site");
   std::map<std::pair<int64_t, int64_t>, Tally> Tallies;
+  bool NeededOnes = E.result("ones");
   for (const Record *Made : withTag(E.Results, "requests"))
-    addRequests(Tallies[{Made->number("run"), Made->number("site")}], *Made,
-                Sites, *E.Found.Evidence.Access);
+    if (NeededOnes == (Made->number("run") < 0))
+      addRequests(Tallies[{Made->number("run"), Made->number("site")}], *Made,
+                  Sites, *E.Found.Evidence.Access);
   Tally Sum;
   for (const Tally &T : llvm::make_second_range(Tallies)) {
     if (!Holds(T))

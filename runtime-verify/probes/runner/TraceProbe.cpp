@@ -50,7 +50,8 @@ public:
     }
   }
 
-  void trace(const Launch &L, size_t Run) {
+  /// \p Run numbers the launches; the second try, on ones, is -1.
+  void trace(const Launch &L, int64_t Run) {
     for (const std::vector<Numbers> &Blocks : chooseBlocks(G, L)) {
       bool IsCutShort = false;
       Trace T;
@@ -170,7 +171,7 @@ void traceKernel(Gpu &G) {
     return;
   if (!reachedAccess(G)) {
     setToOnes(G, Launches[0]);
-    Instrumented.trace(Launches[0], 0);
+    Instrumented.trace(Launches[0], -1);
     if (reachedAccess(G))
       G.report(Record("ones"));
   }

@@ -116,7 +116,9 @@ TEST_F(Verdicts, ZeroedMemoryRefutesNothing) {
   about("uncoalesced-access", "strided");
   expect(Inconclusive, "depends on memory",
          "site first=1 width=4 dependsOnMemory=1;" + requests(0, 0));
-  expect(Inconclusive, "flags are 1", Flagged + requests(0, 4) + "ones");
+  std::string OnOnes = "requests run=-1" + requests(0, 4).substr(8);
+  expect(Inconclusive, "flags are 1", Flagged + OnOnes + "ones");
+  expect(Inconclusive, "did not reach", Flagged + OnOnes);
   expect(Inconclusive, "did not reach", Flagged);
   expect(Inconclusive, "hung", Flagged + "failure reason=hung");
 }
