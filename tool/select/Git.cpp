@@ -5,6 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 #include <unistd.h>
@@ -18,6 +19,9 @@ llvm::Expected<Git> Git::open(llvm::StringRef Root) {
   Git Repository;
   Repository.Program = *Program;
   Repository.Root = Root;
+  // CI services mark their checkout as safe in this way.
+  llvm::to_integer(llvm::sys::Process::GetEnv("GIT_CONFIG_COUNT").value_or(""),
+                   Repository.OverrideCount);
   Repository.configure("core.fsmonitor", "");
   Repository.configure("core.hooksPath", "/dev/null");
   Repository.configure("core.quotePath", "false");
@@ -32,22 +36,22 @@ llvm::Expected<Git> Git::open(llvm::StringRef Root) {
 }
 
 void Git::configure(const llvm::Twine &Key, llvm::StringRef Value) {
-  size_t Index = Overrides.size() / 2;
+  unsigned Index = OverrideCount++;
   Overrides.push_back(llvm::formatv("GIT_CONFIG_KEY_{0}={1}", Index, Key));
   Overrides.push_back(llvm::formatv("GIT_CONFIG_VALUE_{0}={1}", Index, Value));
 }
 
 llvm::Expected<std::string>
 Git::run(llvm::ArrayRef<llvm::StringRef> Arguments) const {
-  std::string Count = "GIT_CONFIG_COUNT=" + llvm::utostr(Overrides.size() / 2);
+  std::string Count = "GIT_CONFIG_COUNT=" + llvm::utostr(OverrideCount);
   // A partial clone fetches on demand, through commands of its choosing.
   std::vector<llvm::StringRef> Environment{
       Count, "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1",
-      "GIT_OPTIONAL_LOCKS=0"};
+      "GIT_OPTIONAL_LOCKS=0", "GIT_DIFF_OPTS="};
   llvm::append_range(Environment, Overrides);
+  // The first of two like names wins.
   for (char **Variable = environ; *Variable; ++Variable)
-    if (!llvm::StringRef(*Variable).starts_with("GIT_"))
-      Environment.emplace_back(*Variable);
+    Environment.emplace_back(*Variable);
 
   llvm::SmallString<128> Outputs[2];
   llvm::FileRemover Removers[2];

@@ -24,6 +24,8 @@ private:
   std::string Program, Root;
   /// In pairs of `GIT_CONFIG_KEY_n` and `GIT_CONFIG_VALUE_n`.
   std::vector<std::string> Overrides;
+  /// With those that the environment already has.
+  unsigned OverrideCount = 0;
 };
 
 } // namespace cudamem

@@ -26,6 +26,10 @@ llvm::Error applyChecks(const CheckChoices &Checks, SettingsFinder &Finder,
       Setting.IsOn = Choice->second;
     if (Setting.Severity && Found.Severity != Level::Note)
       Found.Severity = *Setting.Severity;
+    if (Found.Remedy && llvm::any_of(Found.Remedy->Edits, [&](const Edit &E) {
+          return Project->excludes(E.Range.File);
+        }))
+      Found.Remedy.reset();
     if (Setting.IsOn && !Project->excludes(Found.Where.File))
       Kept.push_back(std::move(Found));
   }
