@@ -23,15 +23,14 @@ auto parsedUserDeclarations(const ASTContext &AST) {
 
 } // namespace
 
-std::string makeLayer(StringRef Header, ASTWriter &Writer,
-                      const ASTContext &AST) {
-  std::string List;
-  llvm::raw_string_ostream Out(List);
+void completeLayer(SmallVectorImpl<char> &Bytes, ASTWriter &Writer,
+                   const ASTContext &AST) {
+  size_t HeaderSize = Bytes.size();
+  llvm::raw_svector_ostream Out(Bytes);
   endian::Writer Words(Out, llvm::endianness::little);
   for (const Decl *D : parsedUserDeclarations(AST))
     Words.write<uint64_t>(Writer.getDeclID(D).getRawValue());
-  Words.write<uint64_t>(Header.size());
-  return llvm::join_items("", Header, List);
+  Words.write<uint64_t>(HeaderSize);
 }
 
 StringRef precompiledHeaderOf(StringRef Layer) {

@@ -13,9 +13,9 @@ class ASTWriter;
 
 namespace cudamem {
 
-/// \p Header is what \p Writer wrote for \p AST.
-std::string makeLayer(llvm::StringRef Header, clang::ASTWriter &Writer,
-                      const clang::ASTContext &AST);
+/// Makes a layer of the \p Bytes that \p Writer wrote for \p AST.
+void completeLayer(llvm::SmallVectorImpl<char> &Bytes, clang::ASTWriter &Writer,
+                   const clang::ASTContext &AST);
 
 llvm::StringRef precompiledHeaderOf(llvm::StringRef Layer);
 

@@ -45,9 +45,9 @@ using Analyser =
 /// no finding inside code that had one.
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse);
 
-/// Makes the next layer from the input. Fails if an error there could matter
+/// Makes the next layer from the input. Empty if an error there could matter
 /// later, or with \p NeedsGuards if the text includes a header without a guard.
-std::optional<std::string> precompile(const ParseInput &Input,
+llvm::SmallVector<char, 0> precompile(const ParseInput &Input,
                                       bool NeedsGuards);
 
 } // namespace cudamem

@@ -35,7 +35,7 @@ private:
 class LayerWriter : public PCHGenerator {
 public:
   LayerWriter(CompilerInstance &Compiler, const ParseErrors &Errors,
-              std::optional<std::string> &Layer)
+              llvm::SmallVector<char, 0> &Layer)
       : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
                      "", std::make_shared<PCHBuffer>(),
                      Compiler.getCodeGenOpts(), {},
@@ -46,29 +46,31 @@ public:
     if (!Errors.all().empty())
       return;
     PCHGenerator::HandleTranslationUnit(AST);
-    if (hasEmittedPCH())
-      Layer = makeLayer({getPCH().data(), getPCH().size()}, getWriter(), AST);
+    if (!hasEmittedPCH())
+      return;
+    Layer = std::move(getPCH());
+    completeLayer(Layer, getWriter(), AST);
   }
 
 private:
   const ParseErrors &Errors;
-  std::optional<std::string> &Layer;
+  llvm::SmallVector<char, 0> &Layer;
 };
 
 } // namespace
 
-std::optional<std::string> precompile(const ParseInput &Input,
+llvm::SmallVector<char, 0> precompile(const ParseInput &Input,
                                       bool NeedsGuards) {
   ParseErrors Errors;
   bool AllGuarded = true;
-  std::optional<std::string> Layer;
+  llvm::SmallVector<char, 0> Layer;
   compile(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<GuardWatcher>(PP, AllGuarded));
     return std::make_unique<LayerWriter>(Compiler, Errors, Layer);
   });
   if (NeedsGuards && !AllGuarded)
-    Layer.reset();
+    Layer.clear();
   return Layer;
 }
 

@@ -152,14 +152,14 @@ HeaderCache::Layer HeaderCache::obtain(const Recipe &Wanted, Snapshot &Now,
   auto Files = llvm::makeIntrusiveRefCnt<RecordingFiles>(
       Now.Files, Wanted.Setup.libraryDirs());
   // An empty entry remembers that the text cannot be precompiled.
-  std::string Bytes;
+  llvm::SmallVector<char, 0> Bytes;
   // A crash must not leave the slot locked.
   llvm::CrashRecoveryContext().RunSafely([&] {
     Bytes = precompile({Wanted.Setup, *Files, Wanted.Path, Wanted.Text, Start},
-                       Wanted.NeedsGuards)
-                .value_or("");
+                       Wanted.NeedsGuards);
   });
-  S->Entry = std::make_shared<CacheEntry>(CacheEntry::make(Bytes, Files->Seen));
+  S->Entry = std::make_shared<CacheEntry>(
+      CacheEntry::make({Bytes.data(), Bytes.size()}, Files->Seen));
   Disk.put(Key, *S->Entry);
   return Usable();
 }
