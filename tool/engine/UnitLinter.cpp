@@ -154,6 +154,8 @@ llvm::Expected<Outcome> lintUnit(const Job &Work, const Run &Shared) {
   for (const std::string &Guest : Work.Guests)
     if (!Shared.Now.isAmong(Guest, Needs))
       Done.Unseen.push_back(Guest);
+  if (Work.Only && Done.Unseen == Work.Guests)
+    Done.Result = {};
   return Done;
 }
 
