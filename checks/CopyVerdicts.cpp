@@ -62,13 +62,12 @@ std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
 std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
                                             const Executions &Runs) {
   const Copy &First = *Runs.front();
-  if (!First.OverwrittenBy)
+  if (First.OverwrittenBy.empty())
     return std::nullopt;
-  const Copy *Next = &All.Copies[*First.OverwrittenBy];
-  if (Next->Chain != First.Chain) {
+  if (First.OverwrittenBy != First.Chain) {
     if (llvm::any_of(Runs, [](const Copy *C) { return C->ReadWithin; }))
       return std::nullopt;
-    return CopyVerdict{CopyFault::Overwritten, &First, Next};
+    return CopyVerdict{CopyFault::Overwritten, &First, &First};
   }
   for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
     if (llvm::all_of(Runs,
@@ -78,7 +77,7 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
         repeatsIn(Runs, Level, [](const Copy &Before, const Copy &C) {
           return Before.TargetKey == C.TargetKey;
         }))
-      return CopyVerdict{CopyFault::Overwritten, &First, Next,
+      return CopyVerdict{CopyFault::Overwritten, &First, &First,
                          &All.Loops[First.Loops[Level]]};
   return std::nullopt;
 }

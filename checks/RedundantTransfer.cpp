@@ -54,6 +54,12 @@ bool crossesDevices(const CopyVerdict &V) {
          V.Other->From.Owner.Text != V.Example->To.Owner.Text;
 }
 
+const Place &otherPlace(const CopyVerdict &V) {
+  return V.Fault == CopyFault::Overwritten
+             ? V.Example->OverwrittenBy.back().Where
+             : V.Other->where();
+}
+
 void advise(Draft &Finding, const CopyVerdict &V) {
   const Copy &C = *V.Example;
   bool IsSameLine = V.Other->where() == C.where();
@@ -68,9 +74,11 @@ void advise(Draft &Finding, const CopyVerdict &V) {
             ? "allocate and copy once, before it"
             : "only the first copy is needed, so make it before the loop");
   } else if (V.Fault == CopyFault::Overwritten) {
+    Finding.step(otherPlace(V), "it is overwritten here, so the copy can go");
+  } else if (V.Fault == CopyFault::Bounce && C.BouncedFromFreed) {
     Finding.step(V.Other->where(),
-                 "this {0} overwrites it, so the first can go",
-                 verbOf(*V.Other));
+                 "it is fetched here from a buffer that is then freed; keep "
+                 "that buffer, and pass it on");
   } else if (V.Fault == CopyFault::Bounce) {
     Finding.step(V.Other->where(),
                  "it is fetched from {0} here; copy it directly, with {1}",
@@ -99,7 +107,8 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
                    return All.Loops[Loop].IsTimed;
                  });
   bool IsCheap = C.Bytes.value_or(TinyBytes) < TinyBytes || IsTimed ||
-                 C.AssumesDistinctPointers || crossesDevices(V);
+                 C.AssumesDistinctPointers || crossesDevices(V) ||
+                 (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);
   constexpr llvm::StringLiteral Kinds[] = {"unchanged", "fresh-buffer",
                                            "bounce", "overwritten"};
   Draft Finding = Out.report(
@@ -117,7 +126,7 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   std::optional<uint64_t> Repeats = V.Loop ? V.Loop->Trips : 1;
   Finding->Waste =
       double(C.Bytes.value_or(BulkBytes)) * Repeats.value_or(ManyCopies);
-  Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, V.Other->where()};
+  Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, otherPlace(V)};
 }
 
 /// Copies that are needed, but could be cheaper.

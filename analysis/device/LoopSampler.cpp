@@ -102,7 +102,12 @@ bool LoopSampler::test() {
     forgetIrregular();
     return false;
   }
+  // That a loop of unknown length runs at all is no guess worth doubting.
+  bool IsSafeStart = !Index && !W.IsGuessedPath && W.Position.IsFirstBlock &&
+                     Holds.isUniform(W.Now.Active) && Gap &&
+                     Gap->isUniform(W.Now.Active);
   Split Sides = W.split(Holds, nullptr, nullptr);
+  W.IsGuessedPath &= !IsSafeStart;
   // A loop that the stand-ins never enter is still looked at once.
   if (!Index && !Sides.True && Holds.StandIns)
     Sides = W.split(Holds, L.Body, nullptr);

@@ -78,8 +78,11 @@ struct Copy : Event {
   std::optional<unsigned> SentBefore;
   /// The download that brought these bytes, whose source still holds them.
   std::optional<unsigned> Bounced;
-  /// A later copy that covers this one before anything reads it.
-  std::optional<unsigned> OverwrittenBy;
+  /// That source was freed, unmodified, before this upload.
+  bool BouncedFromFreed = false;
+  /// The chain of a later copy or `memset` that covers this one before anything
+  /// reads it.
+  std::vector<CallStep> OverwrittenBy;
   /// How many of `Loops` were still running when its bytes were read. Absent
   /// when they never were.
   std::optional<unsigned> ReadWithin;

@@ -81,6 +81,10 @@ public:
         Function->setImplicitlyInline();
       return false;
     }
+    // It alone may instantiate a user's constructor, and is cheap.
+    if (Function && Function->getIdentifier() &&
+        Function->getName() == "make_unique")
+      return false;
     if (!Function || Function->hasAttr<CUDAGlobalAttr>() ||
         !isDeviceCode(*Function))
       return true;

@@ -56,6 +56,8 @@ void Runtime::nameBuffer(const Value &Pointer, const Expr *Target,
     return;
   const auto *Field = dyn_cast_or_null<MemberExpr>(Target);
   std::string Name(identifierOf(Field ? Field->getMemberDecl() : Holder));
+  if (Field && !identifierOf(Holder).empty() && identifierOf(Holder) != Name)
+    Name = identifierOf(Holder).str() + "." + Name;
   if (!Name.empty() && !isa_and_nonnull<ParmVarDecl>(Holder)) {
     Named.Name = std::move(Name);
     Named.NamedAtDepth = H->Top->Depth;
@@ -132,6 +134,11 @@ void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
         Upload = FirstCopy + Index;
     // Each path that frees it has to agree.
     bool WasFreed = std::exchange(Made->second.WasFreed, true);
+    for (CopyState &State : Copies)
+      if (objectOf(State.From.Bits) == Id)
+        State.SourceFreedIntact =
+            (!WasFreed || State.SourceFreedIntact) && State.Sent &&
+            H->Past.identity(Held.Version, State.FromRange) == State.Sent;
     if (!WasFreed || !Upload)
       Made->second.FreedHolding = Upload;
   }

@@ -25,6 +25,19 @@ Runtime::DeviceState Runtime::deviceState() {
           H->load(slot(DeviceSelection), H->AST.LongTy, nullptr)};
 }
 
+void Runtime::switchTo(const Value &Device) {
+  if (isSame(Device, currentDevice()))
+    return;
+  H->store(slot(DeviceNumber), H->AST.LongTy, Device, nullptr);
+  // Each device has its own instance of a device variable.
+  H->Objects.forEach([&](ObjectId Id, const Object &O) {
+    if (O.Declaration && isOnDevice(O.Kind)) {
+      H->markRead(Id);
+      H->markWritten(Id, Side::Device);
+    }
+  });
+}
+
 void Runtime::setDevice(const Value &Device, const Expr *Site,
                         const Expr *Argument) {
   ++Events;
@@ -33,21 +46,18 @@ void Runtime::setDevice(const Value &Device, const Expr *Site,
   int64_t Index = Known - Selections.begin();
   if (Known == Selections.end())
     Selections.push_back({Site, Argument});
-  H->store(slot(DeviceNumber), H->AST.LongTy, Device, nullptr);
+  switchTo(Device);
   H->store(slot(DeviceSelection), H->AST.LongTy, Value::integer(Index),
            nullptr);
 }
 
-void Runtime::forgetDevice() {
-  H->store(slot(DeviceNumber), H->AST.LongTy, H->symbolic(0, FromImprecision),
-           nullptr);
-}
+void Runtime::forgetDevice() { switchTo(H->symbolic(0, FromImprecision)); }
 
 void Runtime::onNewThread(llvm::function_ref<void()> Body) {
   DeviceState Own = deviceState();
   setDevice(Value::integer(0), nullptr, nullptr);
   Body();
-  H->store(slot(DeviceNumber), H->AST.LongTy, Own.Number, nullptr);
+  switchTo(Own.Number);
   H->store(slot(DeviceSelection), H->AST.LongTy, Own.Selection, nullptr);
 }
 

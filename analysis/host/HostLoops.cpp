@@ -103,7 +103,8 @@ bool LoopWidener::staysConcrete() {
   bool Doubles = Step && Step->getOpcode() != BO_AddAssign &&
                  Step->getOpcode() != BO_SubAssign;
   if (isEventful())
-    return Doubles && Holds.isConstant() && Spent < EventfulSteps / 4 &&
+    return (Doubles || isa<CXXForRangeStmt>(L.Statement)) &&
+           Holds.isConstant() && Spent < EventfulSteps / 4 &&
            Trips < MaxWholeTrips;
   return Holds.Bits && (!Left || IsShort || Doubles || !L.Increment) &&
          Trips < MaxCheapTrips && Spent < CheapSteps / 2 &&

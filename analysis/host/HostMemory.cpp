@@ -59,6 +59,8 @@ Value HostThread::load(const Value &Address, QualType Type, const Expr *Site) {
   ObjectId Id = soleObject(Address);
   if (Id >= FirstLastingObject && Site)
     Cuda.hostUses(Address, Site);
+  if (Type.isVolatileQualified())
+    meetOtherThreads();
   if (!Id || Address.Symbol || Type.isVolatileQualified())
     return loadUntracked(Address, Type, Site);
   markRead(Id);

@@ -187,6 +187,13 @@ void HostThread::noteThreadUse(ObjectId Id, bool IsWrite) {
     WrittenByThreads.insert(O->Serial);
 }
 
+void HostThread::meetOtherThreads() {
+  if (SeesEverything)
+    return;
+  readEscaped();
+  writeEscaped(Side::Either);
+}
+
 bool HostThread::isContended(ObjectId Id) {
   noteThreadUse(Id, false);
   const Object *O = Objects.find(Id);

@@ -130,8 +130,11 @@ private:
                        const clang::Expr *Site);
   Value loadUntracked(const Value &Address, clang::QualType Type,
                       const clang::Expr *Site);
+  /// Threads that we do not see may have used all that has escaped.
+  void meetOtherThreads();
   void recordWrite(ObjectId Id, const Extent &Range);
   void noteThreadUse(ObjectId Id, bool IsWrite);
+  void eraseAll(ObjectId Id);
   /// Keeps integers as stand-ins, as they probably did not change.
   void blur(ObjectId Id);
   ObjectSet escapedObjects();

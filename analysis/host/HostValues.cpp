@@ -60,8 +60,11 @@ Value HostThread::externalPointer() {
 Value HostThread::foreignPointer(const NamedDecl *Name) {
   ContentsPtr Given = new Contents;
   Given->Generation = newGeneration();
-  Value Pointer = Value::pointer(addressOf(Objects.add(
-      {.Kind = Storage::Foreign, .Declaration = Name, .Initial = Given})));
+  Value Pointer =
+      Value::pointer(addressOf(Objects.add({.Kind = Storage::Foreign,
+                                            .Declaration = Name,
+                                            .Escaped = true,
+                                            .Initial = Given})));
   Pointer.Loose = true;
   return Pointer;
 }

@@ -76,15 +76,19 @@ void HostThread::markWritten(ObjectId Id, Side By) {
   const Object *O = Objects.find(Id);
   if (!O || O->Ignored)
     return;
-  noteThreadUse(Id, true);
   Cuda.noteWrite(Id, By);
+  eraseAll(Id);
+}
+
+void HostThread::eraseAll(ObjectId Id) {
+  noteThreadUse(Id, true);
   eraseCells(Id, -ToTheEnd, 2 * ToTheEnd);
   write(Id).Version = 0;
 }
 
 void HostThread::blur(ObjectId Id) {
   llvm::SmallVector<Cell> Kept(read(Id).Cells);
-  markWritten(Id, Side::Either);
+  eraseAll(Id);
   for (Cell &C : Kept) {
     if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits ||
         C.Held.Bits == TypicalSize)

@@ -96,6 +96,8 @@ public:
   /// Looks for reasons why one side of a copy or `memset` cannot work.
   void checkCopy(const CopyRequest &Request, const Value &Pointer,
                  bool IsSource);
+  /// Earlier copies into \p Range that nothing has read are now lost.
+  void overwrite(ObjectId Target, const Extent &Range, const clang::Expr *Site);
   void noteRead(llvm::ArrayRef<uint32_t> Copies);
   void noteWrite(ObjectId Id, Side By);
   bool hasCopies() const { return !Copies.empty(); }
@@ -150,6 +152,8 @@ private:
     std::optional<Identity> Sent;
     std::optional<Value> Stream;
     uint64_t Frame, Tick, LaunchesBefore;
+    /// Its source was freed while it held what was sent.
+    bool SourceFreedIntact = false;
   };
   friend class LaunchRecorder;
 
@@ -158,6 +162,7 @@ private:
 
   Value slot(size_t Index) const;
   DeviceState deviceState();
+  void switchTo(const Value &Device);
   DeviceChoice describe(const DeviceState &Device);
   bool surelyDiffer(const Value &A, const Value &B);
   Permission &permission(Grant Kind, const Value &User, const Value &Subject);

@@ -129,8 +129,11 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
   if (!IsSame && State.Sent && Made.Way == Direction::HostToDevice) {
     if (IntoOrigin && Out.Copies[*IntoOrigin].Way == Direction::DeviceToHost) {
       const CopyState &Download = stateOf(*IntoOrigin);
-      if (Download.Sent &&
-          identityOf(Download.From, Download.FromRange) == Download.Sent)
+      Made.BouncedFromFreed =
+          Download.SourceFreedIntact && freedAt(Download.From);
+      if (Made.BouncedFromFreed ||
+          (Download.Sent &&
+           identityOf(Download.From, Download.FromRange) == Download.Sent))
         Made.Bounced = IntoOrigin;
     }
     if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
@@ -150,8 +153,7 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
 
   auto MayOverlap = [&](ObjectId Id, bool IsOnDevice) {
     const Object *O = H->Objects.find(Id);
-    return O && O->Kind != Storage::Constant &&
-           (O->Kind == Storage::Foreign || O->Escaped) &&
+    return O && O->Kind != Storage::Constant && O->Escaped &&
            llvm::any_of(IsOnDevice ? ForeignOnDevice : ForeignOnHost,
                         [&](ObjectId Written) { return Written != Id; });
   };
@@ -246,15 +248,22 @@ void Runtime::copy(const CopyRequest &Request) {
     return;
   Contents &Held = H->write(Target);
   Held.Version = H->Past.add({Held.Version, State.ToRange, State.Sent, Index});
-  if (!Index || H->isContended(Target))
+  if (Way != Direction::HostToHost)
+    overwrite(Target, State.ToRange, Request.Site);
+  if (Index && !H->isContended(Target))
+    H->write(Target).Unread.push_back(*Index);
+}
+
+void Runtime::overwrite(ObjectId Target, const Extent &Range,
+                        const Expr *Site) {
+  if (H->read(Target).Unread.empty() || H->isContended(Target) || IsCapturing)
     return;
-  llvm::erase_if(Held.Unread, [&](uint32_t Earlier) {
-    bool IsCovered = State.ToRange.covers(stateOf(Earlier).ToRange);
+  llvm::erase_if(H->write(Target).Unread, [&](uint32_t Earlier) {
+    bool IsCovered = Range.covers(stateOf(Earlier).ToRange);
     if (IsCovered)
-      Out.Copies[Earlier].OverwrittenBy = Index;
+      Out.Copies[Earlier].OverwrittenBy = eventAt(Site).Chain;
     return IsCovered;
   });
-  Held.Unread.push_back(*Index);
 }
 
 } // namespace cudamem

@@ -41,31 +41,70 @@ Vendor classify(const FunctionDecl *Function, Program &Source) {
   return IsC ? Vendor::C : Vendor::Other;
 }
 
-/// Whether a value of \p Type lets a library run the user's code.
-bool carriesCode(QualType Type, Program &Source, unsigned Depth = 0) {
+/// What a library can do with a value of the user's.
+enum class Callback { None, PlainCode, RuntimeCalls };
+
+Callback callbackIn(QualType Type, Program &Source, unsigned Depth = 0) {
   Type = Type.getNonReferenceType();
   if (Type->isFunctionType() || Type->isFunctionPointerType() ||
-      Type->isMemberFunctionPointerType())
+      Type->isMemberFunctionPointerType()) {
     // Manipulators such as `std::endl` are the library's own.
-    return !StringRef(Type.getAsString()).contains("ios") &&
-           !StringRef(Type.getCanonicalType().getAsString()).contains("stream");
+    std::string Name = Type.getCanonicalType().getAsString();
+    bool IsManipulator = StringRef(Name).contains("std::basic_") &&
+                         StringRef(Name).contains("stream");
+    return IsManipulator || StringRef(Name).contains("ios_base")
+               ? Callback::None
+               : Callback::RuntimeCalls;
+  }
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  Callback Found = Callback::None;
   if (!Class || !Class->hasDefinition())
-    return false;
-  if (!Source.isInLibrary(Class))
-    return Class->isLambda() || Class->hasNonTrivialDestructor() ||
-           llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
-             return Method->getOverloadedOperator() == OO_Call;
-           });
+    return Found;
+  if (!Source.isInLibrary(Class)) {
+    if (Class->isGenericLambda())
+      return Callback::RuntimeCalls;
+    for (const CXXMethodDecl *Method : Class->methods()) {
+      bool IsCalled = Method->getOverloadedOperator() == OO_Call ||
+                      (Class->hasNonTrivialDestructor() &&
+                       isa<CXXConstructorDecl, CXXDestructorDecl>(Method));
+      const FunctionDecl *Definition = Method->getDefinition();
+      bool IsPlain = Definition ? !Source.Code.reachesRuntime(Definition)
+                                : Method->isImplicit();
+      if (IsCalled)
+        Found = std::max(Found, IsPlain ? Callback::PlainCode
+                                        : Callback::RuntimeCalls);
+    }
+    return Found;
+  }
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  if (!Instance || Depth > 2)
-    return false;
-  return llvm::any_of(Instance->getTemplateArgs().asArray(),
-                      [&](const TemplateArgument &Argument) {
-                        return Argument.getKind() == TemplateArgument::Type &&
-                               carriesCode(Argument.getAsType(), Source,
-                                           Depth + 1);
-                      });
+  if (Instance && Depth <= 2)
+    for (const TemplateArgument &Argument :
+         Instance->getTemplateArgs().asArray())
+      if (Argument.getKind() == TemplateArgument::Type)
+        Found = std::max(Found,
+                         callbackIn(Argument.getAsType(), Source, Depth + 1));
+  return Found;
+}
+
+Callback callbackOf(const FunctionDecl *Function, Program &Source) {
+  Callback Found = Callback::None;
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    Found = std::max(Found, callbackIn(Parameter->getType(), Source));
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (Method && Method->isInstance() && !Method->isConst())
+    Found = std::max(
+        Found, callbackIn(Method->getFunctionObjectParameterType(), Source));
+  return Found;
+}
+
+/// Whether another thread's writes may show after a call to \p Function.
+bool waitsForThreads(const FunctionDecl *Function) {
+  StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
+  return identifierOf(Function).contains("sleep") ||
+         llvm::any_of(std::array{"mutex", "lock_", "_lock",
+                                 "condition_variable", "atomic", "future",
+                                 "barrier", "latch", "semaphore", "thread"},
+                      [&](StringRef Word) { return Class.contains(Word); });
 }
 
 /// Handles and streams, which hold none of the user's buffers.
@@ -172,25 +211,19 @@ Value HostThread::callUnseen(Call &C) {
     return {};
   Vendor Kind = classify(C.Callee, Source);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
-  bool RunsOwnCode =
-      Kind == Vendor::Other ||
-      llvm::any_of(C.Callee->parameters(),
-                   [&](const ParmVarDecl *P) {
-                     return carriesCode(P->getType(), Source);
-                   }) ||
-      (Method && Method->isInstance() && !Method->isConst() &&
-       carriesCode(Method->getFunctionObjectParameterType(), Source));
+  Callback CallsBack = Kind == Vendor::Other ? Callback::RuntimeCalls
+                                             : callbackOf(C.Callee, Source);
   // A timer in another file reads a clock that we cannot see.
   if (identifierOf(C.Callee).contains_insensitive("timer") ||
       (C.ThisSource &&
        StringRef(baseName(C.ThisSource)).contains_insensitive("timer")))
     Cuda.readClock();
-  if (RunsOwnCode) {
+  if (CallsBack != Callback::None) {
     callOwnCode(C);
     // Another vendor's library, or a functor that thrust runs, has no reason to
     // pick a device.
     bool MayUseRuntime =
-        Kind != Vendor::Thrust &&
+        CallsBack == Callback::RuntimeCalls && Kind != Vendor::Thrust &&
         (Kind != Vendor::Other || !C.Callee || !C.Callee->isExternC() ||
          !Source.isInLibrary(C.Callee));
     if (MayUseRuntime) {
@@ -200,6 +233,8 @@ Value HostThread::callUnseen(Call &C) {
     return unknownResult(C);
   }
 
+  if (waitsForThreads(C.Callee))
+    meetOtherThreads();
   StringRef Name = identifierOf(C.Callee);
   bool Destroys = isa<CXXDestructorDecl>(C.Callee);
   if (Method && Method->isInstance() && C.This && !Destroys)

@@ -167,6 +167,8 @@ Value Interpreter::invoke(Call &C) {
     return callUnseen(C);
   FunctionTraits Traits = Decls.of(C.Callee);
   std::optional<Value> Result = intercept(C);
+  if (!Result && !Traits.Definition && runImplicitMember(C))
+    return {};
   if (!Result)
     Result = Traits.Definition && canRun(Traits.Definition)
                  ? runBody(Traits.Definition, C)
@@ -238,7 +240,7 @@ Value Interpreter::runBody(const FunctionDecl *Definition, Call &C) {
   }
   arriveAt(Callee.Return);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
-    destroyParts(Destructor->getParent());
+    destroyParts(Callee.This, Destructor->getParent(), C.Site);
   Now.Detours = Detours;
   Now.Uncertain = Uncertain;
   Now.Contradicted = Contradicted;

@@ -261,7 +261,12 @@ private:
   void bindCaptures(const clang::CXXMethodDecl *CallOperator);
   void construct(const Value &Address, const clang::CXXConstructExpr *E);
   void runInitialisers(const clang::CXXConstructorDecl *Constructor);
-  void destroyParts(const clang::CXXRecordDecl *Record);
+  void constructParts(const Value &Address, const clang::CXXRecordDecl *Class,
+                      const clang::Expr *Site);
+  void setDynamicType(const Value &Address, const clang::CXXRecordDecl *Class);
+  void destroyParts(const Value &Address, const clang::CXXRecordDecl *Record,
+                    const clang::Expr *Site);
+  bool runImplicitMember(const Call &C);
   const clang::CXXMethodDecl *overriderOf(const clang::CXXMethodDecl *Method,
                                           const Value &This);
   Value evaluateNew(const clang::CXXNewExpr *E);

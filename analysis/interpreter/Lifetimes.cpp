@@ -3,6 +3,7 @@
 #include "analysis/interpreter/Interpreter.h"
 
 #include "clang/AST/DeclCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -90,15 +91,20 @@ void Interpreter::runInitialisers(const CXXConstructorDecl *Constructor) {
           Address = advance(Address, Types.offset(Class, Base));
     initialise(Address, Init->getInit());
   }
+  setDynamicType(Top->This, Class);
+}
+
+void Interpreter::setDynamicType(const Value &Address,
+                                 const CXXRecordDecl *Class) {
   if (!Class->isDynamicClass())
     return;
   // The dynamic type sits where the vtable pointer would. Secondary bases lose
   // theirs, so that no call through them goes to the wrong function.
-  store(Top->This, AST.VoidPtrTy, functionPointer(Class), nullptr);
+  store(Address, AST.VoidPtrTy, functionPointer(Class), nullptr);
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (int64_t Offset = Types.offset(Class, Base))
       if (Base.getType()->getAsCXXRecordDecl()->isDynamicClass())
-        forget(advance(Top->This, Offset), PointerType.Bytes);
+        forget(advance(Address, Offset), PointerType.Bytes);
 }
 
 const CXXMethodDecl *Interpreter::overriderOf(const CXXMethodDecl *Method,
@@ -133,16 +139,54 @@ void Interpreter::destroy(const Value &Address, QualType Type,
   invoke(C);
 }
 
-void Interpreter::destroyParts(const CXXRecordDecl *Record) {
+void Interpreter::destroyParts(const Value &Address,
+                               const CXXRecordDecl *Record, const Expr *Site) {
   if (Record->isUnion())
     return;
   auto Fields = llvm::to_vector(Record->fields());
   for (const FieldDecl *Field : llvm::reverse(Fields))
-    destroy(advance(Top->This, Types.offset(Field)), Field->getType(),
-            Top->CallSite);
+    destroy(advance(Address, Types.offset(Field)), Field->getType(), Site);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Record->bases()))
-    destroy(advance(Top->This, Types.offset(Record, Base)), Base.getType(),
-            Top->CallSite);
+    destroy(advance(Address, Types.offset(Record, Base)), Base.getType(), Site);
+}
+
+void Interpreter::constructParts(const Value &Address,
+                                 const CXXRecordDecl *Class, const Expr *Site) {
+  auto ByDefault = [&](const Value &At, QualType Type) {
+    const CXXRecordDecl *Part = Type->getAsCXXRecordDecl();
+    if (!Part || Part->hasTrivialDefaultConstructor())
+      return Part || Type->isArrayType() ? forget(At, Types.size(Type))
+                                         : void();
+    auto Default =
+        llvm::find_if(Part->ctors(), [](const CXXConstructorDecl *C) {
+          return !C->getNumParams();
+        });
+    Call C{Site, Default == Part->ctor_end() ? nullptr : *Default, At};
+    invoke(C);
+  };
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    ByDefault(advance(Address, Types.offset(Class, Base)), Base.getType());
+  for (const FieldDecl *Field : Class->fields()) {
+    llvm::SaveAndRestore<std::optional<Value>> Current(UnderConstruction,
+                                                       Address);
+    if (const Expr *Init = Field->getInClassInitializer())
+      initialiseField(Address, Field, Init);
+    else
+      ByDefault(advance(Address, Types.offset(Field)), Field->getType());
+  }
+  setDynamicType(Address, Class);
+}
+
+/// Clang gives these no body when only a skipped library function calls them.
+bool Interpreter::runImplicitMember(const Call &C) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  if (!Method || !Method->isDefaulted() || !C.This || !C.Arguments.empty())
+    return false;
+  if (isa<CXXDestructorDecl>(Method))
+    destroyParts(*C.This, Method->getParent(), C.Site);
+  else
+    constructParts(*C.This, Method->getParent(), C.Site);
+  return true;
 }
 
 Value Interpreter::evaluateNew(const CXXNewExpr *E) {

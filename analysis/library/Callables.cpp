@@ -91,6 +91,18 @@ std::optional<Value> functionMethod(HostThread &H, Call &C) {
 
 const ModelRow<HostStep> Table[] = {
     {"call_once", 2, callOnce},
+    {"async", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       Call Task = C;
+       if (C.Callee->getParamDecl(0)->getType()->isEnumeralType() &&
+           !C.Sources.empty()) {
+         Task.Arguments.erase(Task.Arguments.begin());
+         Task.Sources = Task.Sources.drop_front();
+       }
+       if (!startThread(H, std::move(Task)))
+         return std::nullopt;
+       return H.unknownResult(C);
+     }},
     {"pthread_create", 4, createPosixThread},
     {"pthread_join", 2, joinThread},
     {"ref cref", 1,
@@ -101,9 +113,30 @@ const ModelRow<HostStep> Table[] = {
 
 } // namespace
 
+bool constructAt(HostThread &H, Call C, const Value &Address, QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return false;
+  C.Callee = nullptr;
+  for (const CXXConstructorDecl *Candidate : Class->ctors())
+    if (Candidate->getNumParams() == C.Arguments.size() &&
+        !Candidate->isCopyOrMoveConstructor() &&
+        std::exchange(C.Callee, Candidate))
+      return false;
+  C.This = Address;
+  C.ThisSource = nullptr;
+  return C.Callee && (C.Callee->hasBody() || C.Callee->isDefaulted()) &&
+         H.forward(std::move(C));
+}
+
 std::optional<Value> startThread(HostThread &H, Call C) {
   std::optional<Value> Result;
-  H.runAsThread([&] { Result = callArgument(H, std::move(C), 0); });
+  H.runAsThread([&] {
+    Result = callArgument(H, std::move(C), 0);
+    // What it returns comes back as an unknown value.
+    if (Result)
+      H.dropped(*Result);
+  });
   return Result;
 }
 
@@ -112,6 +145,11 @@ HostModel findCallables(const LibraryName &F) {
     return nullptr;
   if (F.Class == "thread" || F.Class == "jthread")
     return threadMethod;
+  if (F.Class.ends_with("future") && (F.Name == "get" || F.Name == "wait"))
+    return [](HostThread &H, Call &) -> std::optional<Value> {
+      H.joinThread();
+      return std::nullopt;
+    };
   if (F.Class == "function")
     return functionMethod;
   return F.Class.empty() ? lookUp(Table, F) : nullptr;

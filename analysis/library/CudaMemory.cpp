@@ -119,6 +119,7 @@ std::optional<Value> set(HostThread &H, Call &C) {
   Value Pointer = pointerArgument(H, C, 0);
   Value Bytes = IsOfBytes ? C.Arguments[2] : H.symbolic(TypicalSize);
   H.Cuda.checkCopy({C.Site, Pointer, {}, Bytes}, Pointer, false);
+  H.Cuda.overwrite(H.soleObject(Pointer), Extent::of(Pointer, Bytes), C.Site);
   H.fill(Pointer, Bytes, C.Site, Side::Device, false);
   return success();
 }

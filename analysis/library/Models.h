@@ -83,6 +83,10 @@ void copyElements(HostThread &H, const Call &C, const Cursor &To,
                   const Cursor &From, const Value &Count);
 /// Returns \p Pointer as the call's result, wrapped if that is a class.
 Value returnPointer(HostThread &H, const Call &C, const Value &Pointer);
+/// Constructs a \p Type from the arguments of \p C, if just one constructor
+/// can.
+bool constructAt(HostThread &H, Call C, const Value &Address,
+                 clang::QualType Type);
 /// Starts the thread that a `std::thread` with these arguments would.
 std::optional<Value> startThread(HostThread &H, Call C);
 

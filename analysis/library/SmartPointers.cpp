@@ -89,18 +89,6 @@ std::optional<Value> method(HostThread &H, Call &C) {
   return H.callUnseen(C);
 }
 
-/// The one constructor that can take the arguments of `make_unique`.
-const CXXConstructorDecl *constructorFor(const CXXRecordDecl *Class,
-                                         size_t Count) {
-  const CXXConstructorDecl *Found = nullptr;
-  for (const CXXConstructorDecl *Candidate : Class->ctors())
-    if (Candidate->getNumParams() == Count &&
-        !Candidate->isCopyOrMoveConstructor() &&
-        std::exchange(Found, Candidate))
-      return nullptr;
-  return Found;
-}
-
 std::optional<Value> make(HostThread &H, Call &C) {
   QualType Made = firstTypeArgument(C.Callee->getReturnType());
   if (Made.isNull())
@@ -110,24 +98,17 @@ std::optional<Value> make(HostThread &H, Call &C) {
   bool IsArray = Made->isIncompleteArrayType();
   bool IsZeroed = C.Arguments.size() == IsArray &&
                   (!Class || Class->hasTrivialDefaultConstructor());
-  const CXXConstructorDecl *Constructor =
-      Class && !IsArray ? constructorFor(Class, C.Arguments.size()) : nullptr;
-  if (!IsZeroed && !Constructor)
+  // The front end keeps the body of `make_unique`, which picks the constructor.
+  if (!IsZeroed && (IsArray || C.Callee->hasBody()))
     return std::nullopt;
   Value Bytes = Value::integer(H.Types.size(IsArray ? Element : Made));
   if (IsArray)
     Bytes = H.apply(Operator::Multiply, C.Arguments[0], Bytes, LongType);
   Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");
-  if (IsZeroed) {
+  if (IsZeroed)
     H.fill(Pointer, Bytes, C.Site, Side::Host, true);
-  } else {
-    Call Construct = C;
-    Construct.Callee = Constructor;
-    Construct.This = Pointer;
-    Construct.ThisSource = nullptr;
-    if (!H.forward(Construct))
-      return std::nullopt;
-  }
+  else if (!constructAt(H, C, Pointer, Made))
+    return std::nullopt;
   return returnPointer(H, C, Pointer);
 }
 

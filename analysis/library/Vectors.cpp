@@ -9,8 +9,8 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// Longer vectors of objects are not destroyed one by one.
-constexpr int64_t MaxDestroyed = 16;
+/// Longer vectors of objects are not made or destroyed one by one.
+constexpr int64_t MaxElementsRun = 16;
 
 bool isVector(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
@@ -86,6 +86,16 @@ bool Vector::fill(const Value &Count, unsigned ValueIndex, const Value &Start) {
   bool DefaultsToZero =
       !Class || Class->hasTrivialDefaultConstructor() ||
       (libraryOf(Class) == "std" && Class->getName() != "array");
+  if (!HasValue && !DefaultsToZero && Start.isConstant() &&
+      Count.isConstant() && Count.Bits <= MaxElementsRun) {
+    resize(Count);
+    return llvm::all_of(llvm::seq(std::min(Start.Bits, Count.Bits), Count.Bits),
+                        [&](int64_t Index) {
+                          return constructAt(
+                              H, {C.Site}, at(Value::integer(Index)), Element);
+                        }) ||
+           IsPlain;
+  }
   if (HasValue ? !IsPlain : !DefaultsToZero && !IsPlain)
     return false;
   if (HasValue) {
@@ -146,15 +156,16 @@ bool Vector::append() {
   bool Moves = TakesElement && parameter(0)->isRValueReferenceType();
   bool StartsThread =
       !TakesElement && identifierOf(Element->getAsCXXRecordDecl()) == "thread";
-  if (StartsThread ? !startThread(H, C)
-                   : IsOnDevice || !(IsPlain ? TakesElement : Moves))
+  bool Constructs = !TakesElement && !StartsThread;
+  if (IsOnDevice || (TakesElement && !IsPlain && !Moves) ||
+      (StartsThread && !startThread(H, C)))
     return false;
   Value Index = size();
   resize(H.apply(Operator::Add, Index, Value::integer(1), LongType));
   if (Object *Buffer = H.objectAt(data()))
     Buffer->Bytes = 0;
-  if (StartsThread)
-    return true;
+  if (!TakesElement)
+    return !Constructs || constructAt(H, C, at(Index), Element);
   H.copy(at(Index), C.Arguments[0], Element, nullptr, nullptr);
   // A move leaves null behind, so that the source's destructor frees nothing.
   if (!IsPlain)
@@ -166,7 +177,7 @@ bool Vector::destroy() {
   Value Count = size();
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   if (Element.isDestructedType() && identifierOf(Class) != "thread") {
-    if (!Count.isConstant() || Count.Bits > MaxDestroyed)
+    if (!Count.isConstant() || Count.Bits > MaxElementsRun)
       return false;
     for (int64_t Index = 0; Index < Count.Bits; ++Index)
       H.destroy(at(Value::integer(Index)), Element, C.Site);

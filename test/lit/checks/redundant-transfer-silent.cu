@@ -5,6 +5,7 @@
 #include <cublas_v2.h>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -130,3 +131,17 @@ void modifiedScratch(const float *host) {
     cudaFree(x);
   }
 }
+
+__constant__ float table[N];
+
+void tableOnEachDevice(const float *host) {
+  for (int device = 0; device < 2; ++device) {
+    cudaSetDevice(device);
+    cudaMemcpyToSymbol(table, host, Bytes);
+  }
+}
+
+void callerKeptIt(const float *host) { REPEAT(unseen()) }
+void otherThreadFills(const float *host, std::mutex &turn) { REPEAT(turn.unlock(); turn.lock()) }
+void callback(cudaStream_t, cudaError_t, void *);
+void inCallback() { float *host = global; REPEAT(cudaStreamAddCallback(0, callback, nullptr, 0)) }

@@ -225,7 +225,7 @@ def is_wrong(body, findings):
                 sent = [written.copies[index][2] for index in visit]
                 if finding["kind"] == "fresh-buffer" and any(s != sent[0] for s in sent):
                     return True
-                if finding["kind"] == "bounce" and not all(
+                if finding["kind"] == "bounce" and "freed" not in finding["notes"][0]["message"] and not all(
                     is_still_on_device(written, finding, index) for index in visit
                 ):
                     return True
