@@ -14,10 +14,7 @@ constexpr unsigned WarpsWorthATile = 4;
 
 /// Whether the warp uses the rest of each sector soon enough for it to be free.
 bool isWholeRecord(const Access &A) {
-  unsigned Limit = A.Worst.Op == Operation::Load ? CheapLoadRecordBytes
-                                                 : CheapStoreRecordBytes;
-  int64_t Record = laneStride(A.Worst.Lanes).value_or(A.RunBytes);
-  return A.RunFillsSectors && Record < Limit && A.RunBytes < Limit;
+  return A.RunFillsSectors && A.RunBytes < cheapRecordLimit(A.Worst.Op);
 }
 
 Request packed(Request R) {

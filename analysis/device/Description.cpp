@@ -56,7 +56,14 @@ unsigned sharingWarps(const AccessRecord &R, const KernelInput &Input) {
 /// Says what a wasteful access rests on.
 void describeDoubt(const Warp &Run, const AccessRecord &R, Access &Out) {
   const Shape &Block = Run.Input.Launch.Block;
-  Out.Assumption = Run.Guesses.values(R.Scales ? R.Scales : R.StandIns);
+  StandInSet Pitches = Run.Guesses.shapers(R.Scales);
+  Out.Assumption =
+      Run.Guesses.values(Pitches ? Pitches : Run.Guesses.shapers(R.StandIns));
+  // Rows of which a thread uses only a few elements may be no longer than that.
+  double BytesOfThread = R.Plain.Requests * R.Width / warpsOf(Run.Input.Launch);
+  if (Pitches && R.In == Space::Global && R.WalksInLoop &&
+      std::max<double>(BytesOfThread, R.RunBytes) < cheapRecordLimit(R.Op))
+    Out.Condition = "unless " + Run.Guesses.names(Pitches) + " is small";
   if (Run.Input.AssumedBlockAxes)
     Out.Assumption += llvm::formatv("{0}blocks are ({1}, {2}, {3})",
                                     Out.Assumption.empty() ? "" : " and ",

@@ -46,6 +46,17 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   if (Op >= Operator::Equal)
     return;
   Result.Scales = L.Scales | R.Scales;
+  bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
+               Op == Operator::Advance;
+  if (!IsSum && (L.PerLane || R.PerLane) &&
+      L.isUniform(AllLanes) != R.isUniform(AllLanes))
+    Shapers |= (L.isUniform(AllLanes) ? L : R).StandIns;
+  if ((Op == Operator::MultiplyHigh || Op == Operator::ShiftRight ||
+       Op == Operator::ShiftLeft) &&
+      (R.StandIns & Unreliable)) {
+    Result.Unknown = AllLanes;
+    Result.Alike = !L.PerLane && !R.PerLane && !L.Unknown;
+  }
   switch (Op) {
   case Operator::Multiply:
     if (L.IsIndex != R.IsIndex)

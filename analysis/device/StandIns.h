@@ -42,6 +42,10 @@ public:
   /// Learns roles from one operation.
   void observe(Operator Op, const Value &L, const Value &R, Value &Result);
   void markAsSizes(StandInSet Set);
+  /// They may do as sizes, but not as the magic numbers of a fast division.
+  void markAsUnreliable(StandInSet Set) { Unreliable |= Set; }
+  /// Those of \p Set that change how lanes lie relative to each other.
+  StandInSet shapers(StandInSet Set) const { return Set & Shapers; }
   /// Those of \p Set that may be 1.
   StandInSet strides(StandInSet Set) const { return Set & Factors & ~Sizes; }
   StandInSet factors(StandInSet Set) const { return Set & Factors; }
@@ -58,7 +62,7 @@ private:
   };
   std::vector<Entry> Entries;
   llvm::DenseMap<Origin, unsigned> Indices;
-  StandInSet Sizes = 0, Factors = 0;
+  StandInSet Sizes = 0, Factors = 0, Shapers = 0, Unreliable = 0;
   unsigned Loaded = 0;
 };
 

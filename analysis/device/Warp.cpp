@@ -111,9 +111,11 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
           return "'" + Passed.Name +
                  (IsNamedField ? "." + M.Field->getName().str() : "") + "'";
         });
-    if (llvm::is_contained(Input.GridSizes,
-                           std::pair<unsigned, unsigned>(Index, M.Offset)))
+    std::pair<unsigned, unsigned> Key(Index, M.Offset);
+    if (llvm::is_contained(Input.GridSizes, Key))
       Guesses.markAsSizes(V.StandIns);
+    if (llvm::is_contained(Input.Unreliable, Key))
+      Guesses.markAsUnreliable(V.StandIns);
   }
   V.IsRuntime = true;
   return V;

@@ -33,6 +33,8 @@ struct KernelInput {
   bool IsDynamicSharedKnown = false;
   /// The parameter and offset of each stand-in that also sizes the grid.
   std::vector<std::pair<unsigned, unsigned>> GridSizes;
+  /// Likewise, those whose stand-ins need not agree with the others.
+  std::vector<std::pair<unsigned, unsigned>> Unreliable;
   /// A pointer that the host stored in a buffer.
   struct Link {
     unsigned From;

@@ -3,6 +3,8 @@
 #ifndef CUDAMEM_ANALYSIS_HARDWARE_COSTS_H
 #define CUDAMEM_ANALYSIS_HARDWARE_COSTS_H
 
+#include "analysis/hardware/Transactions.h"
+
 namespace cudamem {
 
 /// About twice the ideal. Misalignment alone stays well below it.
@@ -17,6 +19,10 @@ inline bool isWasteful(double Actual, double Ideal) {
 constexpr unsigned CheapLoadRecordBytes = 64;
 /// Stores are free up to 16 bytes, and take 4.6 times as long at 32.
 constexpr unsigned CheapStoreRecordBytes = 17;
+
+inline unsigned cheapRecordLimit(Operation Op) {
+  return Op == Operation::Load ? CheapLoadRecordBytes : CheapStoreRecordBytes;
+}
 
 /// An H100 moves 73 sectors, makes 220 passes over shared memory and issues 900
 /// warp instructions in a nanosecond. An instruction is about five expressions.

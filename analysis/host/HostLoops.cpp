@@ -18,6 +18,7 @@ constexpr uint64_t MaxWholeTrips = 16;
 /// Covers loops over the bits of a word, as in rounding up to a power of 2.
 constexpr uint64_t MaxCheapTrips = 64;
 constexpr uint64_t CheapSteps = 1200;
+constexpr uint64_t TinyIterationSteps = 60;
 /// A loop that drives the GPU is worth more.
 constexpr uint64_t EventfulSteps = 40000;
 /// Once a run has taken this many steps, no more loops are run whole.
@@ -92,23 +93,25 @@ bool LoopWidener::staysConcrete() {
   // The second iteration shows what is repeated for nothing.
   if (Trips < (isEventful() ? 2U : 1U))
     return true;
+  // Rounding up to a power of 2 and the like, whose result shapes a launch.
+  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(L.Increment);
+  bool Doubles = Step && Step->getOpcode() != BO_AddAssign &&
+                 Step->getOpcode() != BO_SubAssign;
+  if (!isEventful() && Holds.Bits && (Doubles || !L.Increment) &&
+      Trips < MaxCheapTrips && Spent / Trips < TinyIterationSteps)
+    return true;
   if (H.Steps > LeisurelySteps)
     return false;
   bool IsShort = Left && Trips + *Left <= MaxWholeTrips;
   if (Holds.isConstant() && IsShort)
     return Spent + Spent / Trips * *Left <
            (isEventful() ? EventfulSteps : CheapSteps);
-  // The gap of a loop that doubles its counter says little.
-  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(L.Increment);
-  bool Doubles = Step && Step->getOpcode() != BO_AddAssign &&
-                 Step->getOpcode() != BO_SubAssign;
   if (isEventful())
     return (Doubles || isa<CXXForRangeStmt>(L.Statement)) &&
            Holds.isConstant() && Spent < EventfulSteps / 4 &&
            Trips < MaxWholeTrips;
-  return Holds.Bits && (!Left || IsShort || Doubles || !L.Increment) &&
-         Trips < MaxCheapTrips && Spent < CheapSteps / 2 &&
-         Spent / Trips < CheapSteps / 20;
+  return Holds.Bits && (!Left || IsShort) && Trips < MaxCheapTrips &&
+         Spent < CheapSteps / 2;
 }
 
 bool LoopWidener::widenCell(ObjectId Id, Cell &C, const Value &Old) {
@@ -119,7 +122,8 @@ bool LoopWidener::widenCell(ObjectId Id, Cell &C, const Value &Old) {
   if (C.Held.Kind != ValueKind::Pointer) {
     H.dropped(Old);
     C.Held.Symbol =
-        H.Names.fresh(H.Names[C.Held.Symbol].Origins | FromImprecision);
+        H.Names.fresh(H.Names[C.Held.Symbol].Origins | FromImprecision |
+                      (isEventful() || !Holds.Bits ? 0 : FromUnfinishedLoop));
     return IsNew;
   }
   HostThread::ObjectSet Before, After;

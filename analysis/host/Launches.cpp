@@ -158,6 +158,8 @@ void LaunchRecorder::readArguments() {
                  })) {
         Input.GridSizes.emplace_back(Index, M.Offset);
       }
+      if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
+        Input.Unreliable.emplace_back(Index, M.Offset);
       Passed.Slots.push_back(Slot);
     }
     // Pointers in large arrays and in unions are not among the members.

@@ -17,6 +17,8 @@ enum Origin : uint8_t {
   FromDeviceQuery = 2,
   /// Paths or iterations met, or unseen code ran: the doubt may be ours alone.
   FromImprecision = 4,
+  /// A loop was left before its stand-ins were done, so they fit nothing else.
+  FromUnfinishedLoop = 8,
 };
 
 struct Symbol {

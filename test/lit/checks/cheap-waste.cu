@@ -30,3 +30,25 @@ __global__ void mild(float *out, const float *in) {
 }
 
 void run(float *x) { mild<<<1, dim3(16, 16)>>>(x, x); }
+
+__global__ void shortRows(float *out, const float *weights, int pitch) {
+  float sum = 0;
+  for (int j = 0; j < 4; ++j)
+    sum += weights[threadIdx.x * pitch + j];
+  // CHECK: :[[@LINE-1]]:{{.*}} note: {{.*}} unless 'pitch' is small
+  out[threadIdx.x] = sum;
+}
+
+// The host works out a magic number, and the kernel divides with it.
+__global__ void fastDivision(float *x, unsigned magic, unsigned shift, unsigned n) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned row = (__umulhi(i, magic) + i) >> shift;
+  x[row * n * 2 + (i - row * n)] = 0;
+}
+
+void divide(float *x, unsigned n) {
+  unsigned shift = 0;
+  while (shift < 32 && 1u << shift < n)
+    ++shift;
+  fastDivision<<<64, 256>>>(x, (1ull << 32) * ((1ull << shift) - n) / n + 1, shift, n);
+}
