@@ -68,6 +68,10 @@ std::string recordSite(const Site &S, size_t Number) {
          ", %cudamemAt, %cudamemVariable); }\n";
 }
 
+std::string replaceNull(const std::string &Register) {
+  return "\ncall (" + Register + "), cudamemOrSpare, (" + Register + ");";
+}
+
 std::string replaceGridRead(const PtxInstruction &I) {
   const std::string &Special = I.Operands[1];
   std::string Type = I.Opcode[0] == "cvt" ? I.Opcode[1] : I.Opcode.back();
@@ -98,8 +102,7 @@ std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
   };
   Insert(Module.headerEnd(), Recorder.text().substr(Recorder.headerEnd()));
   for (const auto &[End, Register] : Added.LoadedPointers)
-    Insert(End,
-           "\ncall (" + Register + "), cudamemOrSpare, (" + Register + ");");
+    Insert(End, replaceNull(Register));
   for (const PtxInstruction &I : Added.GridReads)
     Insert(I.End, replaceGridRead(I));
   for (size_t Number = 0; Number < Added.Sites.size(); ++Number)
