@@ -37,9 +37,12 @@ pid_t startChild(const Command &C) {
   }
   Arguments.push_back(nullptr);
   Environment.push_back(nullptr);
-  if (pid_t Child = fork())
+  pid_t Child = fork();
+  // Both set the group, since either may run first.
+  if (Child >= 0)
+    setpgid(Child, Child);
+  if (Child)
     return Child;
-  setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(open(C.LogFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600),
