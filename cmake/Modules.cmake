@@ -10,6 +10,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Lets ccache reuse a precompiled header.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+else()
+  # GCC raises these falsely in LLVM's headers and its own.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-nonnull)
 endif()
 # libstdc++ 12 warns about its own use of deprecated functions.
 add_compile_options(-U__DEPRECATED)
