@@ -22,6 +22,9 @@ constexpr uint64_t MaxBlindTrips = 70;
 /// Two iterations show a pattern, when data decides how many there are.
 constexpr unsigned MaxUnknownTrips = 2;
 
+/// Once a launch has taken this many steps, each loop gets one iteration.
+constexpr uint64_t HurriedSteps = 400000;
+
 /// A variable that moves by the same amount in each iteration.
 struct Counter {
   ObjectId Id;
@@ -264,8 +267,10 @@ void LoopSampler::run() {
     if (Runs && !WasSkipped)
       learn();
     uint64_t Left = tripsLeft();
-    if (!Left && (Runs >= MaxBlindTrips ||
-                  (Runs > 8 && W.Steps - StartSteps > 8 * CheapSteps))) {
+    bool IsEndless =
+        !Left && (Runs >= MaxBlindTrips ||
+                  (Runs > 8 && W.Steps - StartSteps > 8 * CheapSteps));
+    if (IsEndless || (Runs && W.Steps > HurriedSteps)) {
       W.IsApproximate = true;
       forgetIrregular();
       break;

@@ -1,7 +1,6 @@
 #include "analysis/device/StandIns.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace cudamem {
 namespace {
@@ -45,6 +44,9 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   }
   if (Op >= Operator::Equal)
     return;
+  if (L.StandIns && R.StandIns && !(L.StandIns & R.StandIns) &&
+      !Result.IsIndex && !Result.Unknown)
+    avoidDegenerate(Op, L, Result);
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;
@@ -82,21 +84,29 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   }
 }
 
-std::string StandIns::names(StandInSet Set) const {
-  std::vector<std::string> Parts;
+std::vector<const StandIns::Entry *> StandIns::listed(StandInSet Set) const {
+  std::vector<const Entry *> Found;
   for (auto [Index, E] : llvm::enumerate(Entries))
-    if ((Set & bitOf(Index)) && Parts.size() < MaxListed &&
-        !llvm::is_contained(Parts, E.Name))
-      Parts.push_back(E.Name);
-  return llvm::join(Parts, " or ");
+    if ((Set & bitOf(Index)) && Found.size() < MaxListed &&
+        llvm::none_of(
+            Found, [&](const Entry *Other) { return Other->Name == E.Name; }))
+      Found.push_back(&E);
+  return Found;
+}
+
+std::string StandIns::names(StandInSet Set) const {
+  return llvm::join(
+      llvm::map_range(listed(Set), [](const Entry *E) { return E->Name; }),
+      " or ");
 }
 
 std::string StandIns::values(StandInSet Set) const {
-  std::vector<std::string> Parts;
-  for (auto [Index, E] : llvm::enumerate(Entries))
-    if ((Set & bitOf(Index)) && Parts.size() < MaxListed)
-      Parts.push_back(llvm::formatv("{0} is {1}", E.Name, E.Typical));
-  return llvm::join(Parts, " and ");
+  return llvm::join(llvm::map_range(listed(Set),
+                                    [](const Entry *E) {
+                                      return E->Name + " is " +
+                                             std::to_string(E->Typical);
+                                    }),
+                    " and ");
 }
 
 } // namespace cudamem

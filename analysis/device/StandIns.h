@@ -60,6 +60,8 @@ private:
     std::string Name;
     int64_t Typical;
   };
+  std::vector<const Entry *> listed(StandInSet Set) const;
+
   std::vector<Entry> Entries;
   llvm::DenseMap<Origin, unsigned> Indices;
   StandInSet Sizes = 0, Factors = 0, Shapers = 0, Unreliable = 0;

@@ -11,7 +11,7 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// For one launch. The heaviest real kernels take a fifth of it.
+/// For one launch. Loops are cut short long before, so only calls can spend it.
 constexpr uint64_t StepBudget = 4'000'000;
 /// Larger constant tables hold data, not indices.
 constexpr int64_t MaxTableBytes = 256;

@@ -158,7 +158,8 @@ std::optional<Value> HostThread::intercept(Call &C) {
   const FunctionDecl *Definition = Decls.of(C.Callee).Definition;
   if (!Definition)
     return std::nullopt;
-  if (isTooCostly(Definition)) {
+  // A kernel that is called through a pointer, with no launch, runs nowhere.
+  if (Definition->hasAttr<CUDAGlobalAttr>() || isTooCostly(Definition)) {
     callOwnCode(C);
     return unknownResult(C);
   }

@@ -189,6 +189,17 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   return Result;
 }
 
+void avoidDegenerate(Operator Op, const Value &L, Value &Result) {
+  constexpr int64_t TypicalQuotient = 64;
+  if (L.Kind != ValueKind::Integer || L.Bits < TypicalQuotient ||
+      Result.PerLane)
+    return;
+  if (Op == Operator::Divide && Result.Bits <= 1)
+    Result.Bits = TypicalQuotient;
+  if (Op == Operator::Subtract && !Result.Bits)
+    Result.Bits = L.Bits;
+}
+
 Value convert(Value From, ScalarType Source, ScalarType Target) {
   bool FromReal = Source.Kind == ValueKind::Real;
   bool ToReal = Target.Kind == ValueKind::Real;

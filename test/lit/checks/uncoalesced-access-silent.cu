@@ -1,5 +1,5 @@
 // RUN: %check(uncoalesced-access)
-// CHECK: 12 kernels analysed
+// CHECK: 14 kernels analysed
 
 __global__ void unitStride(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; }
 __global__ void offsetByOne(float *x) { x[threadIdx.x + 1] = 0; }
@@ -29,6 +29,18 @@ __global__ void knownStride(float *x, int incx) { x[threadIdx.x * incx] = 0; }
 
 // One thread wide, so a warp runs along y.
 __global__ void tallBlock(float *x) { x[threadIdx.x * 4096 + threadIdx.y] = 0; }
+
+// A quotient of two unknown sizes is not taken to be 1.
+__global__ void heads(float *x, int channels, int count, int pitch) {
+  int width = channels / count;
+  x[threadIdx.x / width * pitch + threadIdx.x % width + threadIdx.y] = 0;
+}
+
+__global__ void givenWidth(float *x, int width) {
+  x[threadIdx.x / width * 4096 + threadIdx.x % width] = 0;
+}
+
+void split(float *x, int channels, int count) { givenWidth<<<1, 256>>>(x, channels / count); }
 
 void run(float *x) {
   knownStride<<<1, 64>>>(x, 1);
