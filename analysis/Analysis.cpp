@@ -83,6 +83,7 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     Out.Profiles.push_back(profileKernel(Source, *Library, Input,
                                          effortFor(Runs[Described.Where]++)));
     Out.Profiles.back().Kernel = Index;
+    Out.Kernels[Index].Profiles.push_back(Out.Profiles.size() - 1);
     if (Out.Profiles.back().RanOutOfSteps)
       Out.Skips.push_back(
           {Described.Where, "kernel '" + Described.Function +

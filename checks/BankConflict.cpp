@@ -3,26 +3,29 @@
 #include "checks/Layouts.h"
 #include "checks/Waste.h"
 
+#include <set>
+
 namespace cudamem {
 namespace {
 
 /// The bytes that the kernel can add and still launch as it does.
 uint64_t spareBytes(const Facts &All, const Profile &Run) {
-  uint64_t Used = All.Kernels[Run.Kernel].StaticSharedBytes;
-  for (const Launch &L : All.Launches)
-    if (L.Kernel == Run.Kernel)
-      Used = std::max(Used, All.Kernels[Run.Kernel].StaticSharedBytes +
-                                L.DynamicBytes.value_or(0));
+  const Kernel &K = All.Kernels[Run.Kernel];
+  uint64_t Used = K.StaticSharedBytes;
+  for (unsigned Index : K.Launches)
+    Used = std::max(Used, K.StaticSharedBytes +
+                              All.Launches[Index].DynamicBytes.value_or(0));
   return DefaultSharedLimit - std::min(Used, DefaultSharedLimit);
 }
 
-/// Every run of the array's declaration has to allow the edit.
-bool isSafeToPad(const Facts &All, const DeviceVariable &Array) {
-  return llvm::all_of(All.Profiles, [&](const Profile &Run) {
-    return llvm::all_of(Run.Shared, [&](const DeviceVariable &Other) {
-      return Other.Where != Array.Where || Other.ColumnsText;
-    });
-  });
+/// The arrays that some run indexes in a way that padding would change.
+std::set<Place> unsafeToPad(const Facts &All) {
+  std::set<Place> Found;
+  for (const Profile &Run : All.Profiles)
+    for (const DeviceVariable &Array : Run.Shared)
+      if (!Array.ColumnsText)
+        Found.insert(Array.Where);
+  return Found;
 }
 
 Fix padding(const DeviceVariable &Array, uint64_t Elements) {
@@ -40,7 +43,8 @@ Fix padding(const DeviceVariable &Array, uint64_t Elements) {
   return Padded;
 }
 
-void advise(Draft &Finding, const Facts &All, const Wasteful &W) {
+void advise(Draft &Finding, const Facts &All, const Wasteful &W,
+            const std::set<Place> &Unsafe) {
   const Access &A = W.Made;
   const DeviceVariable &Array = W.Run.Shared[*A.Variable];
   std::optional<Relayout> Better =
@@ -72,7 +76,7 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W) {
     Finding.note(Array.ColumnsText.value_or(Array.Where),
                  "rows of {0} remove the conflict and add {1}", Row + Pad,
                  bytesText(Array.Bytes / Better->RowBytes * Better->PadBytes));
-    if (isSafeToPad(All, Array))
+    if (!Unsafe.contains(Array.Where))
       Finding->Remedy = padding(Array, Pad);
   }
 }
@@ -80,6 +84,7 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W) {
 } // namespace
 
 void checkBankConflict(const Facts &All, Findings &Out) {
+  std::set<Place> Unsafe = unsafeToPad(All);
   for (const Wasteful &W : wastefulAccesses(All, Space::Shared)) {
     const Access &A = W.Made;
     Conflict Worst = worstConflict(A.Worst.Lanes, A.Worst.Op);
@@ -100,7 +105,7 @@ void checkBankConflict(const Facts &All, Findings &Out) {
       Finding->Notes.back().Message +=
           " (" + numberText(A.ratio()) + "x over all its requests)";
     finish(Finding, All, W);
-    advise(Finding, All, W);
+    advise(Finding, All, W, Unsafe);
   }
 }
 

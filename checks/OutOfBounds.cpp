@@ -20,7 +20,8 @@ void checkAccesses(const Facts &All, const Profile &Run, Findings &Out) {
         bytesText(O.Evidence.ObjectBytes.value_or(0)));
     if (Array && !IsDynamic)
       Finding.note(Array->Where, "'{0}' is declared here", Array->Name);
-    for (const cudamem::Launch &L : All.Launches) {
+    for (unsigned Index : All.Kernels[Run.Kernel].Launches) {
+      const cudamem::Launch &L = All.Launches[Index];
       if (L.Profile && &All.Profiles[*L.Profile] == &Run && O.Evidence.Buffer) {
         Finding.step(L.Buffers[*O.Evidence.Buffer].Allocated, "allocated here");
         break;

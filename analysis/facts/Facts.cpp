@@ -1,7 +1,5 @@
 #include "analysis/facts/Facts.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace cudamem {
 
 const Access *Facts::useOf(const Launch &L, size_t Buffer) const {
@@ -13,9 +11,7 @@ const Access *Facts::useOf(const Launch &L, size_t Buffer) const {
 }
 
 LaunchWitness Facts::witnessFor(unsigned Kernel) const {
-  return llvm::find_if(Profiles,
-                       [&](const Profile &Run) { return Run.Kernel == Kernel; })
-      ->Launch;
+  return Profiles[Kernels[Kernel].Profiles.front()].Launch;
 }
 
 LaunchWitness Facts::witnessFor(const Launch &L) const {

@@ -34,6 +34,8 @@ struct Kernel {
   std::optional<unsigned> MaxThreads;
   /// Other translation units can launch it, and so opt in for it.
   bool IsInHeader = false;
+  /// Indices into the facts' profiles and launches.
+  std::vector<unsigned> Profiles, Launches;
 };
 
 struct WeightedRequest {

@@ -101,6 +101,29 @@ Misuse &Runtime::misuse(MisuseKind Kind, const Value &Pointer, const Expr *Site,
                                          Callee.str(), freedAt(Pointer)});
 }
 
+/// Remembers which copies' bytes the buffer held to the end. Each path that
+/// frees it has to agree.
+void Runtime::noteFree(ObjectId Id, Origin &Freed, const Expr *Site) {
+  bool IsFirst = !std::exchange(Freed.WasFreed, true);
+  Freed.FreedAt = Site;
+  std::optional<unsigned> Upload;
+  for (unsigned Index : Freed.Copies) {
+    CopyState &State = stateOf(Index);
+    bool IsTarget = objectOf(State.To.Bits) == Id;
+    bool IsIntact = State.Sent &&
+                    H->Past.identity(H->read(Id).Version,
+                                     IsTarget ? State.ToRange
+                                              : State.FromRange) == State.Sent;
+    if (!IsTarget)
+      State.SourceFreedIntact =
+          IsIntact && (IsFirst || State.SourceFreedIntact);
+    else if (IsIntact)
+      Upload = Index;
+  }
+  if (IsFirst || !Upload)
+    Freed.FreedHolding = Upload;
+}
+
 void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
                       StringRef Callee) {
   ObjectId Id = H->soleObject(Pointer);
@@ -124,24 +147,8 @@ void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
     else if (!canFree(Expected, Kind))
       misuse(MisuseKind::WrongFree, Pointer, Site, Callee);
   }
-  if (Made != Origins.end()) {
-    Made->second.FreedAt = Site;
-    const Contents &Held = H->read(Id);
-    std::optional<unsigned> Upload;
-    for (auto [Index, State] : llvm::enumerate(Copies))
-      if (objectOf(State.To.Bits) == Id && State.Sent &&
-          H->Past.identity(Held.Version, State.ToRange) == State.Sent)
-        Upload = FirstCopy + Index;
-    // Each path that frees it has to agree.
-    bool WasFreed = std::exchange(Made->second.WasFreed, true);
-    for (CopyState &State : Copies)
-      if (objectOf(State.From.Bits) == Id)
-        State.SourceFreedIntact =
-            (!WasFreed || State.SourceFreedIntact) && State.Sent &&
-            H->Past.identity(Held.Version, State.FromRange) == State.Sent;
-    if (!WasFreed || !Upload)
-      Made->second.FreedHolding = Upload;
-  }
+  if (Made != Origins.end())
+    noteFree(Id, Made->second, Site);
   Contents &Held = H->write(Id);
   Held.Life = Liveness::Freed;
   Held.Version = 0;

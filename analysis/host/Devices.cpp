@@ -30,12 +30,10 @@ void Runtime::switchTo(const Value &Device) {
     return;
   H->store(slot(DeviceNumber), H->AST.LongTy, Device, nullptr);
   // Each device has its own instance of a device variable.
-  H->Objects.forEach([&](ObjectId Id, const Object &O) {
-    if (O.Declaration && isOnDevice(O.Kind)) {
-      H->markRead(Id);
-      H->markWritten(Id, Side::Device);
-    }
-  });
+  for (ObjectId Id : H->DeviceVariables) {
+    H->markRead(Id);
+    H->markWritten(Id, Side::Device);
+  }
 }
 
 void Runtime::setDevice(const Value &Device, const Expr *Site,

@@ -105,6 +105,8 @@ Value HostThread::addressOfGlobal(const VarDecl *Variable) {
   Object &O = *Objects.find(Id);
   O.Initial = std::move(Now.Held.slot(Id));
   O.Escaped = !IsConstant;
+  if (O.Kind != Storage::Static)
+    DeviceVariables.push_back(Id);
   return Address;
 }
 

@@ -44,6 +44,8 @@ public:
   Runtime &Cuda;
   Symbols Names;
   History Past;
+  /// The `__device__`, `__constant__` and `__managed__` variables met so far.
+  std::vector<ObjectId> DeviceVariables;
   /// The run began at `main` and has met no code that it cannot see.
   bool SeesEverything = false;
   /// Some path was lost, so nothing is proved by not having seen it.

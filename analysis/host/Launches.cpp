@@ -258,6 +258,7 @@ void LaunchRecorder::record() {
                        IsSuspect    ? LaunchQueue::Interest::Suspect
                        : IsAbstract ? LaunchQueue::Interest::OnlyIfFirst
                                     : LaunchQueue::Interest::Usual);
+  Cuda.Out.Kernels[Made.Kernel].Launches.push_back(Cuda.Out.Launches.size());
   Cuda.Out.Launches.push_back(std::move(Made));
 }
 
@@ -265,13 +266,10 @@ void LaunchRecorder::record() {
 HostThread::ObjectSet
 LaunchRecorder::deviceVariables(const KernelEffects *Writer) {
   HostThread::ObjectSet Found;
-  H.Objects.forEach([&](ObjectId Id, const Object &O) {
-    bool IsVariable =
-        O.Declaration && (isOnDevice(O.Kind) || O.Kind == Storage::Managed);
-    if (IsVariable && (!Writer || Writer->WritesAnywhere ||
-                       Writer->Written.contains(O.Declaration)))
+  for (ObjectId Id : H.DeviceVariables)
+    if (!Writer || Writer->WritesAnywhere ||
+        Writer->Written.contains(H.Objects.find(Id)->Declaration))
       Found.insert(Id);
-  });
   return Found;
 }
 

@@ -124,6 +124,8 @@ private:
     /// It is pinned by `cudaHostRegister`, and freed as before.
     bool IsRegistered = false;
     bool WasFreed = false;
+    /// The copies into it and out of it.
+    std::vector<unsigned> Copies;
     const clang::Expr *FreedAt = nullptr;
     /// The upload whose bytes it still held when it was freed.
     std::optional<unsigned> FreedHolding;
@@ -175,6 +177,7 @@ private:
   std::optional<Place> freedAt(const Value &Pointer);
   Misuse &misuse(MisuseKind Kind, const Value &Pointer, const clang::Expr *Site,
                  llvm::StringRef Callee);
+  void noteFree(ObjectId Id, Origin &Freed, const clang::Expr *Site);
   void migrate(ObjectId Id, bool ToHost, const clang::Expr *Site);
 
   std::optional<Direction> directionOf(const CopyRequest &Request);

@@ -228,6 +228,9 @@ void Runtime::copy(const CopyRequest &Request) {
     Index = Out.Copies.size();
     LastCopyAt[Request.Site] = *Index;
     Copies.push_back(State);
+    for (const Value &End : {Request.To, Request.From})
+      if (auto From = Origins.find(objectOf(End.Bits)); From != Origins.end())
+        From->second.Copies.push_back(*Index);
     Out.Copies.push_back(std::move(Made));
     if (Out.Copies.back().ChangesNothing) {
       // If this copy goes, the one that brought the bytes has to stay.
