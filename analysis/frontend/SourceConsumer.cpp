@@ -77,7 +77,9 @@ public:
     if (!Sources.isInSystemHeader(Where)) {
       // Clang holds an inline function to the device's rules only once a kernel
       // calls it.
-      if (Function && !isDeviceCode(*Function))
+      // A template is spared anyway, and if inline would ignore `extern
+      // template`.
+      if (Function && !Function->isTemplated() && !isDeviceCode(*Function))
         Function->setImplicitlyInline();
       return false;
     }

@@ -53,6 +53,12 @@ template <class F> __global__ void apply(F f) { f(); }
 __global__ void onlyForNvcc() {}
 #endif
 
+// Another file instantiates these.
+template <int> __global__ void elsewhere() {}
+template <int N> void launchElsewhere() { elsewhere<N><<<1, 1>>>(); }
+extern template void launchElsewhere<1>();
+void useElsewhere() { launchElsewhere<1>(); }
+
 int first(int count, ...) {
   va_list arguments;
   va_start(arguments, count);
