@@ -14,7 +14,9 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.project_binary_dir, "test", "lit")
 
 tool_dir = os.path.join(config.project_binary_dir, "bin")
-search_path = os.pathsep.join([tool_dir, config.llvm_tools_dir, os.environ["PATH"]])
+# conda keeps FileCheck and its kin out of bin.
+llvm_dirs = [config.llvm_tools_dir, os.path.join(config.llvm_tools_dir, "..", "libexec", "llvm")]
+search_path = os.pathsep.join([tool_dir, *llvm_dirs, os.environ["PATH"]])
 config.environment["PATH"] = search_path
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"):

@@ -18,7 +18,7 @@ llvm::ArrayRef<Format> allFormats() {
 
 void writeText(const Results &Run, llvm::raw_ostream &OS) {
   writeFindingsText(Run, OS);
-  writeSkipsText(Run, /*AlsoUnused=*/true, OS);
+  writeSkipsText(Run, /*AlsoNotes=*/true, OS);
   writeSummaryText(Run, OS);
 }
 

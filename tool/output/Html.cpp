@@ -107,7 +107,7 @@ private:
       return;
     OS << (Run.Shown.isComplete() ? "<details>"
                                   : "<details open class=\"lost\">")
-       << "<summary>Not analysed</summary><ul>\n";
+       << "<summary>Not analysed, or only in part</summary><ul>\n";
     for (const Skipped &Skip : Run.Shown.Skips)
       OS << "<li><code>" << escaped(placeText(Skip.Where, Run)) << "</code> "
          << escaped(Skip.Reason) << "</li>\n";

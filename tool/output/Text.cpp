@@ -168,13 +168,13 @@ void writeFindingsText(const Results &Run, llvm::raw_ostream &OS) {
     writeFinding(Run, Found, OS);
 }
 
-void writeSkipsText(const Results &Run, bool AlsoUnused,
-                    llvm::raw_ostream &OS) {
+void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS) {
   for (const Skipped &Skip : Run.Shown.Skips) {
-    if (!Skip.Lost && !AlsoUnused)
+    if (!Skip.Lost && !AlsoNotes)
       continue;
     writeHeading(Run, Skip.Where, Skip.Lost ? Level::Error : Level::Note, OS);
-    OS << printable(Skip.Reason) << " [not analysed]\n";
+    OS << printable(Skip.Reason)
+       << (Skip.Lost ? " [not analysed]\n" : " [coverage]\n");
   }
 }
 

@@ -10,8 +10,8 @@ namespace cudamem {
 
 /// The findings and, when asked for, the table of accesses.
 void writeFindingsText(const Results &Run, llvm::raw_ostream &OS);
-/// A line for each part that was lost, and with \p AlsoUnused for the others.
-void writeSkipsText(const Results &Run, bool AlsoUnused, llvm::raw_ostream &OS);
+/// A line for each part that was lost, and with \p AlsoNotes for the others.
+void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS);
 void writeSummaryText(const Results &Run, llvm::raw_ostream &OS);
 
 /// One line that a terminal shows rather than obeys.

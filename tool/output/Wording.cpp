@@ -49,13 +49,13 @@ std::string findingCounts(const Report &Shown) {
 
 std::string coverage(const Report &Shown) {
   size_t Unknown = unknownAccesses(Shown);
-  size_t Unused =
+  size_t Notes =
       llvm::count_if(Shown.Skips, [](const Skipped &S) { return !S.Lost; });
   Tally Seen;
   Seen.add(1, counted(Shown.Kernels.size(), "kernel") + " analysed in " +
                   counted(Shown.Units.size(), "file"));
   Seen.add(Unknown, counted(Unknown, "access") + " left unknown");
-  Seen.add(Unused, llvm::Twine(Unused) + " skipped as unused");
+  Seen.add(Notes, counted(Notes, "note") + " on coverage");
   return Seen.text();
 }
 
