@@ -3,6 +3,7 @@
 #include "analysis/frontend/SourceFiles.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 
@@ -31,6 +32,27 @@ void markSharedVariables(Decl &D) {
     for (Decl *Inner : Context->noload_decls())
       markSharedVariables(*Inner);
   }
+}
+
+/// Moves the lexer from the `{` that it has just read to the matching `}`.
+/// Clang would expand every macro in between, only to throw the tokens away.
+void jumpOverBlock(Preprocessor &PP) {
+  // There is none within a macro, or while the parser looks ahead.
+  auto *File = static_cast<Lexer *>(PP.getCurrentLexer());
+  if (!File || File->getBufferLocation()[-1] != '{')
+    return;
+  StringRef Text = File->getBuffer();
+  Lexer Raw({}, PP.getLangOpts(), Text.begin(), File->getBufferLocation(),
+            Text.end());
+  Token Next;
+  for (int Depth = 1; Depth;
+       Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace)) {
+    Raw.LexFromRawLexer(Next);
+    if (Next.isOneOf(tok::hash, tok::eof))
+      return;
+  }
+  File->seek(Raw.getCurrentBufferOffset() - Next.getLength(),
+             /*IsAtStartOfLine=*/false);
 }
 
 class SourceConsumer : public SemaConsumer {
@@ -76,9 +98,8 @@ public:
     FunctionDecl *Function = D->getAsFunction();
     if (!Sources.isInSystemHeader(Where)) {
       // Clang holds an inline function to the device's rules only once a kernel
-      // calls it.
-      // A template is spared anyway, and if inline would ignore `extern
-      // template`.
+      // calls it. A template is spared anyway, and if inline would ignore
+      // `extern template`.
       if (Function && !Function->isTemplated() && !isDeviceCode(*Function))
         Function->setImplicitlyInline();
       return false;
@@ -87,16 +108,22 @@ public:
     if (Function && Function->getIdentifier() &&
         Function->getName() == "make_unique")
       return false;
-    if (!Function || Function->hasAttr<CUDAGlobalAttr>() ||
-        !isDeviceCode(*Function))
-      return true;
-    StringRef File = Sources.getFilename(Where);
+    if (!isModelled(Sources.getFilename(Where)))
+      return !Function || Function->hasAttr<CUDAGlobalAttr>() ||
+             !isDeviceCode(*Function);
+    // Unlike others, these libraries open no brace in a macro to close it
+    // outside.
+    jumpOverBlock(Semantics->getPreprocessor());
+    return true;
+  }
+
+private:
+  bool isModelled(StringRef File) const {
     return llvm::any_of(LibraryDirs,
                         [&](StringRef Dir) { return isWithin(File, Dir); }) ||
            isInToolkitAmongHostHeaders(File);
   }
 
-private:
   /// Debian installs the toolkit's headers straight into /usr/include.
   static bool isInToolkitAmongHostHeaders(StringRef File) {
     return File.consume_front("/usr/include/") &&
