@@ -3,6 +3,7 @@
 #include "analysis/device/Profiler.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -92,6 +93,27 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
   }
 }
 
+/// Those that only a library's kernel runs, such as one of thrust's.
+void listUnseenFunctors(Program &Source, Facts &Out) {
+  if (Source.Found.Functors.empty())
+    return;
+  llvm::DenseSet<const FunctionDecl *> Called, Mentioned;
+  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+    Called.insert_range(Source.Code.reachableFrom(Kernel));
+  for (const FunctionDecl *Function : Source.Found.HostFunctions)
+    for (const FunctionDecl *Callee : Source.Code.of(Function).Callees)
+      if (isLambdaCallOperator(Callee))
+        Mentioned.insert(Callee);
+  for (const FunctionDecl *Functor : Source.Found.Functors)
+    if (!Called.contains(Functor) &&
+        (Mentioned.contains(Functor) ||
+         cast<CXXMethodDecl>(Functor)->getParent()->isReferenced()))
+      Out.Skips.push_back(
+          {Source.Where.of(Functor),
+           "no kernel outside a library calls this device functor",
+           /*Lost=*/false});
+}
+
 } // namespace
 
 Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
@@ -109,6 +131,7 @@ Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
         {Source.Where.of(Template),
          "kernel template '" + plainName(Template) + "' is never instantiated",
          /*Lost=*/false});
+  listUnseenFunctors(Source, Out);
   LaunchQueue Queue(Source);
   runHost(Source, Queue, Out);
   runKernels(Source, Queue, Out);

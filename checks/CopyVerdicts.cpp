@@ -22,7 +22,9 @@ repeatsIn(const Executions &Runs, size_t Level,
       continue;
     if (!Holds(*Before, *Run))
       return nullptr;
-    if (!Repeat && Before->Iterations[Level] != Run->Iterations[Level])
+    // In an abstract iteration, a test such as `i == 0` seems to pass again.
+    if (!Repeat && Before->Iterations[Level] + 1 == Run->Iterations[Level] &&
+        Run->Iterations[Level] == 2)
       Repeat = Run;
   }
   // An abstract iteration alone would hide its own repeats.
@@ -72,7 +74,8 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
   for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
     if (llvm::all_of(Runs,
                      [&](const Copy *C) {
-                       return C->ReadWithin.value_or(0) <= Level;
+                       return std::max(C->ReadWithin.value_or(0),
+                                       C->UnsettledWithin) <= Level;
                      }) &&
         repeatsIn(Runs, Level, [](const Copy &Before, const Copy &C) {
           return Before.TargetKey == C.TargetKey;

@@ -8,7 +8,6 @@ constexpr uint64_t CostlyBytes = 64 * 1024;
 
 struct Turns {
   const Migration *ToHost = nullptr, *ToDevice = nullptr;
-  unsigned Count = 0;
 };
 
 } // namespace
@@ -18,16 +17,17 @@ void checkManagedThrashing(const Facts &All, Findings &Out) {
   for (const Migration &M : All.Migrations) {
     if (M.IsTuned)
       continue;
-    for (unsigned Loop : M.Loops) {
+    // The second iteration is the first that shows a habit.
+    for (auto [Loop, Iteration] : llvm::zip(M.Loops, M.Iterations)) {
+      if (Iteration != 2 || M.AllocatedWithin > size_t(&Loop - M.Loops.data()))
+        continue;
       Turns &T = ByLoopAndBuffer[{Loop, M.BufferKey}];
       (M.ToHost ? T.ToHost : T.ToDevice) = &M;
-      ++T.Count;
     }
   }
   for (const auto &[Key, T] : ByLoopAndBuffer) {
     const LoopVisit &Loop = All.Loops[Key.first];
-    // There and back once is the price of using it at all.
-    if (T.Count < 3 || Loop.Trips.value_or(2) < 2)
+    if (!T.ToHost || !T.ToDevice)
       continue;
     const Buffer &Moved = T.ToHost->Moved;
     bool IsCostly =

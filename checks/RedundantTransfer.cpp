@@ -18,16 +18,28 @@ llvm::StringRef verbOf(const Copy &C) {
   return C.Way == Direction::HostToDevice ? "upload" : "download";
 }
 
-std::string subjectOf(const Copy &C) {
+/// At the copy's own line a buffer goes by the name that the line gives it.
+const std::string &nameOf(const Buffer &B, const std::string &Text,
+                          bool IsAtCopy) {
+  return IsAtCopy && !Text.empty() ? Text : B.Name;
+}
+
+bool isAtCopy(const CopyVerdict &V) {
+  return V.Depth + 1 == V.Example->Chain.size();
+}
+
+std::string subjectOf(const Copy &C, bool IsAtCopy = true) {
   std::string Text = verbOf(C).str();
-  if (!C.From.Name.empty())
-    Text += " of '" + C.From.Name + "'";
+  if (const std::string &Name = nameOf(C.From, C.FromText, IsAtCopy);
+      !Name.empty())
+    Text += " of '" + Name + "'";
   return C.Bytes ? Text + " (" + bytesText(*C.Bytes) + ")" : Text;
 }
 
 std::string complaintOf(const CopyVerdict &V) {
   const Copy &C = *V.Example;
-  std::string Target = quoted(C.To.Name, "its destination");
+  std::string Target =
+      quoted(nameOf(C.To, C.ToText, isAtCopy(V)), "its destination");
   switch (V.Fault) {
   case CopyFault::Unchanged:
     if (V.Loop)
@@ -80,11 +92,11 @@ void advise(Draft &Finding, const CopyVerdict &V) {
                  "it is fetched here from a buffer that is then freed; keep "
                  "that buffer, and pass it on");
   } else if (V.Fault == CopyFault::Bounce) {
-    Finding.step(V.Other->where(),
-                 "it is fetched from {0} here; copy it directly, with {1}",
-                 quoted(V.Other->From.Name, "the device"),
-                 crossesDevices(V) ? "cudaMemcpyPeer"
-                                   : "cudaMemcpyDeviceToDevice");
+    Finding.step(
+        V.Other->where(),
+        "it is fetched from {0} here; copy it directly, with {1}",
+        quoted(nameOf(V.Other->From, V.Other->FromText, true), "the device"),
+        crossesDevices(V) ? "cudaMemcpyPeer" : "cudaMemcpyDeviceToDevice");
   } else if (IsSameLine) {
     auto [Own, Earlier] = llvm::mismatch(C.Chain, V.Other->Chain);
     Finding.step(
@@ -113,12 +125,12 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
                                            "bounce", "overwritten"};
   Draft Finding = Out.report(
       IsCheap ? Level::Note : Level::Warning, Kinds[unsigned(V.Fault)],
-      C.Chain[V.Depth], "{0} {1}{2}", subjectOf(C), complaintOf(V),
+      C.Chain[V.Depth], "{0} {1}{2}", subjectOf(C, isAtCopy(V)), complaintOf(V),
       C.AssumesDistinctPointers ? ", unless the caller's pointers overlap"
                                 : "");
   advise(Finding, V);
   Finding.calls(C.Chain);
-  if (V.Depth + 1 < C.Chain.size())
+  if (!isAtCopy(V))
     Finding.step(C.where(), "the copy is made here");
   if (IsTimed)
     Finding.note(C.Chain[V.Depth].Where,

@@ -73,7 +73,7 @@ void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
   double Warps = warpsOf(Run.Launch);
   const auto Reread = llvm::find_if(Run.Accesses, [&](const Access &A) {
     return A.Worst.In == Space::Global && A.Worst.Op == Operation::Load &&
-           A.SharingWarps >= WarpsWorthATile &&
+           A.SharingWarps >= WarpsWorthATile && A.Ideal > A.Requests &&
            A.Requests >= ReuseWorthATile * Warps;
   });
   if (Reread == Run.Accesses.end() || !Run.Shared.empty())

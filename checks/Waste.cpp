@@ -74,6 +74,7 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
             {Run, A, matters(Run, A, Traffic),
              costOf(A.Worst.Lanes, In, A.Worst.Op)});
   }
+  Found.reserve(ByPlace.size());
   for (const auto &[Where, Runs] : ByPlace)
     Found.push_back(*llvm::max_element(Runs, [](const auto &A, const auto &B) {
       auto Rank = [](const Wasteful &W) {

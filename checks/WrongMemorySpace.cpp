@@ -48,6 +48,8 @@ std::optional<Draft> report(const Misuse &M, Findings &Out) {
   const CallStep &At = M.Chain.back();
   std::string Subject = quoted(M.Target.Name, "a buffer");
   std::string Memory = memoryText(M.Target);
+  if (M.Target.Kind == Storage::External && !M.Freed)
+    return std::nullopt;
   switch (M.Kind) {
   case MisuseKind::HostDereference:
     return Out.report(Level::Error, "device-memory-on-host", At,

@@ -178,6 +178,9 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
   Lanes.Width = R.Width;
   Cost Paid = R.Plain.add(Current, Pattern, R.In, R.Op, Now.Weight);
   Signature = mix(mix(Signature, Pattern), Paid.Actual);
+  // The compiler cannot prove a row aligned when it does not know the pitch.
+  if (Address.Scales && R.In == Space::Shared)
+    R.FusableWidth = 0;
   if (R.FusableWidth > R.Width)
     addFused(R, Pattern, Now.Weight);
   bool IsWasteful = isWasteful(Paid.Actual, Paid.Ideal);

@@ -81,7 +81,9 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   Out.Worst = witnessOf(Run, R, Issued.Worst);
   Out.ElementBytes = R.Width;
   Out.IsAlternative = !R.IsEverTaken;
-  if (R.Variable && (Out.Name.empty() || R.Reported != R.Expression))
+  if (R.Variable &&
+      (Out.Name.empty() || R.Reported != R.Expression ||
+       (R.IsAddress && !R.Expression->getType()->isPointerType())))
     Out.Name = Run.Objects.find(R.Variable)->Declaration->getNameAsString();
   Out.Function = plainName(R.Function);
   // One known request among unknown ones, as in a binary search, says nothing.

@@ -23,7 +23,7 @@ constexpr uint64_t MaxBlindTrips = 70;
 constexpr unsigned MaxUnknownTrips = 2;
 
 /// Once a launch has taken this many steps, each loop gets one iteration.
-constexpr uint64_t HurriedSteps = 400000;
+constexpr uint64_t DesperateSteps = 1'000'000;
 
 /// A variable that moves by the same amount in each iteration.
 struct Counter {
@@ -201,11 +201,13 @@ uint64_t LoopSampler::tripsLeft() const {
 uint64_t LoopSampler::stride(uint64_t Left) const {
   auto Known = W.IsSteady.find(L.Statement);
   bool WasSeen = Known != W.IsSteady.end();
+  if (Left > 1 && W.Steps > W.HurriedSteps)
+    return Left;
   if (Left <= 1 || Runs < (WasSeen && Known->second ? 1 : 2))
     return 1;
-  // The last iteration often differs, so it is run once.
+  // The last iteration often differs, so it is run while that is cheap.
   if (IsSteady && (!WasSeen || Known->second))
-    return WasSeen ? Left : Left - 1;
+    return WasSeen && W.Steps > W.HurriedSteps / 16 ? Left : Left - 1;
   uint64_t Spent = W.Steps - StartSteps;
   if (Runs < 4 && Spent < 8 * CheapSteps)
     return 1;
@@ -270,7 +272,8 @@ void LoopSampler::run() {
     bool IsEndless =
         !Left && (Runs >= MaxBlindTrips ||
                   (Runs > 8 && W.Steps - StartSteps > 8 * CheapSteps));
-    if (IsEndless || (Runs && W.Steps > HurriedSteps)) {
+    if (IsEndless || (Runs && (Left ? W.Steps > DesperateSteps
+                                    : Runs > 1 && W.Steps > W.HurriedSteps))) {
       W.IsApproximate = true;
       forgetIrregular();
       break;

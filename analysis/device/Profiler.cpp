@@ -9,6 +9,9 @@
 namespace cudamem {
 namespace {
 
+/// A first warp may take many times the effort, since it shows all the code.
+constexpr uint64_t LeastPatience = 20000, PatiencePerEffort = 10;
+
 /// Runs warps spread over one block. The first has been run if \p SkipFirst.
 void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
               bool SkipFirst) {
@@ -38,6 +41,7 @@ void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
 /// Edges are special, so the first, a middle and the last block are run.
 void runLaunch(Warp &Run, uint64_t Effort) {
   const Shape &Grid = Run.Input.Launch.Grid;
+  Run.HurriedSteps = LeastPatience + PatiencePerEffort * Effort;
   if (!Effort)
     return Run.run({}, warpsOf(Run.Input.Launch));
   Run.run({}, 1);

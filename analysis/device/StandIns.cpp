@@ -44,9 +44,9 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   }
   if (Op >= Operator::Equal)
     return;
-  if (L.StandIns && R.StandIns && !(L.StandIns & R.StandIns) &&
-      !Result.IsIndex && !Result.Unknown)
-    avoidDegenerate(Op, L, Result);
+  if (L.StandIns && (L.StandIns & ~R.StandIns) && !Result.IsIndex &&
+      !Result.Unknown)
+    avoidDegenerate(Op, L, R, Result);
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;

@@ -1,4 +1,4 @@
-// A warp's start, its variables and its branches.
+// A warp's start and its variables.
 
 #include "analysis/device/Warp.h"
 
@@ -15,15 +15,6 @@ namespace {
 constexpr uint64_t StepBudget = 4'000'000;
 /// Larger constant tables hold data, not indices.
 constexpr int64_t MaxTableBytes = 256;
-
-bool isJump(const Stmt *S) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(S);
-      Block && Block->size() == 1)
-    S = Block->body_front();
-  return isa<BreakStmt, ContinueStmt, ReturnStmt, Expr>(S) &&
-         (!isa<Expr>(S) || !cast<Expr>(S)->getType()->isVoidType()) &&
-         !isa<BinaryOperator, CXXOperatorCallExpr>(S);
-}
 
 } // namespace
 
@@ -278,58 +269,6 @@ void Warp::track(Operator Op, const Value &L, const Value &R, ScalarType,
         Guesses.make({this, 0}, 1, [] { return "a pointer's presence"; })
             .StandIns;
   Guesses.observe(Op, L, R, Result);
-}
-
-Split Warp::split(const Value &Condition, const Stmt *Then, const Stmt *Else) {
-  LaneMask Active = Now.Active, Open = Condition.Unknown & Active;
-  LaneMask True = Condition.nonZero() & Active;
-  if (Open && !Condition.Alike)
-    return {True | Open, Active & ~True};
-  Split Sides = Open ? Split{Active, 0} : Split{True, Active & ~True};
-  IsGuessedPath |= Open || Condition.StandIns;
-  if ((!Then && !Else) || (!Condition.IsRuntime && !Condition.IsIndex))
-    return Sides;
-
-  unsigned &Run = SidesRun[{Then, Else}];
-  Run |= (Sides.True ? 1 : 0) | (Sides.False ? 2 : 0);
-  if (Run == 3)
-    return Sides;
-  const Stmt *Unseen = Sides.True ? Else : Then;
-  if (!Open && !Condition.StandIns) {
-    OpenBranches += Unseen && Condition.IsIndex && !isJump(Unseen);
-    return Sides;
-  }
-  // Other values would take the other side, so look at it once. What follows an
-  // early exit is such a side too.
-  const Stmt *Taken = Sides.True ? Then : Else;
-  if (!Unseen && Taken && !isJump(Taken) && Condition.IsIndex)
-    return Sides;
-  Run = 3;
-  return {Active, Active, Sides.True != 0};
-}
-
-void Warp::assume(const Value &Condition, bool, bool IsLikely) {
-  if ((Condition.Unknown & Now.Active) && !Condition.Alike) {
-    Now.Uncertain = true;
-  } else if (!IsLikely) {
-    ++Now.Detours;
-    // We cannot say which lanes would come here, if the test is on an index.
-    Now.Contradicted |= Condition.IsIndex ? ~StandInSet(0) : Condition.StandIns;
-  }
-}
-
-Value Warp::either(const Value &Likely, const Value &Other,
-                   bool EquallyLikely) {
-  if (!EquallyLikely)
-    return Likely;
-  Value Result = Likely.Kind == ValueKind::Pointer && !objectOf(Likely.at(0))
-                     ? Other
-                     : Likely;
-  Result.dependOn(Other);
-  Result.Unknown = ~equalLanes(Likely, Other);
-  Result.Alike = false;
-  Result.IsRuntime |= Result.Unknown != 0;
-  return Result;
 }
 
 void Warp::barrier(const Stmt *Site) {

@@ -73,6 +73,8 @@ public:
   llvm::DenseSet<ObjectId> IndexedAcrossRows;
   /// Interpreter steps, weighted as requests are.
   double Work = 0;
+  /// Past this many steps, each loop gets two iterations.
+  uint64_t HurriedSteps = 0;
   /// How many warps the first one stood for.
   double FirstWeight = 0;
   std::optional<unsigned> bufferOf(ObjectId Id) const;
@@ -110,6 +112,9 @@ public:
   void forget(const Value &Address, int64_t Bytes) override;
   Value unknown(clang::QualType Type, const clang::Expr *Site) override;
   Value callUnseen(Call &C) override;
+  Value choose(const Value &Condition, const clang::Stmt *Then,
+               const clang::Stmt *Else, llvm::function_ref<Value()> RunThen,
+               llvm::function_ref<Value()> RunElse) override;
 
 private:
   friend class LoopSampler;
@@ -138,6 +143,8 @@ private:
 
   /// Books the steps taken so far at the old weight.
   void setWeight(double New);
+  /// Whether lanes can leave \p S by other ways than its end.
+  bool canBeLeft(const clang::Stmt *S);
   void setCoordinates(Coordinates Which,
                       llvm::function_ref<Value(unsigned)> Of);
   Value argumentFor(unsigned Index);
@@ -158,6 +165,7 @@ private:
   llvm::DenseMap<StandIns::Origin, ObjectId> LoadedPointers;
   llvm::SmallVector<ObjectId> WindowObjects;
   llvm::DenseMap<const clang::Expr *, bool> OnlyPassesOn;
+  llvm::DenseMap<const clang::Stmt *, bool> HoldsJump;
   /// Sides of branches that some warp has run: bit 0 and bit 1.
   llvm::DenseMap<std::pair<const clang::Stmt *, const clang::Stmt *>, unsigned>
       SidesRun;

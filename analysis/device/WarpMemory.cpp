@@ -124,7 +124,8 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
         Use.Highest = std::max(Use.Highest, High + From.Width);
       }
     }
-    if (IsReached && !Address.StandIns && !(Address.Unknown & Now.Active))
+    if (IsReached && !Address.StandIns && !Address.IsGuessed &&
+        !(Address.Unknown & Now.Active))
       noteCertain(Record, *Made, *O);
   }
 }
@@ -230,6 +231,7 @@ void Warp::store(const Value &Address, QualType Type, Value New,
                   Operation::Store, Site, false);
   if (O->Ignored)
     return;
+  New.IsGuessed |= IsGuessedPath;
   if (Address.Unknown & Now.Active)
     return forget(Address, ToTheEnd);
   int64_t Bytes = Types.scalar(Type).Bytes;
@@ -264,7 +266,7 @@ void Warp::copy(const Value &To, const Value &From, QualType Type,
   if (!Target || !isPrivate(*Target) || Target->Ignored)
     return;
   if (Origin && isPrivate(*Origin) && !Origin->Ignored && To.isConstant() &&
-      From.isConstant())
+      From.isConstant() && !IsGuessedPath)
     return copyCells(To.Bits, From.Bits, Bytes, Now.Active);
   forget(To, Bytes);
   for (const Member &M : Types.members(Type))

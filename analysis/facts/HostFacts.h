@@ -86,6 +86,11 @@ struct Copy : Event {
   /// How many of `Loops` were still running when its bytes were read. Absent
   /// when they never were.
   std::optional<unsigned> ReadWithin;
+  /// How many of `Loops` can end while its two sides differ, so that a copy
+  /// after the loop would move other bytes.
+  unsigned UnsettledWithin = 0;
+  /// The two pointers, as the call names them.
+  std::string ToText, FromText;
   /// Pointers from an unseen caller might overlap and undo the proof.
   bool AssumesDistinctPointers = false;
 
@@ -173,6 +178,8 @@ struct Migration : Event {
   Buffer Moved;
   unsigned BufferKey = 0;
   bool ToHost = false;
+  /// How many of `Loops` had begun when it was allocated.
+  unsigned AllocatedWithin = 0;
   /// The program prefetches it or gives advice for it, somewhere.
   bool IsTuned = false;
 };

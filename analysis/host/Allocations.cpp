@@ -58,7 +58,8 @@ void Runtime::nameBuffer(const Value &Pointer, const Expr *Target,
   std::string Name(identifierOf(Field ? Field->getMemberDecl() : Holder));
   if (Field && !identifierOf(Holder).empty() && identifierOf(Holder) != Name)
     Name = identifierOf(Holder).str() + "." + Name;
-  if (!Name.empty() && !isa_and_nonnull<ParmVarDecl>(Holder)) {
+  if (!Name.empty() && !isa_and_nonnull<ParmVarDecl>(Holder) &&
+      !(Holder && Holder->isImplicit())) {
     Named.Name = std::move(Name);
     Named.NamedAtDepth = H->Top->Depth;
   }
@@ -68,7 +69,8 @@ Buffer Runtime::describe(ObjectId Id) {
   const Object *O = H->Objects.find(Id);
   if (!O)
     return {Storage::External};
-  Buffer Described{O->Kind, identifierOf(O->Declaration).str()};
+  Buffer Described{Inspected.contains(Id) ? Storage::External : O->Kind,
+                   identifierOf(O->Declaration).str()};
   if (O->Bytes)
     Described.Bytes = O->Bytes;
   Places &Where = H->Source.Where;
@@ -162,7 +164,11 @@ void Runtime::migrate(ObjectId Id, bool ToHost, const Expr *Site) {
     Buffer Moved = describe(Id);
     if (Moved.Name.empty())
       Moved.Name = identifierOf(H->Objects.find(Id)->Declaration);
-    Out.Migrations.push_back({eventAt(Site), std::move(Moved), Id, ToHost});
+    unsigned Within = llvm::count_if(Loops, [&](const ActiveLoop &L) {
+      return Origins[Id].Site && L.ObjectsBefore < H->Objects.find(Id)->Serial;
+    });
+    Out.Migrations.push_back(
+        {eventAt(Site), std::move(Moved), Id, ToHost, Within});
   }
   Origins[Id].WasLastOnHost = ToHost;
 }

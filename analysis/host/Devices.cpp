@@ -103,6 +103,41 @@ bool Runtime::surelyDiffer(const Value &A, const Value &B) {
          !H->SeesEverything;
 }
 
+Value Runtime::threadNumber(const Expr *Site) {
+  // Without -fopenmp the pragma leaves no trace, so the block has to do.
+  const Stmt *Block = nullptr;
+  walkFunction(H->Top->Function, [&](const Stmt *S,
+                                     ArrayRef<const Stmt *> Ancestors) {
+    for (const Stmt *Outer : S == Site ? Ancestors : ArrayRef<const Stmt *>())
+      if (isa<CompoundStmt>(Outer) && Outer->getBeginLoc().isFileID())
+        Block = Outer;
+  });
+  if (!isInTeamBlock(Site) || !TeamMember.Symbol) {
+    TeamBlock = Block;
+    TeamMember = H->symbolic(1, FromThreadNumber);
+  }
+  return TeamMember;
+}
+
+bool Runtime::isInTeamBlock(const Expr *Site) const {
+  const SourceManager &Sources = H->AST.getSourceManager();
+  for (const Frame *F = H->Top; F && TeamBlock;
+       Site = F->CallSite, F = F->Caller)
+    if (Site &&
+        Sources.isPointWithin(Sources.getExpansionLoc(Site->getBeginLoc()),
+                              TeamBlock->getBeginLoc(), TeamBlock->getEndLoc()))
+      return true;
+  return false;
+}
+
+bool Runtime::differsInSomeThread(const Value &Device, const Value &Fixed,
+                                  const Expr *Site) {
+  return (H->Names[Device.Symbol].Origins & ~FromDeviceCount) ==
+             FromThreadNumber &&
+         Fixed.isConstant() && !H->Names.mentions(H->Now, FromThreadNumber) &&
+         isInTeamBlock(Site);
+}
+
 Runtime::Permission &Runtime::permission(Grant Kind, const Value &User,
                                          const Value &Subject) {
   for (Permission &P : Permissions)
@@ -129,6 +164,8 @@ void Runtime::grantAccess(Grant Kind, const Value &User, const Value &Owner,
 }
 
 void Runtime::resetDevice(const Expr *Site) {
+  // No buffer can be kept across it, any more than across other work.
+  ++Launches;
   Value Device = currentDevice();
   for (Permission &P : Permissions) {
     if (isSame(P.User, Device) ||
@@ -143,11 +180,12 @@ void Runtime::resetDevice(const Expr *Site) {
   H->writeEscaped(Side::Device);
 }
 
-void Runtime::describeAccess(const Origin &Memory, Storage Kind,
+void Runtime::describeAccess(const Origin &Memory, const Expr *Site,
                              PassedBuffer &Passed) {
+  Storage Kind = Passed.Kind;
   Value User = currentDevice(), Owner = Memory.Owner.Number;
   if ((Kind != Storage::Device && Kind != Storage::Pool) ||
-      !surelyDiffer(User, Owner))
+      !(surelyDiffer(User, Owner) || differsInSomeThread(User, Owner, Site)))
     return;
   Grant Needed = Kind == Storage::Pool ? Grant::Pool : Grant::Peer;
   Places &Where = H->Source.Where;

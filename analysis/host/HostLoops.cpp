@@ -37,6 +37,7 @@ public:
 
 private:
   bool test();
+  void iterate();
   bool staysConcrete();
   bool widen(const Memory &Before);
   bool widenObject(ObjectId Id, const Contents &Old);
@@ -86,6 +87,15 @@ bool LoopWidener::test() {
   }
   H.leaveIf(Holds, false, Sides, Exit);
   return H.Now.Active;
+}
+
+void LoopWidener::iterate() {
+  H.Cuda.nextIteration();
+  uint64_t Outside = std::exchange(H.FurthestJump, UINT64_MAX);
+  H.runIteration(L, Exit);
+  H.Cuda.endIteration(/*WasLeftEarly=*/H.FurthestJump <= Exit.Serial);
+  H.FurthestJump = std::min(H.FurthestJump, Outside);
+  ++Trips;
 }
 
 bool LoopWidener::staysConcrete() {
@@ -200,10 +210,8 @@ void LoopWidener::run() {
   unsigned Detours = H.Now.Detours;
   H.Cuda.enterLoop(L.Statement);
   Memory Head = H.Now.Held;
-  if (isa<DoStmt>(L.Statement)) {
-    H.runIteration(L, Exit);
-    ++Trips;
-  }
+  if (isa<DoStmt>(L.Statement))
+    iterate();
   unsigned Passes = 0;
   bool IsLast = false, Widens = false;
   while (H.Now.Active) {
@@ -236,9 +244,7 @@ void LoopWidener::run() {
       continue;
     }
     Head = std::move(Start);
-    H.Cuda.nextIteration();
-    H.runIteration(L, Exit);
-    ++Trips;
+    iterate();
   }
   if (!Widens && Holds.isConstant() && !Exit.Saved)
     H.Cuda.countTrips(Trips);

@@ -48,6 +48,7 @@ Value HostThread::parameterValue(const ParmVarDecl *Parameter) {
 void HostThread::run(const FunctionDecl *Entry) {
   SeesEverything = StartsAtMain = Entry->isMain();
   GlobalsAreStale = !StartsAtMain;
+  HasGaps = Source.Code.of(Entry).DiffersOnHost;
   Frame Outside{Entry};
   Top = &Outside;
   Cuda.start(*this);
@@ -76,13 +77,13 @@ void HostThread::run(const FunctionDecl *Entry) {
 
 Value HostThread::addressOfGlobal(const VarDecl *Variable) {
   Variable = Variable->getCanonicalDecl();
-  if (ObjectId Id = Globals.lookup(Variable))
+  if (ObjectId Id = Globals.lookup(instanceOf(Variable)))
     return Value::pointer(addressOf(Id));
   QualType Type = Variable->getType();
   bool IsConstant = Type.isConstant(AST) && !Type.isVolatileQualified() &&
                     storageOf(Variable) != Storage::Constant;
   const VarDecl *Defined = Variable->getDefinition();
-  ObjectId Id = Globals[Variable] =
+  ObjectId Id = Globals[instanceOf(Variable)] =
       Objects.add({.Kind = IsConstant ? Storage::Static : storageOf(Variable),
                    .Declaration = Variable,
                    .Bytes = Types.size(Defined ? Defined->getType() : Type)});
@@ -114,7 +115,7 @@ void HostThread::declareStatic(const VarDecl *Variable) {
   const Expr *Init = Variable->getInit();
   if (!Init || Variable->hasConstantInitialization())
     return;
-  ObjectId &Guard = StaticGuards[Variable];
+  ObjectId &Guard = StaticGuards[instanceOf(Variable)];
   if (!Guard) {
     ContentsPtr Unset = new Contents;
     Unset->RestIsZero = true;
@@ -160,8 +161,13 @@ std::optional<Value> HostThread::intercept(Call &C) {
   const FunctionDecl *Definition = Decls.of(C.Callee).Definition;
   if (!Definition)
     return std::nullopt;
-  // A kernel that is called through a pointer, with no launch, runs nowhere.
-  if (Definition->hasAttr<CUDAGlobalAttr>() || isTooCostly(Definition)) {
+  bool Differs = Source.Code.of(Definition).DiffersOnHost;
+  bool IsForBothSides = Differs && isMarked<CUDADeviceAttr>(Definition);
+  HasGaps |= Differs && !IsForBothSides;
+  // We hold the device's version of the one, and the other runs nowhere when it
+  // is called through a pointer with no launch.
+  if (IsForBothSides || Definition->hasAttr<CUDAGlobalAttr>() ||
+      isTooCostly(Definition)) {
     callOwnCode(C);
     return unknownResult(C);
   }
@@ -177,6 +183,7 @@ std::optional<Value> HostThread::intercept(Call &C) {
 
 void HostThread::runAsThread(llvm::function_ref<void()> Body) {
   llvm::SaveAndRestore Start(ThreadStart, Objects.created());
+  llvm::SaveAndRestore Number(ThreadNumber, ++Threads);
   ++UnjoinedThreads;
   Cuda.onNewThread(Body);
 }

@@ -92,6 +92,8 @@ public:
   void addTargets(const Value &Pointer, ObjectSet &Out);
   /// Adds all that the objects lead to.
   void closeOver(ObjectSet &Set);
+  /// The memory of an unseen caller that copies have gone to.
+  ObjectSet ForeignTargets;
   void markRead(ObjectId Id);
   void markWritten(ObjectId Id, Side By);
   void readEscaped();
@@ -149,13 +151,19 @@ private:
   /// Unseen code may have changed globals before we first looked at them.
   bool GlobalsAreStale = false;
   ObjectId External = 0;
-  llvm::DenseMap<const clang::VarDecl *, ObjectId> Globals;
+  /// With the thread, for a variable of which each has its own.
+  using Instance = std::pair<const clang::VarDecl *, uint32_t>;
+  Instance instanceOf(const clang::VarDecl *Variable) const {
+    return {Variable, Variable->getTLSKind() ? ThreadNumber : 0};
+  }
+  llvm::DenseMap<Instance, ObjectId> Globals;
   /// Whether each local static has been initialised.
-  llvm::DenseMap<const clang::VarDecl *, ObjectId> StaticGuards;
+  llvm::DenseMap<Instance, ObjectId> StaticGuards;
   llvm::DenseMap<ObjectId, llvm::SmallVector<ObjectId, 2>> Candidates;
   llvm::DenseMap<SymbolId, Value> ForeignPointers;
   /// Objects up to this serial number are older than the running thread.
   uint32_t ThreadStart = 0;
+  uint32_t ThreadNumber = 0, Threads = 0;
   unsigned UnjoinedThreads = 0;
   llvm::DenseSet<uint32_t> WrittenByThreads;
 };

@@ -157,13 +157,9 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
       L.Bits > 0 && R.Bits > 0 && L.Bits > LargestStandIn / R.Bits &&
       L.Symbol && R.Symbol)
     Result.Bits = LargestStandIn;
-  if (L.Symbol && R.Symbol &&
-      !(Names[L.Symbol].Origins | Names[R.Symbol].Origins))
-    avoidDegenerate(Op, L, Result);
-  // What is divided by so large a constant is far larger than its stand-in.
-  if (Op == Operator::Divide && Type.Kind == ValueKind::Integer && !R.Symbol &&
-      R.Bits >= TypicalSize && L.Bits >= TypicalSize && Result.Bits <= 2)
-    Result.Bits = TypicalSize / 4;
+  if (L.Symbol &&
+      (!R.Symbol || !(Names[L.Symbol].Origins | Names[R.Symbol].Origins)))
+    avoidDegenerate(Op, L, R, Result);
   Result.Symbol = Names.combine(Op, L, R, Type);
 }
 

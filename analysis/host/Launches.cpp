@@ -122,8 +122,14 @@ unsigned LaunchRecorder::bufferFor(const Value &Pointer, unsigned Parameter,
   ObjectId Whole = H.soleObject(Pointer);
   PassedBuffer Passed{Cuda.describe(Whole), Parameter, Within,
                       Cuda.freedAt(Pointer)};
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Request.Site);
+  if (Chevrons && !Within && Parameter < Chevrons->getNumArgs() &&
+      Chevrons->getArg(Parameter)->getType()->isPointerType())
+    if (std::string Spelled = baseName(Chevrons->getArg(Parameter));
+        !Spelled.empty())
+      Passed.Name = std::move(Spelled);
   if (auto From = Cuda.Origins.find(Whole); From != Cuda.Origins.end())
-    Cuda.describeAccess(From->second, Passed.Kind, Passed);
+    Cuda.describeAccess(From->second, Request.Site, Passed);
   // It may be null on just the paths that lead here.
   if (Pointer.Loose && isPageable(Passed.Kind))
     Passed.Kind = Storage::External;

@@ -66,8 +66,15 @@ void HostThread::markRead(ObjectId Id) {
   if (Id == External)
     return readEscaped();
   noteThreadUse(Id, false);
-  if (!read(Id).Unread.empty())
-    Cuda.noteRead(std::exchange(write(Id).Unread, {}));
+  auto Consume = [&](ObjectId Read) {
+    if (!read(Read).Unread.empty())
+      Cuda.noteRead(std::exchange(write(Read).Unread, {}));
+  };
+  Consume(Id);
+  // A caller may pass one buffer twice.
+  if (!ForeignTargets.empty() && Id >= FirstLastingObject &&
+      Objects.find(Id)->Kind == Storage::Foreign)
+    llvm::for_each(ForeignTargets, Consume);
 }
 
 void HostThread::markWritten(ObjectId Id, Side By) {

@@ -32,6 +32,7 @@ struct CopyRequest {
   std::optional<Value> Stream;
   std::optional<Value> Rows;
   Value ToPitch, FromPitch;
+  const clang::Expr *ToSource = nullptr, *FromSource = nullptr;
 };
 
 inline Direction directionBetween(bool FromDevice, bool ToDevice) {
@@ -54,6 +55,7 @@ public:
   uint64_t events() const { return Events; }
   void enterLoop(const clang::Stmt *Loop);
   void nextIteration() { ++Loops.back().Iteration; }
+  void endIteration(bool WasLeftEarly);
   void countTrips(uint64_t Trips) { Loops.back().Trips = Trips; }
   void beginAbstractPass() { Loops.back().IsAbstract = true; }
   /// The innermost loop was cut short at two GPUs.
@@ -73,6 +75,8 @@ public:
   /// Lets \p User reach the memory of \p Owner, or with 0 no longer.
   void grantAccess(Grant Kind, const Value &User, const Value &Owner,
                    bool Allowed, const clang::Expr *Site);
+  /// The number of this thread in the OpenMP team whose block holds \p Site.
+  Value threadNumber(const clang::Expr *Site);
   void askAccess(const clang::Expr *Site) { LastAsked = Site; }
   void optIn(const Value &Kernel, const Value &Bytes, const clang::Expr *Site);
   /// A stream or pool of \p Device, or of the current one.
@@ -87,6 +91,10 @@ public:
   void nameBuffer(const Value &Pointer, const clang::Expr *Target,
                   const clang::NamedDecl *Holder);
   void hostUses(const Value &Address, const clang::Expr *Site);
+  /// The program asks where this memory is, so it may handle each kind.
+  void inspect(const Value &Pointer) {
+    Inspected.insert(H->soleObject(Pointer));
+  }
   void pin(const Value &Pointer);
   /// The program moves this managed memory itself.
   void tune(const Value &Pointer);
@@ -145,6 +153,7 @@ private:
     std::optional<uint64_t> Trips;
     bool IsAbstract = false;
     unsigned Iteration = 0;
+    uint32_t ObjectsBefore = 0;
   };
   /// What the facts leave out of a copy. Indices run beside theirs.
   struct CopyState {
@@ -156,6 +165,7 @@ private:
     uint64_t Frame, Tick, LaunchesBefore;
     /// Its source was freed while it held what was sent.
     bool SourceFreedIntact = false;
+    uint64_t EventsAfter = 0;
   };
   friend class LaunchRecorder;
 
@@ -166,11 +176,15 @@ private:
   DeviceState deviceState();
   void switchTo(const Value &Device);
   DeviceChoice describe(const DeviceState &Device);
+  bool differsInSomeThread(const Value &Device, const Value &Fixed,
+                           const clang::Expr *Site);
+  bool isInTeamBlock(const clang::Expr *Site) const;
   bool surelyDiffer(const Value &A, const Value &B);
   Permission &permission(Grant Kind, const Value &User, const Value &Subject);
   Value valueOf(const Permission &P);
   void setValue(const Permission &P, const Value &New);
-  void describeAccess(const Origin &Memory, Storage Kind, PassedBuffer &Out);
+  void describeAccess(const Origin &Memory, const clang::Expr *Site,
+                      PassedBuffer &Passed);
   std::optional<uint64_t> optedIn(const Value &Kernel);
 
   Buffer describe(ObjectId Id);
@@ -184,6 +198,8 @@ private:
   std::optional<Identity> identityOf(const Value &Pointer, const Extent &Range);
   std::optional<unsigned> lastCopyInto(const Value &Pointer,
                                        const Extent &Range);
+  /// Whether the copy, made again now, would change nothing.
+  bool isSettled(unsigned Index);
   void judge(Copy &Made, const CopyState &State);
   CopyState &stateOf(unsigned Copy) { return Copies[Copy - FirstCopy]; }
 
@@ -201,9 +217,11 @@ private:
   std::vector<Selection> Selections{1};
   std::deque<Permission> Permissions;
   const clang::Expr *LastAsked = nullptr;
+  const clang::Stmt *TeamBlock = nullptr;
+  Value TeamMember;
   /// Of allocations, streams and pools.
   std::map<ObjectId, Origin> Origins;
-  llvm::DenseSet<ObjectId> Tuned;
+  llvm::DenseSet<ObjectId> Tuned, Inspected;
   size_t FirstMigration = 0;
 
   size_t FirstCopy = 0;

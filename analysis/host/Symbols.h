@@ -19,6 +19,7 @@ enum Origin : uint8_t {
   FromImprecision = 4,
   /// A loop was left before its stand-ins were done, so they fit nothing else.
   FromUnfinishedLoop = 8,
+  FromThreadNumber = 16,
 };
 
 struct Symbol {

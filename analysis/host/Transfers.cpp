@@ -97,6 +97,31 @@ void Runtime::noteRead(ArrayRef<uint32_t> Read) {
   }
 }
 
+bool Runtime::isSettled(unsigned Index) {
+  const CopyState &State = stateOf(Index);
+  auto Holds = [&](const Value &Pointer, const Extent &Range) {
+    return H->Past.identity(H->read(objectOf(Pointer.Bits)).Version, Range);
+  };
+  if (std::optional<Identity> AtSource = Holds(State.From, State.FromRange))
+    return AtSource == Holds(State.To, State.ToRange);
+  // Of two buffers that take turns we know only that the GPU has since been
+  // idle.
+  return Out.Copies[Index].Way == Direction::DeviceToHost &&
+         State.EventsAfter == Events &&
+         lastCopyInto(State.To, State.ToRange) == Index;
+}
+
+void Runtime::endIteration(bool WasLeftEarly) {
+  for (size_t Index = FirstCopy + Loops.back().FirstCopy;
+       Index < Out.Copies.size(); ++Index) {
+    const Copy &Made = Out.Copies[Index];
+    bool IsSuperseded = Made.OverwrittenBy == Made.Chain;
+    if (WasLeftEarly || (!IsSuperseded && !isSettled(Index)))
+      Out.Copies[Index].UnsettledWithin =
+          std::max<unsigned>(Made.UnsettledWithin, Loops.size());
+  }
+}
+
 void Runtime::noteWrite(ObjectId Id, Side By) {
   if (Id < FirstLastingObject || H->Objects.find(Id)->Kind != Storage::Foreign)
     return;
@@ -129,8 +154,9 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
   if (!IsSame && State.Sent && Made.Way == Direction::HostToDevice) {
     if (IntoOrigin && Out.Copies[*IntoOrigin].Way == Direction::DeviceToHost) {
       const CopyState &Download = stateOf(*IntoOrigin);
-      Made.BouncedFromFreed =
-          Download.SourceFreedIntact && freedAt(Download.From);
+      Made.BouncedFromFreed = Download.SourceFreedIntact &&
+                              Download.LaunchesBefore == Launches &&
+                              freedAt(Download.From);
       if (Made.BouncedFromFreed ||
           (Download.Sent &&
            identityOf(Download.From, Download.FromRange) == Download.Sent))
@@ -223,6 +249,8 @@ void Runtime::copy(const CopyRequest &Request) {
     Made.TargetKey = llvm::hash_combine(
         Target ? H->Objects.find(Target)->Serial : -Ticks, Range.Offset,
         Range.Size, Range.OffsetSymbol, Range.SizeSymbol);
+    Made.ToText = baseName(Request.ToSource);
+    Made.FromText = baseName(Request.FromSource);
     Made.IsAsync = Request.Stream.has_value();
     judge(Made, State);
     Index = Out.Copies.size();
@@ -253,12 +281,17 @@ void Runtime::copy(const CopyRequest &Request) {
   Held.Version = H->Past.add({Held.Version, State.ToRange, State.Sent, Index});
   if (Way != Direction::HostToHost)
     overwrite(Target, State.ToRange, Request.Site);
+  if (Index && H->Objects.find(Target)->Kind == Storage::Foreign)
+    H->ForeignTargets.insert(Target);
   if (Index && !H->isContended(Target))
     H->write(Target).Unread.push_back(*Index);
+  if (Index)
+    stateOf(*Index).EventsAfter = Events;
 }
 
 void Runtime::overwrite(ObjectId Target, const Extent &Range,
                         const Expr *Site) {
+  ++Events;
   if (H->read(Target).Unread.empty() || H->isContended(Target) || IsCapturing)
     return;
   llvm::erase_if(H->write(Target).Unread, [&](uint32_t Earlier) {

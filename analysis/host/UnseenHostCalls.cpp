@@ -118,9 +118,6 @@ bool isLibraryState(QualType Type) {
 
 /// Whether one of NVIDIA's functions may keep a pointer for later use.
 bool retains(StringRef Name) {
-  if (Name.starts_with("cublas") &&
-      (Name.contains("Vector") || Name.contains("Matrix")))
-    return false;
   return llvm::any_of(
       std::array{"Create", "Set", "Register", "Bind", "Add", "Ipc", "Init"},
       [&](StringRef Word) { return Name.contains(Word); });
@@ -152,6 +149,9 @@ void HostThread::callOwnCode(Call &C) {
     if (Argument.Kind == ValueKind::Pointer)
       addTargets(Argument, Given);
   }
+  // It may throw, and a handler may then read anything.
+  if (Handler && Cuda.hasCopies())
+    Objects.forEach([&](ObjectId Id, Object &) { markRead(Id); });
   readEscaped();
   writeEscaped(Side::Either);
   // What is passed by address is probably an output, so its old value is no

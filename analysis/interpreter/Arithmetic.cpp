@@ -189,14 +189,16 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   return Result;
 }
 
-void avoidDegenerate(Operator Op, const Value &L, Value &Result) {
+void avoidDegenerate(Operator Op, const Value &L, const Value &R,
+                     Value &Result) {
   constexpr int64_t TypicalQuotient = 64;
   if (L.Kind != ValueKind::Integer || L.Bits < TypicalQuotient ||
       Result.PerLane)
     return;
-  if (Op == Operator::Divide && Result.Bits <= 1)
+  if (Op == Operator::Divide && Result.Bits <= 1 + R.isConstant() &&
+      (!R.isConstant() || R.Bits >= TypicalSize))
     Result.Bits = TypicalQuotient;
-  if (Op == Operator::Subtract && !Result.Bits)
+  if (Op == Operator::Subtract && !Result.Bits && !R.isConstant())
     Result.Bits = L.Bits;
 }
 

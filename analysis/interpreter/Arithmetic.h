@@ -55,7 +55,9 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type);
 /// Stand-ins are all alike, so their quotient would be 1 and their difference
 /// 0, which says nothing of real values. This gives \p Result a size of its
 /// own.
-void avoidDegenerate(Operator Op, const Value &L, Value &Result);
+/// So does a large constant divisor, which shows that \p L is far larger.
+void avoidDegenerate(Operator Op, const Value &L, const Value &R,
+                     Value &Result);
 
 /// Any conversion but that to `bool`, which is a comparison.
 Value convert(Value From, ScalarType Source, ScalarType Target);

@@ -20,8 +20,8 @@ FactsPtr commonFacts(const FactsPtr &OfOne, const FactsPtr &OfOther) {
 
 } // namespace
 
-Join Interpreter::newJoin() const {
-  return {Objects.stackSize(), Cleanups.size(), Forks};
+Join Interpreter::newJoin() {
+  return {Objects.stackSize(), Cleanups.size(), Forks, ++Joins};
 }
 
 void Interpreter::mergeInto(Path &Into, Path From) {
@@ -53,6 +53,7 @@ void Interpreter::leaveTo(Join &J) {
   if (!Now.Active)
     return;
   ++Jumps;
+  FurthestJump = std::min(FurthestJump, J.Serial);
   if (Forks == J.ForksBefore) {
     J.Parked |= Now.Active;
   } else {

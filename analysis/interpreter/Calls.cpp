@@ -174,7 +174,7 @@ Value Interpreter::invoke(Call &C) {
                  ? runBody(Traits.Definition, C)
                  : callUnseen(C);
   if (Traits.NeverReturns)
-    Now.Active = 0;
+    Now.Active = FurthestJump = 0;
   return *Result;
 }
 

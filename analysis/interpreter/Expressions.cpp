@@ -145,7 +145,7 @@ Value Interpreter::evaluateRare(const Expr *E) {
   case Stmt::CXXThrowExprClass:
     if (Handler)
       leaveTo(*Handler);
-    Now.Active = 0;
+    Now.Active = FurthestJump = 0;
     return {};
   default:
     return evaluateOpaquely(E);
@@ -277,6 +277,7 @@ Value Interpreter::evaluateConditional(
       [&] { return Run(E->getTrueExpr()); },
       [&] { return Run(E->getFalseExpr()); });
   Result.StandIns |= Condition.StandIns;
+  Result.IsGuessed |= Condition.IsGuessed;
   return Result;
 }
 

@@ -118,9 +118,10 @@ public:
 
   // Branches.cpp.
   /// Runs each side that some lane may take, and joins their results.
-  Value choose(const Value &Condition, const clang::Stmt *Then,
-               const clang::Stmt *Else, llvm::function_ref<Value()> RunThen,
-               llvm::function_ref<Value()> RunElse);
+  virtual Value choose(const Value &Condition, const clang::Stmt *Then,
+                       const clang::Stmt *Else,
+                       llvm::function_ref<Value()> RunThen,
+                       llvm::function_ref<Value()> RunElse);
 
   // Cells.cpp.
   const Contents &read(ObjectId Id) { return readIn(Now.Held, Id); }
@@ -189,7 +190,7 @@ protected:
   void runIteration(const Loop &L, Join &Exit);
 
   // Branches.cpp.
-  Join newJoin() const;
+  Join newJoin();
   void leaveTo(Join &J);
   void arriveAt(Join &J);
   /// Sends the lanes for which \p Condition is \p Truth to \p J.
@@ -209,6 +210,8 @@ protected:
   /// The lanes that exist.
   LaneMask Present = 1;
   uint64_t Steps = 0, Budget = 0, Forks = 0, Jumps = 0;
+  /// The lowest serial of a join that was jumped to; 0 when a path just ended.
+  uint64_t FurthestJump = 0, Joins = 0;
   /// Forks whose sides are being run.
   unsigned OpenForks = 0;
   bool Spent = false;

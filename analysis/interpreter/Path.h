@@ -39,6 +39,8 @@ struct Path {
 struct Join {
   size_t StackSize = 0, Cleanups = 0;
   uint64_t ForksBefore = 0;
+  /// Outer joins have lower numbers.
+  uint64_t Serial = 0;
   /// Lanes that wait in the current path, which masks them.
   LaneMask Parked = 0;
   std::optional<Path> Saved;

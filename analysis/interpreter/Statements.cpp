@@ -128,6 +128,7 @@ void Interpreter::executeGoto(const GotoStmt *S) {
   }
   Join &Target = Top->Labels.try_emplace(Label, newJoin()).first->second;
   Target.Cleanups = Cleanups.size();
+  Target.Serial = 0;
   // The label may lie beyond a fork that is open now, so save the path.
   ++Forks;
   leaveTo(Target);

@@ -61,6 +61,8 @@ struct Value {
   bool HasUnitTerm : 1 = false;
   /// The compiler cannot know it, even where we do.
   bool IsRuntime : 1 = false;
+  /// It was set on a path that a stand-in chose.
+  bool IsGuessed : 1 = false;
 
   static Value integer(int64_t Bits) { return {.Bits = Bits}; }
   static Value pointer(int64_t Address) {
@@ -107,6 +109,7 @@ struct Value {
     StandIns |= Source.StandIns;
     IsIndex |= Source.IsIndex;
     IsRuntime |= Source.IsRuntime;
+    IsGuessed |= Source.IsGuessed;
   }
 };
 

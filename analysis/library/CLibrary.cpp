@@ -64,6 +64,15 @@ const ModelRow<HostStep> Table[] = {
        H.Cuda.readClock();
        return std::nullopt;
      }},
+    {"omp_get_thread_num", 0,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       return H.Cuda.threadNumber(C.Site);
+     }},
+    {"fread fwrite", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.hostUses(C.Arguments[0], C.Site);
+       return std::nullopt;
+     }},
     {"cudaEventRecord cuEventRecord", 0,
      [](HostThread &H, Call &) -> std::optional<Value> {
        H.Cuda.startClock();

@@ -86,7 +86,7 @@ std::optional<Value> functionMethod(HostThread &H, Call &C) {
     Held = H.load(Held, H.AST.VoidPtrTy, nullptr);
   }
   H.store(*C.This, H.AST.VoidPtrTy, Held, nullptr);
-  return *C.This;
+  return C.This;
 }
 
 const ModelRow<HostStep> Table[] = {

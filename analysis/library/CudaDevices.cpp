@@ -28,8 +28,10 @@ constexpr Property Properties[] = {
 };
 
 Value propertyValue(HostThread &H, const Property &P) {
-  return P.Field == "warpSize" ? Value::integer(P.StandIn)
-                               : H.symbolic(P.StandIn, FromDeviceQuery);
+  bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
+                     P.Field == "sharedMemPerBlock";
+  return IsUniversal ? Value::integer(P.StandIn)
+                     : H.symbolic(P.StandIn, FromDeviceQuery);
 }
 
 std::optional<Value> getProperties(HostThread &H, Call &C) {

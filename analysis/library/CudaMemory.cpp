@@ -65,6 +65,18 @@ std::optional<Direction> statedKind(const Value &Kind) {
 Value finish(HostThread &H, const Call &C, CopyRequest Request) {
   if (identifierOf(C.Callee).contains("Async"))
     Request.Stream = C.Arguments.back();
+  if (Request.Rows && isSame(Request.Bytes, Request.ToPitch) &&
+      isSame(Request.Bytes, Request.FromPitch))
+    Request.Bytes =
+        H.apply(Operator::Multiply, Request.Bytes,
+                *std::exchange(Request.Rows, std::nullopt), LongType);
+  for (auto [Argument, Source] : llvm::zip(C.Arguments, C.Sources)) {
+    if (Argument.Kind == ValueKind::Pointer && isSame(Argument, Request.To))
+      Request.ToSource = Source;
+    else if (Argument.Kind == ValueKind::Pointer &&
+             isSame(Argument, Request.From))
+      Request.FromSource = Source;
+  }
   H.Cuda.copy(Request);
   return success();
 }
@@ -113,6 +125,20 @@ std::optional<Value> copyByDriver(HostThread &H, Call &C) {
                  C.Arguments[2], Way});
 }
 
+/// A vector is a matrix of one row, without that argument.
+template <bool IsMatrix>
+std::optional<Value> copyForBlas(HostThread &H, Call &C) {
+  ArrayRef<Value> A = ArrayRef(C.Arguments).drop_front(IsMatrix);
+  auto Bytes = [&](const Value &Count) {
+    return H.apply(Operator::Multiply, Count, A[1], LongType);
+  };
+  bool IsUpload = identifierOf(C.Callee).contains("Set");
+  return finish(H, C,
+                {C.Site, A[4], A[2], IsMatrix ? Bytes(C.Arguments[0]) : A[1],
+                 directionBetween(!IsUpload, IsUpload), std::nullopt, A[0],
+                 Bytes(A[5]), Bytes(A[3])});
+}
+
 std::optional<Value> set(HostThread &H, Call &C) {
   bool IsOfBytes = identifierOf(C.Callee).starts_with("cuda") &&
                    !identifierOf(C.Callee).contains("2D");
@@ -157,6 +183,17 @@ const ModelRow<HostStep> Table[] = {
      "cuMemsetD16 cuMemsetD32 cuMemsetD8Async cuMemsetD32Async",
      3, set},
     {"cudaGetSymbolAddress cudaHostGetDevicePointer", 2, sameAddress},
+    {"cudaPointerGetAttributes", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.inspect(C.Arguments[1]);
+       return std::nullopt;
+     }},
+    {"cublasSetMatrix cublasSetMatrixAsync cublasGetMatrix "
+     "cublasGetMatrixAsync",
+     7, copyForBlas<true>},
+    {"cublasSetVector cublasSetVectorAsync cublasGetVector "
+     "cublasGetVectorAsync",
+     6, copyForBlas<false>},
     {"cudaHostRegister cuMemHostRegister", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.pin(C.Arguments[0]);

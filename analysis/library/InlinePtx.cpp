@@ -73,6 +73,9 @@ void AssemblyRun::step(const PtxInstruction &I) {
       W.barrier(S);
     else if (!I.has("warp"))
       W.possibleBarrier();
+  } else if (Name == "exit" || Name == "trap") {
+    W.Now.Uncertain |= I.IsPredicated;
+    W.Now.Active = I.IsPredicated ? W.Now.Active : 0;
   } else if (I.Operands.size() < 2) {
     return;
   } else if (Name == "ld" && !I.has("param") && !I.has("const")) {
@@ -93,7 +96,15 @@ void AssemblyRun::step(const PtxInstruction &I) {
     Value Bytes = read(I.Operands[2]).Held;
     if (!Bytes.isConstant())
       return;
-    access(I, I.Operands[1], Bytes.Bits, Operation::Load, false);
+    // A lane whose source size is 0 reads nothing, and stores zeros.
+    Value Wanted = I.Operands.size() > 3 ? read(I.Operands[3]).Held : Bytes;
+    W.choose(
+        Wanted, nullptr, nullptr,
+        [&] {
+          access(I, I.Operands[1], Bytes.Bits, Operation::Load, false);
+          return Value();
+        },
+        [] { return Value(); });
     // The store lands at some later wait, so barriers tell nothing about it.
     W.possibleBarrier();
     access(I, I.Operands[0], Bytes.Bits, Operation::Store, true);

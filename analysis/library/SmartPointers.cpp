@@ -73,7 +73,7 @@ std::optional<Value> method(HostThread &H, Call &C) {
       H.store(*C.This, H.AST.VoidPtrTy, *New, nullptr);
     else
       reset(H, C, Type, *New);
-    return *C.This;
+    return C.This;
   }
   Value Held = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
   if (Name == "release")

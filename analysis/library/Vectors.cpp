@@ -4,6 +4,8 @@
 
 #include "analysis/library/Models.h"
 
+#include "clang/AST/DeclTemplate.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -12,10 +14,24 @@ namespace {
 /// Longer vectors of objects are not made or destroyed one by one.
 constexpr int64_t MaxElementsRun = 16;
 
+/// Another allocator may give managed or pinned memory.
+bool hasUsualAllocator(const CXXRecordDecl *Class) {
+  const TemplateArgumentList &Arguments =
+      cast<ClassTemplateSpecializationDecl>(Class)->getTemplateArgs();
+  if (Arguments.size() != 2 || Arguments[1].getKind() != TemplateArgument::Type)
+    return false;
+  const CXXRecordDecl *Allocator =
+      Arguments[1].getAsType()->getAsCXXRecordDecl();
+  return identifierOf(Allocator) == "device_allocator" ||
+         (identifierOf(Allocator) == "allocator" &&
+          libraryOf(Allocator) == "std");
+}
+
 bool isVector(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   QualType Element = firstTypeArgument(Type);
   return !Element.isNull() && !Element->isBooleanType() &&
+         hasUsualAllocator(Class) &&
          llvm::is_contained({"std", "thrust"}, libraryOf(Class)) &&
          llvm::is_contained({"vector", "host_vector", "device_vector"},
                             identifierOf(Class));

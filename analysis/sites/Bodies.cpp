@@ -4,6 +4,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -90,6 +91,19 @@ bool isRuntimeFunction(const FunctionDecl *Function) {
               Function->getLocation()));
 }
 
+bool differsOnHost(const FunctionDecl *Function) {
+  const ASTContext &AST = Function->getASTContext();
+  const SourceManager &Sources = AST.getSourceManager();
+  const Stmt *Body = Function->getBody();
+  if (!Body || Function->hasAttr<CUDAGlobalAttr>())
+    return false;
+  StringRef Text =
+      Lexer::getSourceText(Sources.getExpansionRange(Body->getSourceRange()),
+                           Sources, AST.getLangOpts());
+  return Text.contains("__CUDA_ARCH__") || Text.contains("omp section") ||
+         Text.contains("omp task");
+}
+
 class BodyReader {
 public:
   explicit BodyReader(Body &Out) : Out(Out) {}
@@ -159,8 +173,10 @@ void walkFunction(const FunctionDecl *Definition, Visitor Visit) {
 
 const Body &Bodies::of(const FunctionDecl *Function) {
   auto [Entry, IsNew] = Known.try_emplace(Function);
-  if (IsNew)
+  if (IsNew) {
     walkFunction(Function, BodyReader(Entry->second));
+    Entry->second.DiffersOnHost = differsOnHost(Function);
+  }
   return Entry->second;
 }
 

@@ -35,6 +35,8 @@ struct Body {
   /// It launches a kernel or calls the CUDA runtime.
   bool UsesRuntime = false;
   bool HasLoop = false;
+  /// The host runs other text than we parsed, or parts of it side by side.
+  bool DiffersOnHost = false;
   unsigned Statements = 0;
 };
 

@@ -76,6 +76,10 @@ public:
                            functionDecl(IsKernel).bind("template"),
                            functionDecl(RunsOnHost, IsConcrete).bind("host"))),
         this);
+    Finder.addMatcher(cxxMethodDecl(hasOverloadedOperatorName("()"),
+                                    hasOwnBody(), isForDevice(), IsConcrete)
+                          .bind("functor"),
+                      this);
     Finder.addMatcher(
         varDecl(IsConcrete, isDefinition(),
                 anyOf(varDecl(isConstant()).bind("constant"),
@@ -92,6 +96,7 @@ public:
     Keep("kernel", Found.Kernels);
     Keep("template", Found.UnusedTemplates);
     Keep("host", Found.HostFunctions);
+    Keep("functor", Found.Functors);
     Keep("constant", Found.ConstantVariables);
     Keep("start-up", Found.StartUpVariables);
   }

@@ -13,6 +13,8 @@ struct Sites {
   /// Kernel templates of which there is no instantiation.
   std::vector<const clang::FunctionDecl *> UnusedTemplates;
   std::vector<const clang::FunctionDecl *> HostFunctions;
+  /// Call operators of device lambdas and functors.
+  std::vector<const clang::FunctionDecl *> Functors;
   /// Host variables whose initialisers run code before `main`.
   std::vector<const clang::VarDecl *> StartUpVariables;
   std::vector<const clang::VarDecl *> ConstantVariables;

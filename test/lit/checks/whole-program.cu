@@ -47,7 +47,7 @@ struct Filter : Stage {
   int calls = 0;
   void run(float *sum) override {
     CHECKED(cudaMemcpy(onDevice.get(), taps.data(), Bytes, cudaMemcpyHostToDevice));
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload (16,384 bytes) sends the same data again{{.*}}]
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload of 'taps' (16,384 bytes) sends the same data again{{.*}}]
     add<<<1, 256>>>(sum, onDevice.get());
     std::cout << "call " << ++calls << std::endl;
   }
