@@ -77,13 +77,17 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
 
   std::unique_ptr<DeviceLibrary> Library = makeDeviceLibrary(Source);
   std::map<Place, unsigned> Runs;
+  std::vector<Profile> Variants;
   for (KernelInput &Input : Queue.Inputs) {
     unsigned Index = *Queue.indexOf(Input.Kernel);
     const Kernel &Described = Out.Kernels[Index];
+    size_t FirstVariant = Variants.size();
     completeInput(Source, Described, Input, Out.Options.Hints);
-    Out.Profiles.push_back(profileKernel(Source, *Library, Input,
-                                         effortFor(Runs[Described.Where]++)));
+    Out.Profiles.push_back(profileKernel(
+        Source, *Library, Input, effortFor(Runs[Described.Where]++), Variants));
     Out.Profiles.back().Kernel = Index;
+    for (Profile &Variant : llvm::drop_begin(Variants, FirstVariant))
+      Variant.Kernel = Index;
     Out.Kernels[Index].Profiles.push_back(Out.Profiles.size() - 1);
     if (Out.Profiles.back().RanOutOfSteps)
       Out.Skips.push_back(
@@ -91,6 +95,8 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
                                 "' takes too many steps to follow "
                                 "to its end"});
   }
+  // Last, as launches refer to profiles by their place in the queue.
+  llvm::append_range(Out.Profiles, Variants);
 }
 
 /// Those that only a library's kernel runs, such as one of thrust's.

@@ -66,6 +66,43 @@ void runLaunch(Warp &Run, uint64_t Effort) {
     runBlock(Run, {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, 1, Each, false);
 }
 
+/// An argument that masks the thread index sizes a group, which may well be
+/// less than a warp. Gives the shared accesses for such a value.
+std::optional<Profile>
+withSmallGroups(const Warp &Typical, DeviceLibrary &Library, uint64_t Effort) {
+  constexpr int64_t SmallGroup = 8;
+  KernelInput Input = Typical.Input;
+  std::string Name;
+  for (auto [Parameter, Passed] :
+       llvm::zip(Input.Kernel->parameters(), Input.Launch.Arguments)) {
+    for (ArgumentSlot &Slot : Passed.Slots) {
+      if (Slot.Bits > SmallGroup &&
+          Typical.Guesses.isMask({Parameter, Slot.Offset})) {
+        Slot.Bits = SmallGroup;
+        Name = Passed.Name;
+      }
+    }
+  }
+  if (Name.empty())
+    return std::nullopt;
+  StandIns Guesses;
+  Warp Run(Typical.Source, Library, Input, Guesses);
+  runLaunch(Run, Effort);
+  Profile Whole = describeRun(Run);
+  Profile Small{.Launch = Whole.Launch,
+                .IsBlockAssumed = Whole.IsBlockAssumed,
+                .Shared = Whole.Shared};
+  for (auto [Record, Described] : llvm::zip(Run.Log.Records, Whole.Accesses)) {
+    if (Record.In != Space::Shared || !Guesses.shapers(Record.StandIns))
+      continue;
+    Described.Assumption.clear();
+    Described.Condition =
+        llvm::formatv("if '{0}' is as small as {1}", Name, SmallGroup);
+    Small.Accesses.push_back(std::move(Described));
+  }
+  return Small;
+}
+
 class Doubts {
 public:
   Doubts(Warp &Typical, DeviceLibrary &Library, Profile &Result,
@@ -114,11 +151,17 @@ private:
 } // namespace
 
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
-                      const KernelInput &Input, uint64_t Effort) {
+                      const KernelInput &Input, uint64_t Effort,
+                      std::vector<Profile> &Variants) {
   StandIns Guesses;
   Warp Run(Source, Library, Input, Guesses);
   runLaunch(Run, Effort);
   Profile Result = describeRun(Run);
+
+  if (Effort && !Result.Shared.empty())
+    if (std::optional<Profile> Small =
+            withSmallGroups(Run, Library, Effort / 4))
+      Variants.push_back(std::move(*Small));
 
   Doubts Other(Run, Library, Result, Effort);
   Other.test(Input, Variation::UnitStrides, [&](const AccessRecord &R) {

@@ -14,8 +14,10 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
                    llvm::ArrayRef<KernelHint> Hints);
 
 /// Runs as many warps as fit in about \p Effort steps, and at least one.
+/// Profiles for other plausible arguments, which show more, go to \p Variants.
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
-                      const KernelInput &Input, uint64_t Effort);
+                      const KernelInput &Input, uint64_t Effort,
+                      std::vector<Profile> &Variants);
 
 /// Turns what \p Run logged into facts.
 Profile describeRun(Warp &Run);

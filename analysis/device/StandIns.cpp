@@ -29,6 +29,11 @@ Value StandIns::make(Origin From, int64_t Typical,
   return {.Bits = Bits, .StandIns = Bit, .IsRuntime = true};
 }
 
+bool StandIns::isMask(Origin From) const {
+  auto Found = Indices.find(From);
+  return Found != Indices.end() && (Masks & bitOf(Found->second));
+}
+
 void StandIns::markAsSizes(StandInSet Set) {
   if (Mode == Variation::Typical)
     Sizes |= Set;
@@ -53,6 +58,8 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   if (!IsSum && (L.PerLane || R.PerLane) &&
       L.isUniform(AllLanes) != R.isUniform(AllLanes))
     Shapers |= (L.isUniform(AllLanes) ? L : R).StandIns;
+  if (Op == Operator::And && L.PerLane && !R.PerLane)
+    Masks |= R.StandIns;
   if ((Op == Operator::MultiplyHigh || Op == Operator::ShiftRight ||
        Op == Operator::ShiftLeft) &&
       (R.StandIns & Unreliable)) {

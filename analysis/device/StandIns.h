@@ -46,6 +46,8 @@ public:
   void markAsUnreliable(StandInSet Set) { Unreliable |= Set; }
   /// Those of \p Set that change how lanes lie relative to each other.
   StandInSet shapers(StandInSet Set) const { return Set & Shapers; }
+  /// Whether it masks an index, as the size of a group of threads does.
+  bool isMask(Origin From) const;
   /// Those of \p Set that may be 1.
   StandInSet strides(StandInSet Set) const { return Set & Factors & ~Sizes; }
   StandInSet factors(StandInSet Set) const { return Set & Factors; }
@@ -64,7 +66,7 @@ private:
 
   std::vector<Entry> Entries;
   llvm::DenseMap<Origin, unsigned> Indices;
-  StandInSet Sizes = 0, Factors = 0, Shapers = 0, Unreliable = 0;
+  StandInSet Sizes = 0, Factors = 0, Shapers = 0, Masks = 0, Unreliable = 0;
   unsigned Loaded = 0;
 };
 

@@ -43,6 +43,12 @@ __global__ void unknownPitch(float *out, int pitch) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 32-way bank conflict {{.*}} unless 'pitch' is odd{{.*}}]
 }
 
+__global__ void groups(float *out, int size) {
+  __shared__ float words[512];
+  *out = words[2 * threadIdx.x - (threadIdx.x & (size - 1))];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 2-way bank conflict {{.*}} if 'size' is as small as 8{{.*}}]
+}
+
 struct Dynamic {
   __device__ operator float *() {
     extern __shared__ int raw[];
