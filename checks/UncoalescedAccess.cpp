@@ -14,7 +14,8 @@ constexpr unsigned WarpsWorthATile = 4;
 
 /// Whether the warp uses the rest of each sector soon enough for it to be free.
 bool isWholeRecord(const Access &A) {
-  return A.RunFillsSectors && A.RunBytes < cheapRecordLimit(A.Worst.Op);
+  return A.SharesSectors ||
+         (A.RunFillsSectors && A.RunBytes < cheapRecordLimit(A.Worst.Op));
 }
 
 Request packed(Request R) {

@@ -186,6 +186,10 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
   bool IsWasteful = isWasteful(Paid.Actual, Paid.Ideal);
   noteNeighbours(R, Pattern, Base, IsWasteful);
   Trace.push_back({Record, Now.Interval, Pattern, Base, IsWasteful});
+  if (R.In == Space::Global && R.Op == Operation::Load) {
+    Trace.back().Load = Loads.size();
+    Loads.push_back(Lanes);
+  }
   return &Current;
 }
 
@@ -216,9 +220,39 @@ std::pair<int64_t, int64_t> AccessLog::runAround(size_t Index,
   return {Low, High};
 }
 
+/// As when lanes share small packed records, each reading other fields of them.
+bool AccessLog::isSectorUsedUp(size_t Index) const {
+  const TraceEntry &Own = Trace[Index];
+  const Request &Lanes = Loads[*Own.Load];
+  if (closestLanes(Lanes) >= CheapLoadRecordBytes)
+    return false;
+  // For each sector, a bit for each byte.
+  llvm::SmallDenseMap<int64_t, uint32_t, 2 * WarpSize> Used;
+  for (unsigned Lane : lanes(Lanes.Active))
+    Used[sectorOf(Lanes.Addresses[Lane])] = 0;
+  size_t End = std::min(Trace.size(), Index + NearbyRequests);
+  for (size_t Near = Index - std::min(Index, NearbyRequests); Near < End;
+       ++Near) {
+    if (!Trace[Near].Load || objectOf(Trace[Near].Base) != objectOf(Own.Base) ||
+        std::abs(Trace[Near].Base - Own.Base) > WarpSize * CheapLoadRecordBytes)
+      continue;
+    const Request &Other = Loads[*Trace[Near].Load];
+    for (unsigned Lane : lanes(Other.Active))
+      if (auto Sector = Used.find(sectorOf(Other.Addresses[Lane]));
+          Sector != Used.end())
+        Sector->second |= firstLanes(Other.Width)
+                          << (Other.Addresses[Lane] & (SectorBytes - 1));
+  }
+  double Bytes = 0;
+  for (uint32_t Bits : llvm::make_second_range(Used))
+    Bytes += std::popcount(Bits);
+  return !isWasteful(Used.size() * SectorBytes, Bytes);
+}
+
 void AccessLog::measureRun(size_t Index) {
   const TraceEntry &Own = Trace[Index];
   AccessRecord &R = Records[Own.Record];
+  R.SharesSectors = R.SharesSectors || (Own.Load && isSectorUsedUp(Index));
   auto [Low, High] = runAround(Index, false);
   for (int64_t Width : {8, 16})
     if (int64_t Chunk = Own.Base & -Width;
@@ -240,6 +274,7 @@ void AccessLog::endWarp() {
     if (Entry.IsWasteful && Measured[Entry.Record]++ < RunsPerRecord)
       measureRun(Index);
   Trace.clear();
+  Loads.clear();
 }
 
 } // namespace cudamem

@@ -76,6 +76,8 @@ struct AccessRecord : AccessSource {
   bool IsEverTaken = false;
 
   unsigned RunBytes = 0;
+  /// Nearby loads of any pattern use most of the sectors that it touches.
+  bool SharesSectors = false;
   bool RunFillsSectors = false, WalksInLoop = false;
   /// The first address of thread (0, 0) and of thread (0, 1).
   std::optional<int64_t> AtOrigin, AtSecondRow;
@@ -126,17 +128,21 @@ private:
     uint64_t Pattern;
     int64_t Base;
     bool IsWasteful;
+    /// An index into `Loads`, for a load from global memory.
+    std::optional<unsigned> Load;
   };
   void addFused(AccessRecord &R, uint64_t Pattern, double Weight);
   void noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
                       bool IsWasteful);
   std::pair<int64_t, int64_t> runAround(size_t Index, bool OfAnyKind) const;
   void measureRun(size_t Index);
+  bool isSectorUsedUp(size_t Index) const;
 
   unsigned BlockWidth;
   unsigned Warps = 0;
   Sample Current;
   std::vector<TraceEntry> Trace;
+  std::vector<Request> Loads;
   llvm::DenseMap<std::tuple<const clang::Expr *, const clang::Expr *, uint64_t>,
                  unsigned>
       Indices;

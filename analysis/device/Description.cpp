@@ -111,6 +111,7 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   Out.Worst.Ideal = std::min(R.Plain.Ideal, 0x1p62);
   Out.RunBytes = R.RunBytes;
   Out.RunFillsSectors = R.RunFillsSectors;
+  Out.SharesSectors = R.SharesSectors;
   Out.WalksInLoop = R.WalksInLoop;
   Out.IsContiguousInY = Run.Input.Launch.Block[1] > 1 && R.AtOrigin &&
                         R.AtSecondRow && *R.AtSecondRow - *R.AtOrigin >= 0 &&

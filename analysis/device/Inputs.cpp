@@ -19,10 +19,14 @@ const KernelHint *hintFor(StringRef Name, ArrayRef<KernelHint> Hints) {
   return nullptr;
 }
 
-/// Spreads \p Threads over the axes that the kernel reads, a warp wide in x.
-void assumeBlock(KernelInput &Input, unsigned Axes, unsigned Threads) {
+/// Spreads the kernel's bound, or the usual threads, over the axes that the
+/// kernel reads, a warp wide in x.
+void assumeBlock(KernelInput &Input, unsigned Axes,
+                 std::optional<unsigned> Bound) {
+  unsigned Most = std::min(Bound.value_or(MaxBlockThreads), MaxBlockThreads);
+  unsigned Threads = Bound ? Most : UsualThreads;
   Shape &Block = Input.Launch.Block;
-  if (Block[0] && Block[1] && Block[2] && volume(Block) <= MaxBlockThreads)
+  if (volume(Block) && volume(Block) <= Most)
     return;
   unsigned Open = 0;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -35,9 +39,8 @@ void assumeBlock(KernelInput &Input, unsigned Axes, unsigned Threads) {
   unsigned Left = std::max<uint64_t>(Threads / volume(Block), 1);
   if (Open & 1) {
     bool IsFlat = Open == 1 && volume(Block) == 1;
-    Block[0] = IsFlat ? Left
-                      : std::clamp<uint64_t>(MaxBlockThreads / volume(Block), 1,
-                                             WarpSize);
+    Block[0] =
+        IsFlat ? Left : std::clamp<uint64_t>(Most / volume(Block), 1, WarpSize);
     Left = std::max(Left / Block[0], 1U);
   }
   if ((Open & 6) == 6 && Left > 1) {
@@ -122,9 +125,7 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
     ThreadAxes |= Source.Code.of(Function).ThreadAxes;
     BlockAxes |= Source.Code.of(Function).BlockAxes;
   }
-  assumeBlock(
-      Input, ThreadAxes,
-      std::min(Described.MaxThreads.value_or(UsualThreads), MaxBlockThreads));
+  assumeBlock(Input, ThreadAxes, Described.MaxThreads);
   assumeGrid(Input, BlockAxes);
   completeArguments(Source, Input, Hint);
   Launch.ShapesAssumed = Input.AssumedBlockAxes || Input.AssumedGridAxes ||

@@ -55,7 +55,8 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;
-  if (!IsSum && (L.PerLane || R.PerLane) &&
+  bool IsClamp = Op == Operator::Minimum || Op == Operator::Maximum;
+  if (!IsSum && !IsClamp && (L.PerLane || R.PerLane) &&
       L.isUniform(AllLanes) != R.isUniform(AllLanes))
     Shapers |= (L.isUniform(AllLanes) ? L : R).StandIns;
   if (Op == Operator::And && L.PerLane && !R.PerLane)
@@ -72,6 +73,12 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
       Result.Scales |= (L.IsIndex ? R : L).StandIns;
     if (Mode == Variation::Typical)
       Factors |= Result.Scales;
+    break;
+  case Operator::Minimum:
+  case Operator::Maximum:
+    // What scales a bound does not scale the index that it clamps.
+    if (L.isUniform(AllLanes) != R.isUniform(AllLanes))
+      Result.Scales = (L.isUniform(AllLanes) ? R : L).Scales;
     break;
   case Operator::Divide:
   case Operator::Remainder:

@@ -250,7 +250,10 @@ void Warp::subscripted(const ArraySubscriptExpr *E, const Value &Base,
   LocalArrayUse &Use = LocalArrays[Array];
   Use.Requests += Weight;
   Use.IsIndexedByLane |= !Index.isUniform(Now.Active);
-  if (Index.IsRuntime && !Use.DynamicIndex)
+  // The only index into a dimension of one element is 0.
+  const auto *Row = AST.getAsConstantArrayType(
+      E->getBase()->IgnoreParenImpCasts()->getType());
+  if (Index.IsRuntime && !Use.DynamicIndex && !(Row && Row->getZExtSize() == 1))
     Use.DynamicIndex = E;
 }
 

@@ -69,6 +69,8 @@ struct Access {
   unsigned RunBytes = 0;
   /// Those accesses use up the sectors that they touch.
   bool RunFillsSectors = false;
+  /// Nearby loads of other patterns do.
+  bool SharesSectors = false;
   /// Each lane moves to the next element from one iteration to the next.
   bool WalksInLoop = false;
   /// Neighbours along `threadIdx.y` use neighbouring elements.

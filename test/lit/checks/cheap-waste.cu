@@ -52,3 +52,15 @@ void divide(float *x, unsigned n) {
     ++shift;
   fastDivision<<<64, 256>>>(x, (1ull << 32) * ((1ull << shift) - n) / n + 1, shift, n);
 }
+
+struct Packed { float scale; int words[8]; };
+
+// Two lanes share each record, and between them read all of it.
+__global__ void sharedRecords(float *out, const Packed *records) {
+  const Packed &own = records[threadIdx.x / 2];
+  int sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum += own.words[threadIdx.x % 2 * 4 + k];
+  out[threadIdx.x] = sum * own.scale;
+  // CHECK: :[[@LINE-1]]:{{.*}} note: uncoalesced access reading 'own'
+}
