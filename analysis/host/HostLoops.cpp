@@ -219,7 +219,7 @@ void LoopWidener::run() {
       IsLast = !widen(Head) && Passes;
       IsAbstract = true;
       H.Cuda.beginAbstractPass();
-      if (++Passes > MaxAbstractPasses) {
+      if (++Passes > (H.WasCutShort ? 1 : MaxAbstractPasses)) {
         H.loseTrack();
         IsLast = true;
       }
