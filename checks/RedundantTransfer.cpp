@@ -19,8 +19,7 @@ llvm::StringRef verbOf(const Copy &C) {
 }
 
 /// At the copy's own line a buffer goes by the name that the line gives it.
-const std::string &nameOf(const Buffer &B, const std::string &Text,
-                          bool IsAtCopy) {
+std::string nameOf(const Buffer &B, const std::string &Text, bool IsAtCopy) {
   return IsAtCopy && !Text.empty() ? Text : B.Name;
 }
 
@@ -30,8 +29,7 @@ bool isAtCopy(const CopyVerdict &V) {
 
 std::string subjectOf(const Copy &C, bool IsAtCopy = true) {
   std::string Text = verbOf(C).str();
-  if (const std::string &Name = nameOf(C.From, C.FromText, IsAtCopy);
-      !Name.empty())
+  if (std::string Name = nameOf(C.From, C.FromText, IsAtCopy); !Name.empty())
     Text += " of '" + Name + "'";
   return C.Bytes ? Text + " (" + bytesText(*C.Bytes) + ")" : Text;
 }
