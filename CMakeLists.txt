@@ -26,6 +26,7 @@ include(cmake/Sanitizers.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(findings)
+add_subdirectory(files)
 add_subdirectory(analysis)
 add_subdirectory(checks)
 if(CUDAMEM_VERIFY)

@@ -9,7 +9,7 @@
 namespace cudamem {
 namespace {
 
-uint64_t counted(double Estimate) {
+uint64_t rounded(double Estimate) {
   return std::llround(std::clamp(Estimate, 1.0, 0x1p62));
 }
 
@@ -35,8 +35,8 @@ std::vector<AccessFigures> figuresOf(const Facts &All) {
     }
     for (const auto &[Key, A] : Sums)
       Figures.push_back({A.Where, Run.Launch.Kernel, A.Name, A.Worst.In,
-                         A.Worst.Op, A.Known, counted(A.Requests),
-                         counted(A.Actual), counted(A.Ideal), A.Worst.Lanes});
+                         A.Worst.Op, A.Known, rounded(A.Requests),
+                         rounded(A.Actual), rounded(A.Ideal), A.Worst.Lanes});
   }
   return Figures;
 }

@@ -36,21 +36,6 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
               shapeText(Launch.Block));
 }
 
-std::string bytesText(uint64_t Bytes) {
-  constexpr uint64_t MiB = 1 << 20, GiB = 1 << 30;
-  if (Bytes >= GiB)
-    return numberText(double(Bytes) / GiB) + " GiB";
-  if (Bytes >= MiB && Bytes % (MiB / 2) == 0)
-    return numberText(double(Bytes) / MiB) + " MiB";
-  return llvm::formatv("{0:N} byte{1}", Bytes, Bytes == 1 ? "" : "s");
-}
-
-std::string numberText(double Number) {
-  std::string Text = llvm::formatv("{0:F1}", Number);
-  return llvm::StringRef(Text).ends_with(".0") ? Text.substr(0, Text.size() - 2)
-                                               : Text;
-}
-
 std::string indexText(const Shape &Index, const Shape &Extent) {
   llvm::ArrayRef<unsigned> Axes =
       llvm::ArrayRef(Index).take_front(axesOf(Extent));

@@ -4,6 +4,7 @@
 #define CUDAMEM_CHECKS_FINDINGS_H
 
 #include "analysis/facts/Facts.h"
+#include "findings/Words.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <deque>
@@ -55,10 +56,6 @@ public:
 
 inline CallStep siteOf(const Access &A) { return {A.Where, A.Function}; }
 
-/// Such as "49,152 bytes" or "4 MiB".
-std::string bytesText(uint64_t Bytes);
-/// Such as "8" or "6.6".
-std::string numberText(double Number);
 /// Such as "(32, 8)" or "256".
 std::string shapeText(const Shape &S);
 /// Such as "(3, 0)" or "3", with as many axes as \p Extent has.

@@ -172,8 +172,7 @@ void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {
   Target On = All.Options.Targets.empty()
                   ? DefaultTarget
                   : *llvm::max_element(All.Options.Targets);
-  unsigned Threads = volume(*L.Block),
-           Warps = llvm::divideCeil(Threads, WarpSize);
+  unsigned Threads = volume(*L.Block), Warps = warpsOf(*L.Block);
   uint64_t Bytes = K.StaticSharedBytes + *L.DynamicBytes;
   unsigned Blocks = On.residentBlocks(Threads, Bytes);
   if (!Blocks || Blocks * 2 > On.residentBlocks(Threads, 0) ||

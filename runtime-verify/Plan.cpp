@@ -1,12 +1,13 @@
 #include "runtime-verify/Plan.h"
 
+#include "files/Text.h"
+#include "findings/Words.h"
 #include "runtime-verify/Methods.h"
 #include "runtime-verify/SourceTree.h"
 #include "runtime-verify/probes/device/Trace.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cudamem {
 namespace {
@@ -14,10 +15,6 @@ namespace {
 static_assert(int(Space::Global) == int(TraceSpace::Global) &&
               int(Space::Shared) == int(TraceSpace::Shared) &&
               int(Space::Constant) == int(TraceSpace::Constant));
-
-std::string hashOf(llvm::StringRef Text) {
-  return llvm::utohexstr(llvm::xxh3_64bits(Text), /*LowerCase=*/true, 16);
-}
 
 Numbers numbersOf(const Shape &S) { return {S.begin(), S.end()}; }
 
@@ -56,9 +53,7 @@ void addLines(Record &Probe, const std::string &Which, const Place &Where,
 void addAccess(Record &Probe, const std::string &Which, const AccessWitness &A,
                const SourceTree &Tree) {
   addLines(Probe, Which, A.Expression, Tree);
-  Probe.add(Which + "Operation", A.Op == Operation::Load    ? "load"
-                                 : A.Op == Operation::Store ? "store"
-                                                            : "atomic");
+  Probe.add(Which + "Operation", nameOf(A.Op).str());
 }
 
 void addTrace(Record &Probe, const Finding &F, const SourceTree &Tree) {
@@ -126,10 +121,10 @@ private:
   static std::string digestOf(const SourceTree &Tree) {
     Record All;
     for (const auto &[Path, Text] : Tree.Files)
-      All.add(Path, hashOf(Text));
+      All.add(Path, shortHash(Text));
     for (const std::string &Flag : Tree.Flags)
       All.add("flag", Flag);
-    return hashOf(All.line());
+    return shortHash(All.line());
   }
 
   /// A step that compiles \p Tree, whose files go under \p Root.
@@ -202,7 +197,7 @@ private:
                   addSources("build", *Fixed, "sources/" + digestOf(*Fixed))
                       .text("id"));
     // Without the program, which need not be named again to merge results.
-    std::string Id = "probe-" + hashOf(Probe.line());
+    std::string Id = "probe-" + shortHash(Probe.line());
     if (M->Program == ProgramUse::ForAssumptions
             ? hasAssumptions(F)
             : M->Program != ProgramUse::None)

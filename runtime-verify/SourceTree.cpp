@@ -1,5 +1,9 @@
 #include "runtime-verify/SourceTree.h"
 
+#include "analysis/frontend/CompileFlags.h"
+#include "analysis/frontend/Directives.h"
+#include "files/EditSet.h"
+#include "files/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -13,12 +17,6 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-std::string joined(llvm::StringRef Folder, llvm::StringRef Name) {
-  llvm::SmallString<256> Path(Name);
-  path::make_absolute(Folder, Path);
-  return Path.str().str();
-}
-
 std::string withoutDots(llvm::StringRef Path) {
   llvm::SmallString<256> Plain(Path);
   path::remove_dots(Plain, /*remove_dot_dot=*/true);
@@ -27,45 +25,24 @@ std::string withoutDots(llvm::StringRef Path) {
 
 bool isInstalled(llvm::StringRef Folder) {
   return Folder == "/usr/include" ||
-         fs::exists(joined(Folder, "cuda_runtime.h")) ||
-         fs::exists(joined(Folder, "../cuda_runtime.h"));
+         holdsAny(Folder, {"cuda_runtime.h", "../cuda_runtime.h"});
 }
 
 void readFlags(const Unit &U, SourceTree &Tree) {
-  for (size_t I = 0; I < U.NvccFlags.size(); ++I) {
-    llvm::StringRef Flag = U.NvccFlags[I];
-    std::vector<std::string> *Paths =
-        Flag.consume_front("-I")         ? &Tree.Includes
-        : Flag.consume_front("-isystem") ? &Tree.SystemIncludes
-        : Flag.consume_front("-include") ? &Tree.Roots
-                                         : nullptr;
-    if (!Paths) {
-      Tree.Flags.push_back(Flag.str());
-      continue;
-    }
-    if (!Flag.consume_front("=") && Flag.empty() && I + 1 < U.NvccFlags.size())
-      Flag = U.NvccFlags[++I];
-    std::string Path = joined(U.Directory, Flag);
-    // A forced include may also be found along the include paths.
-    Paths->push_back(Paths == &Tree.Roots && !fs::exists(Path)
-                         ? Flag.str()
-                         : withoutDots(Path));
-  }
+  CompileFlags Flags;
+  // These flags name no response file, so nothing can fail.
+  llvm::cantFail(
+      Flags.add(U.NvccFlags, U.Directory, *llvm::vfs::getRealFileSystem()));
+  auto Take = [](std::vector<std::string> &Given) {
+    std::vector<std::string> Paths = std::exchange(Given, {});
+    llvm::transform(Paths, Paths.begin(), withoutDots);
+    return Paths;
+  };
+  Tree.Includes = Take(Flags.IncludeDirs);
+  Tree.SystemIncludes = Take(Flags.SystemDirs);
+  Tree.Roots = Take(Flags.ForcedIncludes);
   Tree.Roots.push_back(U.File);
-}
-
-/// The name in an `#include` line, or nothing.
-llvm::StringRef includedName(llvm::StringRef Line) {
-  Line.consume_front("\xEF\xBB\xBF");
-  Line = Line.ltrim();
-  bool IsDirective = Line.consume_front("#");
-  Line = Line.ltrim();
-  if (!IsDirective || !Line.consume_front("include"))
-    return "";
-  Line = Line.ltrim();
-  if (!Line.consume_front("\"") && !Line.consume_front("<"))
-    return "";
-  return Line.substr(0, Line.find_first_of("\">"));
+  Tree.Flags = Flags.forNvcc();
 }
 
 llvm::StringRef linkFlagFor(llvm::StringRef Header) {
@@ -86,11 +63,11 @@ void addFile(SourceTree &Tree, llvm::StringRef Name,
   if (llvm::StringRef Flag = linkFlagFor(Name); !Flag.empty())
     Tree.LinkFlags.insert(Flag.str());
   auto Home = llvm::find_if(Folders, [&](const std::string &Folder) {
-    return fs::is_regular_file(joined(Folder, Name));
+    return fs::is_regular_file(absoluteIn(Folder, Name));
   });
   if (Home == Folders.end())
     return;
-  std::string Path = joined(*Home, Name);
+  std::string Path = absoluteIn(*Home, Name);
   if (Tree.Files.contains(withoutDots(Path)))
     return;
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
@@ -98,9 +75,8 @@ void addFile(SourceTree &Tree, llvm::StringRef Name,
     return;
   Tree.Files[withoutDots(Path)] = (*Buffer)->getBuffer();
   Folders[0] = path::parent_path(Path);
-  for (llvm::StringRef Line : llvm::split((*Buffer)->getBuffer(), '\n'))
-    if (llvm::StringRef Included = includedName(Line); !Included.empty())
-      addFile(Tree, Included, Folders);
+  for (const Include &Line : scanIncludes((*Buffer)->getBuffer()))
+    addFile(Tree, Line.Name, Folders);
 }
 
 /// Places name files with their symbolic links resolved.
@@ -111,13 +87,6 @@ template <class Tree> auto *textOf(Tree &Sources, const Place &Where) {
       return fs::equivalent(File.first, Where.File);
     });
   return Found == Sources.Files.end() ? nullptr : &Found->second;
-}
-
-size_t offsetOf(llvm::StringRef Text, unsigned Line, unsigned Column) {
-  size_t Start = 0;
-  while (Line-- > 1)
-    Start = std::min(Text.find('\n', Start), Text.size()) + 1;
-  return std::min(Start + Column - 1, Text.size());
 }
 
 bool endsStatement(llvm::StringRef Line) {
@@ -142,16 +111,14 @@ SourceTree collectSources(const Unit &U) {
 }
 
 std::optional<SourceTree> applyFix(SourceTree Tree, const Fix &Remedy) {
-  std::vector<Edit> Edits = Remedy.Edits;
-  // From the end, so that each edit leaves the places of the rest as they are.
-  llvm::sort(Edits, std::greater());
-  for (const auto &[Range, Replacement] : Edits) {
-    std::string *Text = textOf(Tree, Range);
+  EditSet All;
+  All.add(Remedy);
+  for (const auto &[Path, Edits] : All.byFile()) {
+    std::string *Text = textOf(Tree, {Path});
     if (!Text)
       return std::nullopt;
-    size_t Begin = offsetOf(*Text, Range.Line, Range.Column);
-    size_t End = offsetOf(*Text, Range.EndLine, Range.EndColumn);
-    Text->replace(Begin, End - Begin, Replacement);
+    SourceFile File(*Text);
+    *Text = edited(File, File.text(), Edits);
   }
   return Tree;
 }

@@ -1,7 +1,7 @@
 #include "Version.h"
 #include "checks/Registry.h"
+#include "files/WholeFile.h"
 #include "tool/driver/Lint.h"
-#include "tool/files/WholeFile.h"
 #include "tool/lsp/Server.h"
 #include "tool/output/Text.h"
 #include "llvm/Config/llvm-config.h"

@@ -257,9 +257,7 @@ void LoopSampler::skip(uint64_t Count) {
 }
 
 void LoopSampler::run() {
-  unsigned Detours = W.Now.Detours;
-  bool Uncertain = W.Now.Uncertain;
-  StandInSet Contradicted = W.Now.Contradicted;
+  PathDoubt AtEntry = W.Now.doubt();
   if (isa<DoStmt>(L.Statement))
     W.runIteration(L, Exit);
   while (W.Now.Active) {
@@ -289,9 +287,7 @@ void LoopSampler::run() {
     W.IsSteady.try_emplace(L.Statement, true).first->second &= IsSteady;
   W.arriveAt(Exit);
   W.Iteration = Outer;
-  W.Now.Detours = Detours;
-  W.Now.Uncertain = Uncertain;
-  W.Now.Contradicted = Contradicted;
+  W.Now.doubt() = AtEntry;
 }
 
 void Warp::runLoop(const Loop &L) { LoopSampler(*this, L).run(); }

@@ -256,8 +256,7 @@ void Warp::forget(const Value &Address, int64_t Bytes) {
 void Warp::copy(const Value &To, const Value &From, QualType Type,
                 const Expr *ToSite, const Expr *FromSite) {
   int64_t Bytes = Types.size(Type);
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  if (!Now.Active || (Record && Record->hasDefinition() && Record->isEmpty()))
+  if (!Now.Active || Layout::isEmptyClass(Type))
     return;
   int64_t Alignment = Types.alignment(Type);
   access(From, Bytes, Alignment, Operation::Load, FromSite, false);

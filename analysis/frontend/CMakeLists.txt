@@ -1,5 +1,5 @@
 cudamem_embed(PreludeFiles.inc ${CMAKE_CURRENT_SOURCE_DIR}/prelude/*)
-cudamem_library(frontend PCH ast USES findings)
+cudamem_library(frontend PCH ast USES syntax)
 cudamem_link_llvm(cudamem-frontend CLANG Driver Frontend)
 
 # Precompiled includes stay valid until a file that shapes the AST changes.

@@ -1,6 +1,8 @@
 #include "analysis/frontend/CompileFlags.h"
 
 #include "analysis/frontend/ResponseFiles.h"
+#include "files/Paths.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -70,6 +72,25 @@ constexpr ValueFlag ValueFlags[] = {
     {"--ptxas-options", Meaning::Ignored},
 };
 
+/// Takes one flag off \p Arguments, with its value.
+std::pair<Meaning, StringRef> takeFlag(llvm::ArrayRef<std::string> &Arguments) {
+  StringRef Argument = Arguments.consume_front();
+  for (const ValueFlag &Flag : ValueFlags) {
+    StringRef Value = Argument;
+    if (!Value.consume_front(Flag.Name))
+      continue;
+    if (Value.empty() && !Arguments.empty())
+      return {Flag.Means, Arguments.consume_front()};
+    if (Value.consume_front("=") || Flag.Joins)
+      return {Flag.Means, Value};
+  }
+  return {Meaning::Ignored, ""};
+}
+
+bool isCuda(StringRef Language) {
+  return Language == "cu" || Language == "cuda";
+}
+
 /// Splits one of nvcc's lists, in which `\,` is a comma.
 std::vector<std::string> splitList(StringRef List) {
   std::vector<std::string> Items(1);
@@ -87,12 +108,6 @@ std::vector<std::string> splitList(StringRef List) {
   return Items;
 }
 
-bool isIdentifier(StringRef Name) {
-  return !Name.empty() && !llvm::isDigit(Name.front()) &&
-         llvm::all_of(Name,
-                      [](char C) { return llvm::isAlnum(C) || C == '_'; });
-}
-
 class FlagReader {
 public:
   FlagReader(CompileFlags &Flags, StringRef Directory,
@@ -101,19 +116,9 @@ public:
 
   void read(llvm::ArrayRef<std::string> Arguments) {
     while (!Arguments.empty()) {
-      StringRef Argument = Arguments.consume_front();
-      readSwitch(Argument);
-      for (const ValueFlag &Flag : ValueFlags) {
-        StringRef Value = Argument;
-        if (!Value.consume_front(Flag.Name))
-          continue;
-        if (Value.empty() && !Arguments.empty())
-          Value = Arguments.consume_front();
-        else if (!Value.consume_front("=") && !Flag.Joins)
-          continue;
-        readValue(Flag.Means, Value);
-        break;
-      }
+      readSwitch(Arguments.front());
+      auto [Means, Value] = takeFlag(Arguments);
+      readValue(Means, Value);
     }
   }
 
@@ -152,7 +157,7 @@ private:
       return readMacros(Value);
     case Meaning::Undefine:
       for (const std::string &Name : splitList(Value))
-        if (isIdentifier(Name))
+        if (clang::isValidAsciiIdentifier(Name))
           Flags.Macros.push_back({Name, std::nullopt});
       return;
     case Meaning::Standard:
@@ -160,7 +165,7 @@ private:
     case Meaning::Targets:
       return readTargets(Value);
     case Meaning::Language:
-      Flags.IsCuda = Value == "cu" || Value == "cuda";
+      Flags.IsCuda = isCuda(Value);
       return;
     case Meaning::HostFlags:
       if (!std::exchange(InHostFlags, true)) {
@@ -192,13 +197,13 @@ private:
   void readMacros(StringRef Value) {
     std::vector<std::string> Items = splitList(Value);
     if (!llvm::all_of(Items, [](StringRef Item) {
-          return isIdentifier(Item.split('=').first);
+          return clang::isValidAsciiIdentifier(Item.split('=').first);
         }))
       Items = {llvm::join(Items, ",")};
     for (StringRef Item : Items) {
       Item = Item.take_until([](char C) { return C == '\n' || C == '\r'; });
       auto [Name, Text] = Item.split('=');
-      if (isIdentifier(Name.split('(').first))
+      if (clang::isValidAsciiIdentifier(Name.split('(').first))
         Flags.Macros.push_back(
             {Name.str(), Item.contains('=') ? Text.str() : "1"});
     }
@@ -300,11 +305,12 @@ std::vector<std::string> splitCommand(StringRef Command) {
   return {Words.begin(), Words.end()};
 }
 
-std::string absoluteIn(StringRef Directory, StringRef Path) {
-  llvm::SmallString<128> Whole(Path);
-  llvm::sys::path::make_absolute(Directory, Whole);
-  llvm::sys::path::remove_dots(Whole);
-  return Whole.str().str();
+bool namesCudaLanguage(llvm::ArrayRef<std::string> Arguments) {
+  while (!Arguments.empty())
+    if (auto [Means, Value] = takeFlag(Arguments);
+        Means == Meaning::Language && isCuda(Value))
+      return true;
+  return false;
 }
 
 } // namespace cudamem

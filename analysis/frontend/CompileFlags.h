@@ -55,8 +55,8 @@ struct CompileFlags {
 /// Splits a command as a POSIX shell does, without expanding anything.
 std::vector<std::string> splitCommand(llvm::StringRef Command);
 
-/// \p Path as seen from \p Directory, without `.` components.
-std::string absoluteIn(llvm::StringRef Directory, llvm::StringRef Path);
+/// Whether a command has `-x cu`. It reads no file.
+bool namesCudaLanguage(llvm::ArrayRef<std::string> Arguments);
 
 } // namespace cudamem
 

@@ -1,7 +1,7 @@
 #include "analysis/frontend/Damage.h"
 
-#include "analysis/frontend/SourceConsumer.h"
-#include "analysis/frontend/SourceFiles.h"
+#include "analysis/syntax/Marks.h"
+#include "analysis/syntax/Places.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/MapVector.h"
@@ -22,23 +22,6 @@ struct Definition {
   const FunctionDecl &written() const { return *Versions.front(); }
   bool isKernel() const { return written().hasAttr<CUDAGlobalAttr>(); }
 };
-
-Place placeOf(const ASTContext &AST, SourceRange Range) {
-  const SourceManager &Sources = AST.getSourceManager();
-  CharSourceRange Text = Sources.getExpansionRange(Range);
-  SourceLocation Begin = Text.getBegin(), End = Text.getEnd();
-  if (Begin.isInvalid() || End.isInvalid() ||
-      Sources.getFilename(Begin).empty() || Sources.isInSystemHeader(Begin))
-    return {realPath(
-        Sources.getFileEntryRefForID(Sources.getMainFileID())->getName())};
-  End = End.getLocWithOffset(
-      Lexer::MeasureTokenLength(End, Sources, AST.getLangOpts()));
-  return {realPath(Sources.getFilename(Begin)),
-          Sources.getSpellingLineNumber(Begin),
-          Sources.getSpellingColumnNumber(Begin),
-          Sources.getSpellingLineNumber(End),
-          Sources.getSpellingColumnNumber(End)};
-}
 
 bool contains(const Place &Outer, const Place &Inner) {
   auto Start = std::pair(Inner.Line, Inner.Column);
@@ -61,7 +44,8 @@ bool isBroken(QualType Type) {
 
 class DefinitionFinder : public DynamicRecursiveASTVisitor {
 public:
-  DefinitionFinder(ASTContext &AST, ArrayRef<ParseError> Errors) : AST(AST) {
+  DefinitionFinder(ASTContext &AST, Places &Where, ArrayRef<ParseError> Errors)
+      : AST(AST), Where(Where) {
     for (const ParseError &Error : Errors)
       if (Error.Where.isValid())
         ErrorLines.insert(lineOf(Error.Where));
@@ -89,10 +73,10 @@ private:
     Current = &Found[Written.getLocation()];
     if (Current->Versions.empty()) {
       const TemplateDecl *Template = Written.getDescribedFunctionTemplate();
-      Current->Name = placeOf(AST, Written.getLocation());
-      Current->Whole = placeOf(
-          AST, {Template ? Template->getBeginLoc() : Written.getBeginLoc(),
-                Written.getEndLoc()});
+      Current->Name = Where.around(Written.getLocation());
+      Current->Whole = Where.around(
+          {Template ? Template->getBeginLoc() : Written.getBeginLoc(),
+           Written.getEndLoc()});
     }
     Current->Versions.push_back(Function);
     Current->IsBroken |= Function->isInvalidDecl();
@@ -122,6 +106,7 @@ private:
   }
 
   ASTContext &AST;
+  Places &Where;
   llvm::DenseSet<std::pair<FileID, unsigned>> ErrorLines;
   Definition *Current = nullptr;
 };
@@ -196,11 +181,12 @@ StringRef textOf(const ASTContext &AST, const FunctionDecl &Function) {
 Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors) {
   if (Errors.empty())
     return;
+  Places Where(AST);
   std::vector<Cause> Causes;
   for (const ParseError &Error : Errors)
-    Causes.push_back({Error, placeOf(AST, Error.Where)});
+    Causes.push_back({Error, Where.around(Error.Where)});
 
-  DefinitionFinder Definitions(AST, Errors);
+  DefinitionFinder Definitions(AST, Where, Errors);
   std::vector<const Definition *> HostFunctions;
   // Device functions are grouped by the error's message.
   std::map<std::string,

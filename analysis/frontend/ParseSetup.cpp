@@ -1,6 +1,7 @@
 #include "analysis/frontend/ParseSetup.h"
 
 #include "analysis/frontend/SourceFiles.h"
+#include "files/Paths.h"
 #include "clang/Basic/Version.h"
 
 using llvm::StringRef;
@@ -39,10 +40,8 @@ bool affectsPrelude(StringRef Macro) {
 }
 
 bool holdsToolkitLibrary(const std::string &Dir) {
-  return llvm::any_of(
-      std::array{"/cub/version.cuh", "/thrust/version.h",
-                 "/cuda/std/type_traits"},
-      [&](const char *Header) { return llvm::sys::fs::exists(Dir + Header); });
+  return holdsAny(
+      Dir, {"cub/version.cuh", "thrust/version.h", "cuda/std/type_traits"});
 }
 
 } // namespace

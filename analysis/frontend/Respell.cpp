@@ -128,7 +128,7 @@ void wrapPragma(Tokens Rest) {
 }
 
 bool isWord(StringRef Token) {
-  return llvm::isAlnum(Token.front()) || Token.front() == '_';
+  return clang::isAsciiIdentifierContinue(Token.front());
 }
 
 /// Whether \p Rest goes on like `<float, 2> name`.

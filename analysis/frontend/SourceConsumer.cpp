@@ -1,6 +1,7 @@
 #include "analysis/frontend/SourceConsumer.h"
 
-#include "analysis/frontend/SourceFiles.h"
+#include "analysis/syntax/Marks.h"
+#include "files/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
@@ -146,14 +147,6 @@ std::unique_ptr<ASTConsumer>
 makeSourceConsumer(const ParseSetup &Setup,
                    const std::atomic<bool> *Cancelled) {
   return std::make_unique<SourceConsumer>(Setup, Cancelled);
-}
-
-bool isDeviceCode(const FunctionDecl &Function) {
-  return llvm::any_of(Function.redecls(), [](const FunctionDecl *F) {
-    return llvm::any_of(F->attrs(), [](const Attr *A) {
-      return isa<CUDADeviceAttr, CUDAGlobalAttr>(A) && !A->isImplicit();
-    });
-  });
 }
 
 } // namespace cudamem

@@ -14,9 +14,6 @@ namespace cudamem {
 std::unique_ptr<clang::ASTConsumer>
 makeSourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled);
 
-/// Whether any declaration of \p Function says `__device__` or `__global__`.
-bool isDeviceCode(const clang::FunctionDecl &Function);
-
 } // namespace cudamem
 
 #endif

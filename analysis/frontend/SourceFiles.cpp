@@ -1,6 +1,8 @@
 #include "analysis/frontend/SourceFiles.h"
 
 #include "analysis/frontend/Respell.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "llvm/Support/xxhash.h"
 
 using llvm::ErrorOr;
@@ -34,7 +36,7 @@ private:
 
 class SourceFiles : public vfs::ProxyFileSystem {
 public:
-  explicit SourceFiles(const std::map<std::string, std::string> &Texts)
+  explicit SourceFiles(const Overlay &Texts)
       : ProxyFileSystem(vfs::getRealFileSystem()) {
     for (const auto &[Path, Text] : Texts) {
       ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
@@ -109,8 +111,7 @@ Fingerprint fingerprintOf(StringRef Contents) {
       std::max<uint64_t>(llvm::xxh3_64bits(Contents), Present + 1));
 }
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-sourceFiles(const std::map<std::string, std::string> &Unsaved) {
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const Overlay &Unsaved) {
   return llvm::makeIntrusiveRefCnt<SourceFiles>(Unsaved);
 }
 
@@ -130,31 +131,12 @@ llvm::Expected<std::unique_ptr<MemoryBuffer>> readSource(vfs::FileSystem &Files,
     return llvm::createStringError("cannot read the file: " +
                                    Text.getError().message());
   StringRef Bytes = (*Text)->getBuffer();
-  if (Bytes.starts_with("\xFF\xFE") || Bytes.starts_with("\xFE\xFF"))
-    return llvm::createStringError(
-        "the file is saved as UTF-16 or UTF-32; save it as UTF-8");
+  if (llvm::Error Failure = savedText(Bytes).takeError())
+    return Failure;
   if (Bytes.contains('\0'))
     return llvm::createStringError("the file holds null bytes, so it is binary "
                                    "or UTF-16; save source as UTF-8");
   return std::move(*Text);
-}
-
-std::string realPath(StringRef Path) {
-  llvm::SmallString<128> Real;
-  if (!llvm::sys::fs::real_path(Path, Real))
-    return Real.str().str();
-  StringRef Parent = llvm::sys::path::parent_path(Path);
-  if (Path.empty() || Path == ".")
-    return Path.str();
-  Real = realPath(Parent.empty() ? "." : Parent);
-  llvm::sys::path::append(Real, llvm::sys::path::filename(Path));
-  llvm::sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
-  return Real.str().str();
-}
-
-bool isWithin(StringRef Path, StringRef Dir) {
-  return Path.consume_front(Dir.rtrim('/')) &&
-         (Path.empty() || Path.front() == '/');
 }
 
 void RecordingFiles::note(const std::string &Path, Fingerprint Found) {

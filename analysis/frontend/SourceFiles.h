@@ -5,6 +5,7 @@
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_SOURCEFILES_H
 #define CUDAMEM_ANALYSIS_FRONTEND_SOURCEFILES_H
 
+#include "files/Sources.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <map>
@@ -22,7 +23,7 @@ Fingerprint fingerprintOf(llvm::StringRef Contents);
 /// The disk, with \p Unsaved standing in for files by absolute path. Keeps a
 /// reference to \p Unsaved, and is safe to share between threads.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-sourceFiles(const std::map<std::string, std::string> &Unsaved);
+sourceFiles(const Overlay &Unsaved);
 
 /// What a `RecordingFiles` over \p Files would note on reading \p Path now.
 Fingerprint currentFingerprint(llvm::vfs::FileSystem &Files,
@@ -31,11 +32,6 @@ Fingerprint currentFingerprint(llvm::vfs::FileSystem &Files,
 /// Reads a source file. The error says, in the user's terms, why it is not one.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readSource(llvm::vfs::FileSystem &Files, llvm::StringRef Path);
-
-/// Absolute and with symbolic links resolved, as far as the path exists.
-std::string realPath(llvm::StringRef Path);
-
-bool isWithin(llvm::StringRef Path, llvm::StringRef Dir);
 
 /// Notes what each lookup finds, and respells for Clang the files outside
 /// \p LibraryDirs.

@@ -1,5 +1,6 @@
 #include "analysis/frontend/Toolkit.h"
 
+#include "files/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -14,17 +15,15 @@ namespace fs = llvm::sys::fs;
 namespace cudamem {
 namespace {
 
-/// The entries of \p Dir whose names start with \p Prefix, highest first.
-std::vector<std::string> entriesOf(const llvm::Twine &Dir, StringRef Prefix) {
-  std::vector<std::string> Paths;
-  std::error_code Failure;
-  for (fs::directory_iterator It(Dir, Failure), End; It != End && !Failure;
-       It.increment(Failure))
-    if (llvm::sys::path::filename(It->path()).starts_with(Prefix))
-      Paths.push_back(It->path());
-  llvm::sort(Paths,
+/// The toolkits that are installed side by side, newest first.
+std::vector<std::string> versionedRoots() {
+  std::vector<std::string> Roots = entriesOf("/usr/local");
+  llvm::erase_if(Roots, [](StringRef Root) {
+    return !Root.starts_with("/usr/local/cuda-");
+  });
+  llvm::sort(Roots,
              [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
-  return Paths;
+  return Roots;
 }
 
 std::optional<Toolkit> toolkitWithHeaders(const std::string &Dir) {
@@ -61,7 +60,7 @@ std::optional<Toolkit> searchToolkit() {
   if (auto Found = toolkitOfCompiler(fs::getMainExecutable("", nullptr)))
     return Found;
   std::vector<std::string> Roots = {"/usr/local/cuda", "/opt/cuda"};
-  llvm::append_range(Roots, entriesOf("/usr/local", "cuda-"));
+  llvm::append_range(Roots, versionedRoots());
   Roots.emplace_back("/usr");
   for (const std::string &Root : Roots)
     if (auto Found = toolkitAt(Root))
@@ -74,7 +73,8 @@ std::optional<Toolkit> searchToolkit() {
 std::optional<Toolkit> toolkitAt(StringRef Root) {
   if (auto Found = toolkitWithHeaders((Root + "/include").str()))
     return Found;
-  for (const std::string &Platform : entriesOf(Root + "/targets", ""))
+  std::vector<std::string> Platforms = entriesOf(Root + "/targets");
+  for (const std::string &Platform : llvm::reverse(Platforms))
     if (auto Found = toolkitWithHeaders(Platform + "/include"))
       return Found;
   return toolkitWithHeaders(Root.str());

@@ -147,8 +147,7 @@ void HostThread::copyValues(const Value &To, const Value &From,
 
 void HostThread::copy(const Value &To, const Value &From, QualType Type,
                       const Expr *ToSite, const Expr *FromSite) {
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  if (!Now.Active || (Record && Record->hasDefinition() && Record->isEmpty()))
+  if (!Now.Active || Layout::isEmptyClass(Type))
     return;
   if (ToSite)
     Cuda.hostUses(To, ToSite);

@@ -153,13 +153,6 @@ LaneMask settledLanes(Operator Op, const Value &V) {
   return Op == Operator::Either ? V.nonZero() : ~V.nonZero() & ~V.Unknown;
 }
 
-template <class Function> void transform(Value &V, Function Apply) {
-  if (V.PerLane)
-    V.fill([&](unsigned Lane) { return Apply(V.PerLane->Of[Lane]); });
-  else
-    V.Bits = Apply(V.Bits);
-}
-
 } // namespace
 
 Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
@@ -220,10 +213,10 @@ Value convert(Value From, ScalarType Source, ScalarType Target) {
     });
   if (!FromReal && !ToReal) {
     if (lanesWhere(From, [&](int64_t B) { return wrap(B, Target) != B; }))
-      transform(From, [&](int64_t Bits) { return wrap(Bits, Target); });
+      From.transform([&](int64_t Bits) { return wrap(Bits, Target); });
     return From;
   }
-  transform(From, [&](int64_t Bits) {
+  From.transform([&](int64_t Bits) {
     double Number = FromReal        ? std::bit_cast<double>(Bits)
                     : Source.Signed ? double(Bits)
                                     : double(uint64_t(Bits));

@@ -41,9 +41,7 @@ void Interpreter::mergeInto(Path &Into, Path From) {
     Into.Uncertain |= From.Uncertain;
     Into.Facts = commonFacts(Into.Facts, From.Facts);
   } else {
-    Into.Detours = From.Detours;
-    Into.Contradicted = From.Contradicted;
-    Into.Uncertain = From.Uncertain;
+    Into.doubt() = From.doubt();
   }
   Into.Active |= From.Active;
 }

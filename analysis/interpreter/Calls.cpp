@@ -221,9 +221,7 @@ Value Interpreter::runBody(const FunctionDecl *Definition, Call &C) {
   Callee.Return = newJoin();
   llvm::SaveAndRestore Current(Top, &Callee);
   llvm::SaveAndRestore Building(UnderConstruction, {});
-  unsigned Detours = Now.Detours;
-  bool Uncertain = Now.Uncertain;
-  StandInSet Contradicted = Now.Contradicted;
+  PathDoubt AtCall = Now.doubt();
   {
     Scope Parameters(*this);
     bindParameters(Definition, C);
@@ -241,9 +239,7 @@ Value Interpreter::runBody(const FunctionDecl *Definition, Call &C) {
   arriveAt(Callee.Return);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
     destroyParts(Callee.This, Destructor->getParent(), C.Site);
-  Now.Detours = Detours;
-  Now.Uncertain = Uncertain;
-  Now.Contradicted = Contradicted;
+  Now.doubt() = AtCall;
   return IsScalar ? load(Callee.Result, Type, nullptr) : C.Destination;
 }
 

@@ -24,6 +24,12 @@ public:
     const clang::Type *Canonical = T.getCanonicalType().getTypePtr();
     return llvm::isa<clang::RecordType, clang::ArrayType>(Canonical);
   }
+  /// Copying one moves nothing.
+  static bool isEmptyClass(clang::QualType T) {
+    const clang::CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+    return Record && Record->hasDefinition() && Record->isEmpty();
+  }
+
   /// A reference counts as a pointer.
   ScalarType scalar(clang::QualType T);
   int64_t size(clang::QualType T);

@@ -22,16 +22,22 @@ struct PathFact : llvm::RefCountedBase<PathFact> {
   llvm::IntrusiveRefCntPtr<const PathFact> Older;
 };
 
-struct Path {
-  Memory Held;
-  LaneMask Active = 0;
+/// What the branches that led to a point leave in doubt.
+struct PathDoubt {
   /// How many branches went against the stand-ins to get here.
   unsigned Detours = 0;
   /// The stand-ins that those branches contradict.
   StandInSet Contradicted = 0;
   /// Data that we cannot see decides which of the active lanes get here.
   bool Uncertain = false;
+};
+
+struct Path : PathDoubt {
+  Memory Held;
+  LaneMask Active = 0;
   llvm::IntrusiveRefCntPtr<const PathFact> Facts = nullptr;
+
+  PathDoubt &doubt() { return *this; }
 };
 
 /// A point that jumps lead to: the end of a function, loop or switch, or a

@@ -89,6 +89,14 @@ struct Value {
     PerLane = Lanes;
   }
 
+  /// Likewise, with the same function for every lane's bits.
+  template <class Function> void transform(Function Apply) {
+    if (PerLane)
+      fill([&](unsigned Lane) { return Apply(PerLane->Of[Lane]); });
+    else
+      Bits = Apply(Bits);
+  }
+
   int64_t at(unsigned Lane) const {
     return PerLane ? PerLane->Of[Lane % WarpSize] : Bits;
   }

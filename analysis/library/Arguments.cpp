@@ -61,4 +61,9 @@ Value returnPointer(HostThread &H, const Call &C, const Value &Pointer) {
   return C.Destination;
 }
 
+Value bytesOf(HostThread &H, const Value &Count, QualType Element) {
+  return H.apply(Operator::Multiply, Count,
+                 Value::integer(H.Types.size(Element)), LongType);
+}
+
 } // namespace cudamem

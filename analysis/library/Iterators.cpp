@@ -124,9 +124,8 @@ std::optional<Value> fillRange(HostThread &H, Call &C) {
   auto &[First, Count] = *Range;
   int64_t Element = H.Types.size(First.Element);
   H.markRead(H.soleObject(C.Arguments[2]));
-  H.fill(First.Pointer,
-         H.apply(Operator::Multiply, Count, Value::integer(Element), LongType),
-         C.Site, Side::Either, false);
+  H.fill(First.Pointer, bytesOf(H, Count, First.Element), C.Site, Side::Either,
+         false);
   return returnPointer(H, C, H.advance(First.Pointer, Count, Element));
 }
 
@@ -171,8 +170,7 @@ Value elementsBetween(HostThread &H, const Cursor &From, const Cursor &To) {
 
 void copyElements(HostThread &H, const Call &C, const Cursor &To,
                   const Cursor &From, const Value &Count) {
-  Value Bytes = H.apply(Operator::Multiply, Count,
-                        Value::integer(H.Types.size(To.Element)), LongType);
+  Value Bytes = bytesOf(H, Count, To.Element);
   H.Cuda.copy({C.Site, To.Pointer, From.Pointer, Bytes,
                directionBetween(From.IsOnDevice, To.IsOnDevice)});
 }

@@ -50,12 +50,12 @@ Value absolute(Interpreter &I, Call &C) {
 
 template <class Function>
 Value eachLane(Interpreter &I, const Value &Given, Function Apply) {
-  Value Result{
-      .Unknown = Given.Unknown, .Kind = Given.Kind, .Alike = Given.Alike};
-  if (Given.PerLane)
-    Result.fill([&](unsigned Lane) { return Apply(Given.at(Lane)); });
-  else
-    Result.Bits = Apply(Given.Bits);
+  Value Result{.Bits = Given.Bits,
+               .PerLane = Given.PerLane,
+               .Unknown = Given.Unknown,
+               .Kind = Given.Kind,
+               .Alike = Given.Alike};
+  Result.transform(Apply);
   I.derive(Result, Given);
   return Result;
 }

@@ -64,6 +64,8 @@ Value scalarArgument(Interpreter &I, const Call &C, unsigned Index);
 /// The address of a named field of the struct at \p Base.
 std::optional<Value> fieldOf(Interpreter &I, const Value &Base,
                              clang::QualType Record, llvm::StringRef Name);
+/// The bytes that \p Count of \p Element take.
+Value bytesOf(HostThread &H, const Value &Count, clang::QualType Element);
 /// The first template argument of a class, or a null type.
 clang::QualType firstTypeArgument(clang::QualType Class);
 /// The type of the object that a method is called on, as the caller sees it.

@@ -101,9 +101,8 @@ std::optional<Value> make(HostThread &H, Call &C) {
   // The front end keeps the body of `make_unique`, which picks the constructor.
   if (!IsZeroed && (IsArray || C.Callee->hasBody()))
     return std::nullopt;
-  Value Bytes = Value::integer(H.Types.size(IsArray ? Element : Made));
-  if (IsArray)
-    Bytes = H.apply(Operator::Multiply, C.Arguments[0], Bytes, LongType);
+  Value Bytes = IsArray ? bytesOf(H, C.Arguments[0], Element)
+                        : Value::integer(H.Types.size(Made));
   Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");
   if (IsZeroed)
     H.fill(Pointer, Bytes, C.Site, Side::Host, true);

@@ -53,10 +53,6 @@ private:
   Value at(const Value &Index) {
     return H.advance(data(), Index, H.Types.size(Element));
   }
-  Value bytesOf(const Value &Count) {
-    return H.apply(Operator::Multiply, Count,
-                   Value::integer(H.Types.size(Element)), LongType);
-  }
   Cursor cursor() { return {data(), Element, IsOnDevice}; }
   QualType parameter(unsigned Index) {
     return C.Callee->getParamDecl(Index)->getType();
@@ -84,9 +80,10 @@ void Vector::set(const Value &Data, const Value &Count) {
 void Vector::resize(const Value &Count) {
   Value Data = data();
   if (Data.isConstant() && !Data.Bits)
-    Data = H.Cuda.allocate(
-        IsOnDevice ? Storage::Device : Storage::Heap, bytesOf(Count), C.Site,
-        IsOnDevice ? "thrust::device_vector" : "std::vector");
+    Data =
+        H.Cuda.allocate(IsOnDevice ? Storage::Device : Storage::Heap,
+                        bytesOf(H, Count, Element), C.Site,
+                        IsOnDevice ? "thrust::device_vector" : "std::vector");
   else if (Object *Buffer = H.objectAt(Data); Buffer && !isSame(Count, size()))
     Buffer->Bytes = 0;
   set(Data, Count);
@@ -124,9 +121,10 @@ bool Vector::fill(const Value &Count, unsigned ValueIndex, const Value &Start) {
     }
   }
   resize(Count);
-  H.fill(at(Start),
-         bytesOf(H.apply(Operator::Subtract, Count, Start, LongType)), C.Site,
-         Side::Either, !HasValue && DefaultsToZero);
+  H.fill(
+      at(Start),
+      bytesOf(H, H.apply(Operator::Subtract, Count, Start, LongType), Element),
+      C.Site, Side::Either, !HasValue && DefaultsToZero);
   return true;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/sites/Bodies.h"
 
+#include "analysis/syntax/Names.h"
+#include "analysis/syntax/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
@@ -10,44 +12,6 @@ using namespace clang;
 
 namespace cudamem {
 namespace {
-
-using Visitor = llvm::function_ref<void(const Stmt *, ArrayRef<const Stmt *>)>;
-
-/// The side that a template's arguments rule out, which the compiler drops.
-const Stmt *deadSide(const IfStmt *If, const ASTContext *AST) {
-  bool Truth = false;
-  if (!AST || !If->getCond() || If->getCond()->isValueDependent() ||
-      !If->getCond()->EvaluateAsBooleanCondition(Truth, *AST))
-    return nullptr;
-  return Truth ? If->getElse() : If->getThen();
-}
-
-void walkBelow(const Stmt *S, llvm::SmallVectorImpl<const Stmt *> &Ancestors,
-               Visitor Visit, const ASTContext *Folding) {
-  if (!S)
-    return;
-  Visit(S, Ancestors);
-  Ancestors.push_back(S);
-  const auto *If = dyn_cast<IfStmt>(S);
-  const Stmt *Dead = If ? deadSide(If, Folding) : nullptr;
-  auto Enter = [&](const Stmt *Child) {
-    if (Child != Dead)
-      walkBelow(Child, Ancestors, Visit, Folding);
-  };
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-    llvm::for_each(Lambda->capture_inits(), Enter);
-  else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
-    Enter(Argument->getExpr());
-  else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
-    Enter(Default->getExpr());
-  else if (const auto *Each = dyn_cast<ArrayInitLoopExpr>(S))
-    Enter(Each->getCommonExpr()->getSourceExpr());
-  else if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    Enter(Captured->getCapturedStmt());
-  else
-    llvm::for_each(S->children(), Enter);
-  Ancestors.pop_back();
-}
 
 /// Whether the array that ends \p Ancestors is indexed down to one element,
 /// which is then read or written.
@@ -156,21 +120,6 @@ private:
 
 } // namespace
 
-void walk(const Stmt *Root, Visitor Visit) {
-  llvm::SmallVector<const Stmt *, 32> Ancestors;
-  walkBelow(Root, Ancestors, Visit, nullptr);
-}
-
-void walkFunction(const FunctionDecl *Definition, Visitor Visit) {
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      walk(Init->getInit(), Visit);
-  llvm::SmallVector<const Stmt *, 32> Ancestors;
-  walkBelow(Definition->getBody(), Ancestors, Visit,
-            Definition->isTemplateInstantiation() ? &Definition->getASTContext()
-                                                  : nullptr);
-}
-
 const Body &Bodies::of(const FunctionDecl *Function) {
   auto [Entry, IsNew] = Known.try_emplace(Function);
   if (IsNew) {
@@ -209,20 +158,6 @@ bool Bodies::reachesRuntime(const FunctionDecl *Function) {
         return reachesRuntime(Callee);
       });
   return ReachesRuntime[Function] = Reaches;
-}
-
-bool isBuiltinVariable(const ValueDecl *Variable, StringRef Name) {
-  return identifierOf(Variable) == Name &&
-         Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
-}
-
-StringRef libraryOf(const Decl *D) {
-  StringRef Name;
-  for (const DeclContext *Scope = D->getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      Name = identifierOf(Namespace);
-  return Name;
 }
 
 } // namespace cudamem

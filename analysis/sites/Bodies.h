@@ -11,19 +11,6 @@
 
 namespace cudamem {
 
-/// Calls \p Visit with each statement that can run under \p Root, and with its
-/// ancestors, innermost last. The bodies of lambdas are functions of their own.
-void walk(const clang::Stmt *Root,
-          llvm::function_ref<void(const clang::Stmt *,
-                                  llvm::ArrayRef<const clang::Stmt *>)>
-              Visit);
-
-/// Walks the body and, for a constructor, the initialisers.
-void walkFunction(const clang::FunctionDecl *Definition,
-                  llvm::function_ref<void(const clang::Stmt *,
-                                          llvm::ArrayRef<const clang::Stmt *>)>
-                      Visit);
-
 struct Body {
   /// Called or mentioned; the definition, where there is one.
   llvm::SmallSetVector<const clang::FunctionDecl *, 8> Callees;
@@ -56,27 +43,6 @@ private:
       Reachable;
   llvm::DenseMap<const clang::FunctionDecl *, bool> ReachesRuntime;
 };
-
-/// Whether \p Variable is CUDA's own, such as `threadIdx`, and has this name.
-bool isBuiltinVariable(const clang::ValueDecl *Variable, llvm::StringRef Name);
-
-/// The name, or "" for an operator, constructor or the like.
-inline llvm::StringRef identifierOf(const clang::NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
-}
-
-/// The front end marks every function for both sides, as nvcc has one set of
-/// them. Only what was written tells where something runs.
-template <class Attribute> bool isMarked(const clang::Decl *D) {
-  for (const clang::Decl *Version : D->redecls())
-    for (const auto *Mark : Version->specific_attrs<Attribute>())
-      if (!Mark->isImplicit())
-        return true;
-  return false;
-}
-
-/// The outermost namespace around \p D, or "".
-llvm::StringRef libraryOf(const clang::Decl *D);
 
 } // namespace cudamem
 

@@ -8,8 +8,11 @@
 #include "analysis/interpreter/Declarations.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/sites/Bodies.h"
-#include "analysis/sites/Places.h"
 #include "analysis/sites/Sites.h"
+#include "analysis/syntax/Marks.h"
+#include "analysis/syntax/Names.h"
+#include "analysis/syntax/Places.h"
+#include "analysis/syntax/Walk.h"
 
 namespace cudamem {
 

@@ -1,6 +1,6 @@
 #include "analysis/sites/Sites.h"
 
-#include "analysis/sites/Bodies.h"
+#include "analysis/syntax/Marks.h"
 #include "clang/ASTMatchers/ASTMatchFinder.h"
 #include "clang/ASTMatchers/ASTMatchers.h"
 

@@ -11,7 +11,7 @@ namespace cudamem {
 namespace {
 
 /// Midway between an ideal access and the twofold cost that makes a finding.
-constexpr double WastefulRatio = 1.5;
+constexpr double ConfirmingRatio = 1.5;
 /// A tile gains nothing on data that a block reads fewer times.
 constexpr double RereadTimes = 4;
 
@@ -24,7 +24,7 @@ struct Tally {
   double Requests = 0, Actual = 0, Ideal = 0;
   bool IsFlagged = false, MadeWitness = false, DependsOnMemory = false;
 
-  bool isWasteful() const { return Actual >= WastefulRatio * Ideal; }
+  bool isWasteful() const { return Actual >= ConfirmingRatio * Ideal; }
 };
 
 Request requestOf(const Record &Made, const Record &Site) {
@@ -92,14 +92,11 @@ std::string launchText(const Evidence &E) {
 
 Verification countsOf(const Evidence &E, const Tally &T, Verdict Result) {
   Space In = E.Found.Evidence.Access->In;
-  std::string Each = figureText(T.Actual / T.Requests);
-  std::string Unit = In == Space::Global ? "sector"
-                     : Each == "1"       ? "pass"
-                                         : "passe";
+  std::string Each = numberText(T.Actual / T.Requests);
   return {Result,
-          llvm::formatv("{0} {1}{2} a request where {3} would do{4}", Each,
-                        Unit, Each == "1" ? "" : "s",
-                        figureText(T.Ideal / T.Requests), launchText(E)),
+          llvm::formatv("{0} {1} a request where {2} would do{3}", Each,
+                        costUnit(In, Each == "1"),
+                        numberText(T.Ideal / T.Requests), launchText(E)),
           {{"requests", T.Requests}, {"actual", T.Actual}, {"ideal", T.Ideal}}};
 }
 
@@ -187,7 +184,7 @@ Verification judgeReuse(const Evidence &E) {
                             std::max(1.0, double(Reuse->number("distinct"))));
   if (!Times)
     return unreached(E);
-  std::string Detail = "a block reads each element " + figureText(Times) +
+  std::string Detail = "a block reads each element " + numberText(Times) +
                        " times" + launchText(E);
   if (Times >= RereadTimes)
     return confirmed(Detail, {{"reads", Times}});

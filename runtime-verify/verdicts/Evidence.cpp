@@ -134,14 +134,9 @@ Verification inconclusive(const llvm::Twine &Detail,
   return {Verdict::Inconclusive, Detail.str(), std::move(Figures)};
 }
 
-std::string figureText(double Value) {
-  std::string Text = llvm::formatv("{0:F1}", Value);
-  return Text.ends_with(".0") ? Text.substr(0, Text.size() - 2) : Text;
-}
-
 std::string timeText(double Nanoseconds) {
-  return Nanoseconds < 1e6 ? figureText(Nanoseconds / 1e3) + " us"
-                           : figureText(Nanoseconds / 1e6) + " ms";
+  return Nanoseconds < 1e6 ? numberText(Nanoseconds / 1e3) + " us"
+                           : numberText(Nanoseconds / 1e6) + " ms";
 }
 
 } // namespace cudamem

@@ -4,6 +4,7 @@
 #define CUDAMEM_RUNTIME_VERIFY_VERDICTS_EVIDENCE_H
 
 #include "findings/Finding.h"
+#include "findings/Words.h"
 #include "runtime-verify/probes/common/Record.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
@@ -48,8 +49,6 @@ Verification refuted(const llvm::Twine &Detail,
 Verification inconclusive(const llvm::Twine &Detail,
                           std::vector<Measurement> Figures = {});
 
-/// With one decimal, unless that is 0.
-std::string figureText(double Value);
 std::string timeText(double Nanoseconds);
 
 } // namespace cudamem

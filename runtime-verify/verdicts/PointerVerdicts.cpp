@@ -28,6 +28,13 @@ Verification judgeByCrash(const Evidence &E, bool AbortCounts) {
   return inconclusive(E.whyUnseen("this line run"));
 }
 
+/// The verdict on a call that was never logged: it crashed, or was not reached.
+Verification withoutCall(const Evidence &E, llvm::StringRef What,
+                         bool AbortCounts) {
+  return E.eventsHere("crash").empty() ? inconclusive(E.whyUnseen(What))
+                                       : judgeByCrash(E, AbortCounts);
+}
+
 bool contradicts(llvm::StringRef Space, bool SaysDevice) {
   return SaysDevice ? Space == "pageable" || Space == "pinned"
                     : Space == "device";
@@ -97,9 +104,7 @@ Verification judgeCopyKind(const Evidence &E) {
       return inconclusive("the copy fails with " + Copy->text("status"));
   }
   if (Copies.empty())
-    return E.eventsHere("crash").empty()
-               ? inconclusive(E.whyUnseen("this copy"))
-               : judgeByCrash(E, false);
+    return withoutCall(E, "this copy", /*AbortCounts=*/false);
   return cleanRun(E, "the copy's kind fits its pointers");
 }
 
@@ -130,9 +135,7 @@ Verification judgeCopyBounds(const Evidence &E) {
           Bytes));
   }
   if (Copies.empty())
-    return E.eventsHere("crash").empty()
-               ? inconclusive(E.whyUnseen("this copy"))
-               : judgeByCrash(E, true);
+    return withoutCall(E, "this copy", /*AbortCounts=*/true);
   return cleanRun(E, "the copy fits its buffers");
 }
 
@@ -179,10 +182,8 @@ Verification judgeUseAfterFree(const Evidence &E) {
       Doubt = "the call fails, but is not itself given freed memory";
   }
   if (Here.empty())
-    return E.eventsHere("crash").empty()
-               ? inconclusive(
-                     E.whyUnseen("a CUDA call or a crash on this line"))
-               : judgeByCrash(E, true);
+    return withoutCall(E, "a CUDA call or a crash on this line",
+                       /*AbortCounts=*/true);
   return Doubt ? inconclusive(Doubt)
                : cleanRun(E, "the call is given only live memory");
 }

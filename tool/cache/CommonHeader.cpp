@@ -1,6 +1,7 @@
 #include "tool/cache/CommonHeader.h"
 
 #include "analysis/frontend/Directives.h"
+#include "files/Paths.h"
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;

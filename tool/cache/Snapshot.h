@@ -12,7 +12,7 @@ namespace cudamem {
 /// entry was made from, each file once a run, so time stamps play no part.
 class Snapshot {
 public:
-  explicit Snapshot(const std::map<std::string, std::string> &Unsaved)
+  explicit Snapshot(const Overlay &Unsaved)
       : Files(sourceFiles(Unsaved)), HasUnsaved(!Unsaved.empty()) {}
 
   /// Those of \p Needs that differ now, as they are now.

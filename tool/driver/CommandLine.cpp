@@ -1,11 +1,10 @@
 #include "tool/driver/CommandLine.h"
 
+#include "analysis/frontend/CompileFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Option/Option.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace cudamem {
 namespace {
@@ -83,18 +82,6 @@ llvm::Error readShard(const Arg &Given, CommandLine &Line) {
   Line.ShardIndex = Number - 1;
   return llvm::Error::success();
 }
-
-#ifdef CUDAMEM_VERIFY
-/// Splits the command as a shell would, but expands nothing.
-llvm::Error readProgram(const Arg &Given, std::vector<std::string> &Program) {
-  llvm::BumpPtrAllocator Memory;
-  llvm::StringSaver Saver(Memory);
-  llvm::SmallVector<const char *> Words;
-  llvm::cl::TokenizeGNUCommandLine(Given.getValue(), Saver, Words);
-  Program.assign(Words.begin(), Words.end());
-  return Words.empty() ? badValue(Given, "a command") : llvm::Error::success();
-}
-#endif
 
 llvm::Error unknownOption(const Arg &Given) {
   llvm::StringRef Spelling = Given.getSpelling();
@@ -176,7 +163,9 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
   case OPT_verify:
     return Set(Line.Verify, true);
   case OPT_verify_program:
-    return readProgram(Given, Line.Probes.Program);
+    Line.Probes.Program = splitCommand(Value);
+    return Line.Probes.Program.empty() ? badValue(Given, "a command")
+                                       : llvm::Error::success();
   case OPT_verify_timeout:
     return Value.getAsInteger(10, Line.Probes.TimeLimitSeconds) ||
                    !Line.Probes.TimeLimitSeconds

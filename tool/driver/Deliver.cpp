@@ -1,6 +1,7 @@
 #include "tool/driver/Deliver.h"
 
-#include "tool/files/WholeFile.h"
+#include "files/WholeFile.h"
+#include "tool/fix/Diff.h"
 #include "tool/output/Text.h"
 #include "tool/output/Wording.h"
 #include "llvm/Support/Process.h"
@@ -62,7 +63,7 @@ llvm::Error deliverDiff(const EditSet &Edits, const Results &Run,
   return write(Line.OutputFile.empty() ? "-" : Line.OutputFile,
                /*Colour=*/false, Run,
                [&](const Results &, llvm::raw_ostream &OS) {
-                 Edits.writeDiff(Run.Files, Run.WorkingDirectory, OS);
+                 writeDiff(Edits, Run.Files, Run.WorkingDirectory, OS);
                });
 }
 

@@ -4,8 +4,8 @@
 #ifndef CUDAMEM_TOOL_DRIVER_DELIVER_H
 #define CUDAMEM_TOOL_DRIVER_DELIVER_H
 
+#include "files/EditSet.h"
 #include "tool/driver/CommandLine.h"
-#include "tool/fix/EditSet.h"
 
 namespace cudamem {
 

@@ -1,8 +1,8 @@
 #include "tool/driver/Lint.h"
 
+#include "files/Paths.h"
+#include "files/WholeFile.h"
 #include "tool/driver/Linter.h"
-#include "tool/files/Paths.h"
-#include "tool/files/WholeFile.h"
 #include "tool/fix/Proof.h"
 #include "tool/output/Text.h"
 #include "tool/select/Baseline.h"

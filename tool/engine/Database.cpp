@@ -1,8 +1,9 @@
 #include "tool/engine/Database.h"
 
 #include "analysis/frontend/CompileFlags.h"
+#include "files/JsonText.h"
+#include "files/Paths.h"
 #include "tool/engine/ProjectTree.h"
-#include "tool/files/JsonText.h"
 
 using llvm::StringRef;
 namespace json = llvm::json;
@@ -30,29 +31,16 @@ bool fromJSON(const json::Value &In, Entry &E, json::Path At) {
   return E.Command || E.Arguments;
 }
 
-bool namesCudaLanguage(llvm::ArrayRef<std::string> Arguments) {
-  StringRef Previous;
-  for (StringRef Word : Arguments) {
-    bool IsLanguage = Previous == "-x" || Previous == "--x";
-    Previous = Word;
-    if ((IsLanguage || Word.consume_front("-x") || Word.consume_front("--x")) &&
-        llvm::is_contained({"cu", "cuda"}, Word.ltrim('=')))
-      return true;
-  }
-  return false;
-}
-
 llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Folder) {
-  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
-    return llvm::createStringError("it is saved as UTF-16; save it as UTF-8");
-  Text.consume_front("\xEF\xBB\xBF");
-  if (nestsTooDeeply(Text))
-    return llvm::createStringError("it is nested too deeply");
-  auto Entries = json::parse<std::vector<Entry>>(Text, "entries");
-  if (!Entries)
-    return Entries.takeError();
+  auto Document = parseSavedJson(Text);
+  if (!Document)
+    return Document.takeError();
+  std::vector<Entry> Entries;
+  json::Path::Root Where("entries");
+  if (!fromJSON(*Document, Entries, Where))
+    return Where.getError();
   Database Result;
-  for (Entry &E : *Entries) {
+  for (Entry &E : Entries) {
     CompileCommand Command{absoluteIn(Folder, E.Directory),
                            E.Arguments ? std::move(*E.Arguments)
                                        : splitCommand(*E.Command)};
@@ -71,16 +59,12 @@ llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Folder) {
 
 /// Where a build of the project in \p Dir may have left its database.
 std::vector<std::string> candidatesIn(StringRef Dir) {
-  std::vector<std::string> Paths;
-  std::error_code Failure;
-  for (llvm::sys::fs::directory_iterator It(Dir, Failure), End;
-       It != End && !Failure; It.increment(Failure))
-    if (StringRef Name = path::filename(It->path());
-        Name.starts_with("build") || Name.starts_with("cmake-build") ||
-        Name == "_build" || Name == "out")
-      Paths.push_back(It->path());
-  llvm::sort(Paths);
-  Paths.insert(Paths.begin(), Dir.str());
+  std::vector<std::string> Paths{Dir.str()};
+  llvm::copy_if(entriesOf(Dir), std::back_inserter(Paths), [](StringRef Entry) {
+    StringRef Name = path::filename(Entry);
+    return Name.starts_with("build") || Name.starts_with("cmake-build") ||
+           Name == "_build" || Name == "out";
+  });
   for (std::string &Path : Paths)
     Path = absoluteIn(Path, DatabaseName);
   llvm::erase_if(Paths, [](StringRef Path) {

@@ -1,6 +1,7 @@
 #include "tool/engine/Engine.h"
 
 #include "analysis/frontend/HostHeaders.h"
+#include "files/Paths.h"
 #include "tool/engine/UnitLinter.h"
 #include "tool/engine/Workers.h"
 

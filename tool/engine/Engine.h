@@ -6,6 +6,7 @@
 #define CUDAMEM_TOOL_ENGINE_ENGINE_H
 
 #include "analysis/AnalysisOptions.h"
+#include "files/Sources.h"
 #include "findings/Report.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -49,9 +50,6 @@ struct EngineOptions {
   /// May be empty. Calls do not overlap.
   std::function<void(llvm::StringRef File, const Timings &)> Timed;
 };
-
-/// Text that stands in for files on disk, by absolute path.
-using Overlay = std::map<std::string, std::string>;
 
 class Engine {
 public:

@@ -1,6 +1,6 @@
 #include "tool/engine/IncludeGraph.h"
 
-#include "analysis/frontend/SourceFiles.h"
+#include "files/Paths.h"
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;

@@ -1,6 +1,6 @@
 #include "tool/engine/ProjectTree.h"
 
-#include "analysis/frontend/SourceFiles.h"
+#include "files/Paths.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -11,11 +11,6 @@ namespace {
 
 /// Larger trees take too long to search for one file's sake.
 constexpr size_t MaxIndexedFiles = 200000;
-
-bool hasAny(StringRef Dir, std::initializer_list<StringRef> Names) {
-  return llvm::any_of(
-      Names, [&](StringRef Name) { return fs::exists(Dir + "/" + Name); });
-}
 
 bool belongsToTools(StringRef Name) {
   return Name.starts_with(".") ||
@@ -35,8 +30,6 @@ bool isHeader(StringRef Path) {
                              ".inc", ".ipp", ".tpp", ".tcc"},
                             path::extension(Path).lower());
 }
-
-bool isRepository(StringRef Dir) { return hasAny(Dir, {".git", ".hg"}); }
 
 bool isSharedFolder(StringRef Dir) {
   llvm::SmallString<128> Home, Temporary;
@@ -78,8 +71,8 @@ std::string projectRoot(StringRef Dir, llvm::ArrayRef<std::string> Hints) {
     if (llvm::is_contained(Hints, Dir) ||
         llvm::is_contained({"src", "source", "csrc", "include"},
                            path::filename(Below)) ||
-        hasAny(Dir, {"CMakeLists.txt", "Makefile", "setup.py", "pyproject.toml",
-                     "meson.build"}))
+        holdsAny(Dir, {"CMakeLists.txt", "Makefile", "setup.py",
+                       "pyproject.toml", "meson.build"}))
       Widest = Dir;
   }
   return Widest.str();

@@ -12,7 +12,6 @@ bool isCudaSource(llvm::StringRef Path);
 /// Whether the name is that of a file meant to be included.
 bool isHeader(llvm::StringRef Path);
 
-bool isRepository(llvm::StringRef Dir);
 /// Whether \p Dir holds many projects, as the home and temporary folders do.
 bool isSharedFolder(llvm::StringRef Dir);
 

@@ -4,7 +4,8 @@
 #ifndef CUDAMEM_TOOL_FIX_PROOF_H
 #define CUDAMEM_TOOL_FIX_PROOF_H
 
-#include "tool/fix/EditSet.h"
+#include "files/EditSet.h"
+#include "findings/Report.h"
 
 namespace cudamem {
 

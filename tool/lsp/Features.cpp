@@ -1,6 +1,7 @@
 #include "tool/lsp/Features.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/output/LaneMap.h"
 #include "tool/output/Text.h"
 #include "tool/output/Wording.h"

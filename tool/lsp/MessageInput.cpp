@@ -1,6 +1,6 @@
 #include "tool/lsp/MessageInput.h"
 
-#include "tool/files/JsonText.h"
+#include "files/JsonText.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudamem {

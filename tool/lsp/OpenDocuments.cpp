@@ -1,6 +1,6 @@
 #include "tool/lsp/OpenDocuments.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
 
 namespace cudamem {
 namespace {

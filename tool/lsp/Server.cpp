@@ -1,6 +1,7 @@
 #include "tool/lsp/Server.h"
 
 #include "Version.h"
+#include "files/Text.h"
 #include "tool/lsp/MessageInput.h"
 #include "tool/lsp/OpenDocuments.h"
 

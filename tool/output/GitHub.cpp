@@ -1,6 +1,7 @@
 // Workflow commands, which GitHub Actions turns into annotations.
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Wording.h"
 

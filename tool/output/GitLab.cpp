@@ -1,6 +1,7 @@
 // GitLab's Code Quality report.
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Wording.h"
 #include "tool/select/Fingerprint.h"

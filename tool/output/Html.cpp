@@ -1,5 +1,6 @@
 // One page that needs no other file and runs no script.
 
+#include "analysis/hardware/Costs.h"
 #include "tool/output/Formats.h"
 #include "tool/output/LaneFigure.h"
 #include "tool/output/LaneMap.h"
@@ -19,22 +20,12 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> StyleSheet[] = {
 constexpr unsigned ContextLines = 6;
 /// Bytes shown on either side of a finding's start.
 constexpr size_t SnippetReach = 200;
-/// From this multiple of its ideal cost, an access is drawn as costly.
-constexpr double CostlyRatio = 1.9;
 
 std::string escaped(llvm::StringRef Bytes) {
   std::string Safe;
   llvm::raw_string_ostream OS(Safe);
   llvm::printHTMLEscaped(printable(Bytes), OS);
   return Safe;
-}
-
-std::string byteText(double Bytes) {
-  const char *const Units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-  size_t Unit = 0;
-  for (; Bytes >= 1024 && Unit + 1 < std::size(Units); ++Unit)
-    Bytes /= 1024;
-  return llvm::formatv("{0:f1} {1}", Bytes, Units[Unit]);
 }
 
 struct LineNotes {
@@ -121,7 +112,8 @@ private:
                         escaped(Found.Message), nameOf(Found.Severity),
                         link(Found.Where), escaped("[" + Found.Check + "]"));
     if (Found.Waste > 0)
-      OS << " &middot; about " << byteText(Found.Waste) << " moved for nothing";
+      OS << " &middot; about " << bytesText(std::min(Found.Waste, 0x1p63))
+         << " moved for nothing";
     OS << "</p>\n";
     snippet(Found.Where);
     if (const AccessWitness *Access = pictured(Found.Evidence))
@@ -153,9 +145,9 @@ private:
     std::string Detail = Access.Kernel + ": " + figuresText(Access);
     OS << llvm::formatv("<span class=\"chip {0}\" title=\"{1}\">{2} {3} {4} "
                         "<b>{5}{6}</b></span>",
-                        Ratio >= CostlyRatio ? "costly"
-                        : Ratio > 0          ? "ideal"
-                                             : "unknown",
+                        Ratio >= WastefulRatio ? "costly"
+                        : Ratio > 0            ? "ideal"
+                                               : "unknown",
                         escaped(Detail), nameOf(Access.In), nameOf(Access.Op),
                         escaped(Access.Name),
                         Access.Known == Basis::Assumed ? "~" : "",

@@ -1,5 +1,6 @@
 #include "llvm/Support/JSON.h"
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Wording.h"
 

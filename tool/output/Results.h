@@ -1,8 +1,8 @@
 #ifndef CUDAMEM_TOOL_OUTPUT_RESULTS_H
 #define CUDAMEM_TOOL_OUTPUT_RESULTS_H
 
+#include "files/Sources.h"
 #include "findings/Report.h"
-#include "tool/files/Sources.h"
 #include "tool/select/Omissions.h"
 
 namespace cudamem {

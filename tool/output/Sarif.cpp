@@ -3,7 +3,8 @@
 
 #include "Version.h"
 #include "checks/Registry.h"
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Wording.h"
 #include "tool/select/Fingerprint.h"

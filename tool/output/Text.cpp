@@ -1,5 +1,6 @@
 #include "tool/output/Text.h"
 
+#include "files/Text.h"
 #include "tool/output/LaneMap.h"
 #include "tool/output/Wording.h"
 #include "llvm/Support/ConvertUTF.h"

@@ -1,17 +1,13 @@
 #include "tool/output/Wording.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudamem {
 namespace {
-
-template <class Enum>
-llvm::StringRef pick(Enum Value, std::initializer_list<const char *> Names) {
-  return Names.begin()[llvm::to_underlying(Value)];
-}
 
 /// A comma-separated list without the items that count nothing.
 class Tally {
@@ -75,26 +71,6 @@ std::string omissions(const Omissions &Left) {
 
 } // namespace
 
-llvm::StringRef nameOf(Level Severity) {
-  return pick(Severity, {"note", "warning", "error"});
-}
-
-llvm::StringRef nameOf(Verdict Result) {
-  return pick(Result, {"confirmed", "refuted", "inconclusive"});
-}
-
-llvm::StringRef nameOf(Space In) {
-  return pick(In, {"global", "shared", "constant", "local"});
-}
-
-llvm::StringRef nameOf(Operation Op) {
-  return pick(Op, {"load", "store", "atomic"});
-}
-
-llvm::StringRef nameOf(Basis Known) {
-  return pick(Known, {"exact", "assumed", "unknown"});
-}
-
 Level standingLevel(const Finding &Found) {
   return isRefuted(Found) ? Level::Note : Found.Severity;
 }
@@ -111,15 +87,6 @@ std::vector<const Finding *> ranked(const Report &Shown) {
            std::pair(standingLevel(*B), B->Waste);
   });
   return Order;
-}
-
-std::string counted(uint64_t Count, llvm::StringRef Noun) {
-  const char *Plural = Noun.ends_with("s") ? "es" : "s";
-  return llvm::formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
-}
-
-std::string costText(uint64_t Count, Space In) {
-  return counted(Count, In == Space::Global ? "sector" : "pass");
 }
 
 double ratioOf(const AccessFigures &Access) {

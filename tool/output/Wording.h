@@ -3,15 +3,10 @@
 #ifndef CUDAMEM_TOOL_OUTPUT_WORDING_H
 #define CUDAMEM_TOOL_OUTPUT_WORDING_H
 
+#include "findings/Words.h"
 #include "tool/output/Results.h"
 
 namespace cudamem {
-
-llvm::StringRef nameOf(Level Severity);
-llvm::StringRef nameOf(Verdict Result);
-llvm::StringRef nameOf(Space In);
-llvm::StringRef nameOf(Operation Op);
-llvm::StringRef nameOf(Basis Known);
 
 bool isRefuted(const Finding &Found);
 /// A refuted finding stands as a note.
@@ -19,10 +14,6 @@ Level standingLevel(const Finding &Found);
 /// The most severe first, then the most wasteful.
 std::vector<const Finding *> ranked(const Report &Shown);
 
-/// "1 kernel", "2 passes".
-std::string counted(uint64_t Count, llvm::StringRef Noun);
-/// "4 sectors" or "32 passes".
-std::string costText(uint64_t Count, Space In);
 /// "64 passes for 2 requests, ideal 2 (exact)".
 std::string figuresText(const AccessFigures &Access);
 /// The cost as a multiple of the ideal, or 0 for an unknown access.

@@ -1,10 +1,10 @@
 #include "tool/select/Baseline.h"
 
-#include "tool/files/JsonText.h"
-#include "tool/files/Paths.h"
+#include "files/JsonText.h"
+#include "files/Paths.h"
+#include "files/Text.h"
 #include "tool/select/Fingerprint.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -28,11 +28,7 @@ llvm::Error Baseline::parse(llvm::StringRef Text) {
   auto Invalid = [&](const llvm::Twine &Why) {
     return llvm::createStringError("'" + Path + "' is not a baseline: " + Why);
   };
-  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
-    return Invalid("it is UTF-16; save it as UTF-8");
-  if (nestsTooDeeply(Text))
-    return Invalid("it nests too deeply");
-  auto Document = json::parse(withoutByteOrderMark(Text));
+  auto Document = parseSavedJson(Text);
   if (!Document)
     return Invalid(llvm::toString(Document.takeError()));
 

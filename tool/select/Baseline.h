@@ -3,8 +3,8 @@
 #ifndef CUDAMEM_TOOL_SELECT_BASELINE_H
 #define CUDAMEM_TOOL_SELECT_BASELINE_H
 
+#include "files/Sources.h"
 #include "findings/Report.h"
-#include "tool/files/Sources.h"
 #include "tool/select/CheckList.h"
 
 namespace cudamem {

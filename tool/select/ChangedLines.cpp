@@ -1,6 +1,6 @@
 #include "tool/select/ChangedLines.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
 #include "tool/select/Git.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,15 +1,10 @@
 #include "tool/select/Fingerprint.h"
 
+#include "files/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cudamem {
 namespace {
-
-std::string hash(const llvm::Twine &Text) {
-  return llvm::utohexstr(llvm::xxh3_64bits(Text.str()), /*LowerCase=*/true,
-                         /*Width=*/16);
-}
 
 std::string withoutLayout(llvm::StringRef Code) {
   std::string Kept;
@@ -30,12 +25,12 @@ std::string withoutLayout(llvm::StringRef Code) {
 } // namespace
 
 std::string identityOf(const Finding &Found, Sources &Files) {
-  return hash(Found.Check + " " + Found.Kind + " " + Found.Function + " " +
-              withoutLayout(Files[Found.Where.File].textOf(Found.Where)));
+  return shortHash(Found.Check + " " + Found.Kind + " " + Found.Function + " " +
+                   withoutLayout(Files[Found.Where.File].textOf(Found.Where)));
 }
 
 std::string Fingerprints::next(llvm::StringRef Path, llvm::StringRef Identity) {
-  std::string Name = hash(Path + " " + Identity);
+  std::string Name = shortHash(Path + " " + Identity);
   return Name + ":" + llvm::utostr(++Seen[Name]);
 }
 

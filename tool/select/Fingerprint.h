@@ -3,8 +3,8 @@
 #ifndef CUDAMEM_TOOL_SELECT_FINGERPRINT_H
 #define CUDAMEM_TOOL_SELECT_FINGERPRINT_H
 
+#include "files/Sources.h"
 #include "findings/Finding.h"
-#include "tool/files/Sources.h"
 
 namespace cudamem {
 

@@ -1,6 +1,6 @@
 #include "tool/select/Git.h"
 
-#include "tool/files/WholeFile.h"
+#include "files/WholeFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"

@@ -4,8 +4,8 @@
 #ifndef CUDAMEM_TOOL_SELECT_POLICY_H
 #define CUDAMEM_TOOL_SELECT_POLICY_H
 
+#include "files/Sources.h"
 #include "findings/Report.h"
-#include "tool/files/Sources.h"
 #include "tool/select/CheckList.h"
 #include "tool/select/Omissions.h"
 #include "tool/select/Settings.h"

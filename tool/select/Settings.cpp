@@ -1,7 +1,7 @@
 #include "tool/select/Settings.h"
 
-#include "tool/files/Paths.h"
-#include "tool/files/WholeFile.h"
+#include "files/Paths.h"
+#include "files/WholeFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,9 +1,8 @@
-#include "tool/files/Sources.h"
+#include "files/Text.h"
 #include "tool/select/CheckList.h"
 #include "tool/select/Settings.h"
 #include "tool/select/YamlReader.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/ConvertUTF.h"
 
 namespace cudamem {
 namespace {
@@ -136,9 +135,10 @@ private:
 
 llvm::Expected<Settings> parseSettings(llvm::StringRef Text,
                                        llvm::StringRef Path) {
-  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
-    return llvm::createStringError(Path + " is UTF-16; save it as UTF-8");
-  return SettingsParser(validText(withoutByteOrderMark(Text)), Path).parse();
+  auto Saved = savedText(Text);
+  if (!Saved)
+    return llvm::createStringError(Path + ": " + toString(Saved.takeError()));
+  return SettingsParser(validText(*Saved), Path).parse();
 }
 
 } // namespace cudamem

@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_TOOL_SELECT_SUPPRESSIONS_H
 #define CUDAMEM_TOOL_SELECT_SUPPRESSIONS_H
 
-#include "tool/files/Sources.h"
+#include "files/Sources.h"
 
 namespace cudamem {
 

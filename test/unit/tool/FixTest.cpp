@@ -1,4 +1,5 @@
 #include "test/unit/tool/Samples.h"
+#include "tool/fix/Diff.h"
 #include "tool/fix/Proof.h"
 #include "gmock/gmock.h"
 
@@ -45,7 +46,7 @@ TEST(EditSet, WritesAPatch) {
   Edits.add(replacing(Text, "j", "J"));
   std::string Patch;
   llvm::raw_string_ostream OS(Patch);
-  Edits.writeDiff(Files, "/project", OS);
+  writeDiff(Edits, Files, "/project", OS);
   EXPECT_EQ(Patch, "--- a/a.cu\n+++ b/a.cu\n"
                    "@@ -1,4 +1,5 @@\n+new\n a\n b\n c\n d\n"
                    "@@ -7,4 +8,4 @@\n g\n h\n i\n"

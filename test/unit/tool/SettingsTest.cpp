@@ -61,7 +61,7 @@ TEST(Settings, ErrorsNameTheirPlace) {
       {"flags: [a", "s.yaml:1:"},
       {"flags: a\n---\nflags: b", "s.yaml:3:"},
       {"flags: " + std::string(100000, '['), "s.yaml:1:"},
-      {"\xFF\xFE", "s.yaml is UTF-16"},
+      {"\xFF\xFE", "s.yaml: the file is saved as UTF-16"},
   };
   for (const auto &[Text, Start] : Cases)
     EXPECT_THAT(complaint(Text), testing::StartsWith(Start))

@@ -1,6 +1,6 @@
-#include "tool/files/Sources.h"
-#include "tool/files/JsonText.h"
-#include "tool/files/Paths.h"
+#include "files/Sources.h"
+#include "files/JsonText.h"
+#include "files/Paths.h"
 #include "gmock/gmock.h"
 
 namespace cudamem {

@@ -1,5 +1,6 @@
-#include "tool/files/Sources.h"
+#include "files/Sources.h"
 
+#include "files/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -83,7 +84,7 @@ unsigned SourceFile::utf16Column(unsigned Line, unsigned Column) const {
   return UnitsBefore(Prefix.end()) - UnitsBefore(Prefix.begin()) + 1;
 }
 
-Sources::Sources(const std::map<std::string, std::string> &Unsaved) {
+Sources::Sources(const Overlay &Unsaved) {
   for (const auto &[Path, Text] : Unsaved)
     Files.try_emplace(Path, Text);
 }
@@ -98,20 +99,11 @@ const SourceFile &Sources::operator[](llvm::StringRef Path) {
   return Files.try_emplace(Path, std::move(Text)).first->second;
 }
 
-Sources Sources::with(const std::map<std::string, std::string> &Changed) const {
+Sources Sources::with(const Overlay &Changed) const {
   Sources New(Changed);
   for (const auto &[Path, File] : Files)
     New.Files.try_emplace(Path, File);
   return New;
-}
-
-std::string validText(llvm::StringRef Bytes) {
-  return llvm::json::isUTF8(Bytes) ? Bytes.str() : llvm::json::fixUTF8(Bytes);
-}
-
-llvm::StringRef withoutByteOrderMark(llvm::StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
-  return Text;
 }
 
 } // namespace cudamem

@@ -1,6 +1,6 @@
-#include "tool/files/WholeFile.h"
+#include "files/WholeFile.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

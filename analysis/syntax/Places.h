@@ -1,7 +1,7 @@
-// From AST nodes to the places and names that findings carry.
+// From AST nodes to the places that findings carry.
 
-#ifndef CUDAMEM_ANALYSIS_SITES_PLACES_H
-#define CUDAMEM_ANALYSIS_SITES_PLACES_H
+#ifndef CUDAMEM_ANALYSIS_SYNTAX_PLACES_H
+#define CUDAMEM_ANALYSIS_SYNTAX_PLACES_H
 
 #include "findings/Place.h"
 #include "clang/AST/ASTContext.h"
@@ -19,6 +19,9 @@ public:
   Place of(const clang::Stmt *S) { return of(S->getSourceRange()); }
   /// The name of a declaration.
   Place of(const clang::Decl *D) { return of(D->getLocation()); }
+  /// The whole of any macro use that holds \p Tokens, or the main file when
+  /// they are not the user's.
+  Place around(clang::SourceRange Tokens);
   /// Whether the place of \p Tokens holds them and nothing else.
   bool isSpelledOut(clang::SourceRange Tokens) const;
   /// Empty unless it is spelled out.
@@ -37,14 +40,6 @@ private:
   llvm::DenseMap<clang::FileID, std::string> Paths;
   llvm::DenseMap<clang::SourceRange, Place> Known;
 };
-
-/// Qualified, and without template arguments. A lambda has its function's name.
-std::string plainName(const clang::FunctionDecl *Function);
-/// Qualified, with template arguments.
-std::string fullName(const clang::FunctionDecl *Function);
-std::string typeName(clang::QualType Type, const clang::ASTContext &AST);
-/// The array or pointer that an lvalue or address is made from, or "".
-std::string baseName(const clang::Expr *E);
 
 } // namespace cudamem
 

@@ -1,7 +1,7 @@
 // The text behind a report's places, read once and indexed by line.
 
-#ifndef CUDAMEM_TOOL_FILES_SOURCES_H
-#define CUDAMEM_TOOL_FILES_SOURCES_H
+#ifndef CUDAMEM_FILES_SOURCES_H
+#define CUDAMEM_FILES_SOURCES_H
 
 #include "findings/Place.h"
 #include "llvm/ADT/StringMap.h"
@@ -11,6 +11,9 @@
 #include <vector>
 
 namespace cudamem {
+
+/// Text that stands in for files on disk, by absolute path.
+using Overlay = std::map<std::string, std::string>;
 
 /// Lines and byte columns are those of `Place`. A position past the end of its
 /// line or file means that end, since a file may change after it was analysed.
@@ -50,22 +53,16 @@ private:
 class Sources {
 public:
   Sources() = default;
-  /// \p Unsaved stands in for files on disk.
-  explicit Sources(const std::map<std::string, std::string> &Unsaved);
+  explicit Sources(const Overlay &Unsaved);
 
   /// A file that cannot be read is empty.
   const SourceFile &operator[](llvm::StringRef Path);
   /// These files, with \p Changed in place of some.
-  Sources with(const std::map<std::string, std::string> &Changed) const;
+  Sources with(const Overlay &Changed) const;
 
 private:
   llvm::StringMap<SourceFile> Files;
 };
-
-/// \p Bytes, with U+FFFD for whatever is not UTF-8.
-std::string validText(llvm::StringRef Bytes);
-
-llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
 
 } // namespace cudamem
 

@@ -1,29 +1,15 @@
-#include "tool/fix/EditSet.h"
+#include "tool/fix/Diff.h"
 
-#include "tool/files/Paths.h"
+#include "files/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudamem {
+
 namespace {
 
-using EditRange = llvm::iterator_range<std::set<Edit>::const_iterator>;
 using Lines = llvm::SmallVector<llvm::StringRef>;
 
 constexpr unsigned ContextLines = 3;
-
-/// \p Part of \p File after \p Edits, which all lie in it.
-std::string edited(const SourceFile &File, llvm::StringRef Part,
-                   EditRange Edits) {
-  std::string Text;
-  const char *Done = Part.begin();
-  for (const Edit &E : Edits) {
-    llvm::StringRef Old = File.textOf(E.Range);
-    Text.append(Done, std::max(Done, Old.begin()));
-    Text += File.withLineEnds(E.Text, E.Range.Line);
-    Done = std::max(Done, Old.end());
-  }
-  return Text.append(Done, Part.end());
-}
 
 /// Takes the leading edits of \p Edits that are at most \p Gap lines apart.
 EditRange takeRun(EditRange &Edits, unsigned Gap) {
@@ -95,43 +81,11 @@ void writeHunks(const SourceFile &File, EditRange Edits,
   }
 }
 
-/// Two insertions at one point clash too, since their order is open.
-bool overlap(const Place &Earlier, const Place &Later) {
-  auto Start = std::tie(Later.Line, Later.Column);
-  return Start < std::tie(Earlier.EndLine, Earlier.EndColumn) ||
-         Start == std::tie(Earlier.Line, Earlier.Column);
-}
-
 } // namespace
 
-bool EditSet::clashes(const Edit &New) const {
-  auto File = ByFile.find(New.Range.File);
-  if (File == ByFile.end() || File->second.contains(New))
-    return false;
-  const std::set<Edit> &Edits = File->second;
-  auto Next = Edits.lower_bound(New);
-  return (Next != Edits.end() && overlap(New.Range, Next->Range)) ||
-         (Next != Edits.begin() && overlap(std::prev(Next)->Range, New.Range));
-}
-
-bool EditSet::add(const Fix &Remedy) {
-  if (llvm::any_of(Remedy.Edits, [&](const Edit &E) { return clashes(E); }))
-    return false;
-  for (const Edit &E : Remedy.Edits)
-    ByFile[E.Range.File].insert(E);
-  return true;
-}
-
-Overlay EditSet::applied(Sources &Files) const {
-  Overlay Texts;
-  for (const auto &[Path, Edits] : ByFile)
-    Texts[Path] = edited(Files[Path], Files[Path].text(), Edits);
-  return Texts;
-}
-
-void EditSet::writeDiff(Sources &Files, llvm::StringRef Directory,
-                        llvm::raw_ostream &OS) const {
-  for (const auto &[Path, Edits] : ByFile) {
+void writeDiff(const EditSet &All, Sources &Files, llvm::StringRef Directory,
+               llvm::raw_ostream &OS) {
+  for (const auto &[Path, Edits] : All.byFile()) {
     llvm::StringRef Name = shortPath(Path, Directory).ltrim('/');
     for (llvm::StringRef Side : {"--- a/", "+++ b/"}) {
       // As git does: a tab ends a name with spaces, and quotes guard the rest.

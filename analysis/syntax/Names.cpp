@@ -1,63 +1,11 @@
-#include "analysis/sites/Places.h"
+#include "analysis/syntax/Names.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
 namespace cudamem {
-
-CharSourceRange Places::exactRange(SourceRange Tokens) const {
-  return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens),
-                                  Sources, AST.getLangOpts());
-}
-
-bool Places::isSpelledOut(SourceRange Tokens) const {
-  return exactRange(Tokens).isValid();
-}
-
-StringRef Places::textOf(SourceRange Tokens) const {
-  CharSourceRange Range = exactRange(Tokens);
-  return Range.isValid()
-             ? Lexer::getSourceText(Range, Sources, AST.getLangOpts())
-             : "";
-}
-
-std::string Places::pathOf(FileID File) {
-  auto [Entry, IsNew] = Paths.try_emplace(File);
-  OptionalFileEntryRef Stored = Sources.getFileEntryRefForID(File);
-  if (!IsNew || !Stored)
-    return Entry->second;
-  llvm::SmallString<256> Path(Stored->getName()), Real;
-  Sources.getFileManager().makeAbsolutePath(Path);
-  // An editor's buffer may have no file yet.
-  Entry->second =
-      llvm::sys::fs::real_path(Path, Real) ? Path.str() : Real.str();
-  return Entry->second;
-}
-
-Place Places::of(SourceRange Tokens) {
-  if (Tokens.getBegin().isInvalid())
-    return {pathOf(Sources.getMainFileID())};
-  auto [Entry, IsNew] = Known.try_emplace(Tokens);
-  if (!IsNew)
-    return Entry->second;
-  CharSourceRange Range = exactRange(Tokens);
-  if (Range.isInvalid())
-    Range = Lexer::getAsCharRange(Sources.getExpansionRange(Tokens), Sources,
-                                  AST.getLangOpts());
-  auto [File, Begin] = Sources.getDecomposedExpansionLoc(
-      Range.isValid() ? Range.getBegin() : Tokens.getBegin());
-  auto [EndFile, End] = Sources.getDecomposedLoc(Range.getEnd());
-  if (EndFile != File || End < Begin)
-    End = Begin;
-  return Entry->second = {pathOf(File), Sources.getLineNumber(File, Begin),
-                          Sources.getColumnNumber(File, Begin),
-                          Sources.getLineNumber(File, End),
-                          Sources.getColumnNumber(File, End)};
-}
 
 namespace {
 
@@ -127,6 +75,20 @@ std::string baseName(const Expr *E) {
     }
   }
   return Field;
+}
+
+bool isBuiltinVariable(const ValueDecl *Variable, StringRef Name) {
+  return identifierOf(Variable) == Name &&
+         Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
+StringRef libraryOf(const Decl *D) {
+  StringRef Name;
+  for (const DeclContext *Scope = D->getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Name = identifierOf(Namespace);
+  return Name;
 }
 
 } // namespace cudamem

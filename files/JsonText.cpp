@@ -1,4 +1,6 @@
-#include "tool/files/JsonText.h"
+#include "files/JsonText.h"
+
+#include "files/Text.h"
 
 namespace cudamem {
 
@@ -16,6 +18,15 @@ bool nestsTooDeeply(llvm::StringRef Json) {
       Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
   }
   return Depth > Limit;
+}
+
+llvm::Expected<llvm::json::Value> parseSavedJson(llvm::StringRef Bytes) {
+  auto Text = savedText(Bytes);
+  if (!Text)
+    return Text.takeError();
+  if (nestsTooDeeply(*Text))
+    return llvm::createStringError("it is nested too deeply");
+  return llvm::json::parse(*Text);
 }
 
 } // namespace cudamem

@@ -1,9 +1,8 @@
-#ifndef CUDAMEM_TOOL_FIX_EDITSET_H
-#define CUDAMEM_TOOL_FIX_EDITSET_H
+#ifndef CUDAMEM_FILES_EDITSET_H
+#define CUDAMEM_FILES_EDITSET_H
 
+#include "files/Sources.h"
 #include "findings/Finding.h"
-#include "tool/engine/Engine.h"
-#include "tool/files/Sources.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <set>
@@ -20,15 +19,19 @@ public:
   /// The new text of each edited file.
   Overlay applied(Sources &Files) const;
 
-  /// A patch with paths relative to \p Directory.
-  void writeDiff(Sources &Files, llvm::StringRef Directory,
-                 llvm::raw_ostream &OS) const;
+  const std::map<std::string, std::set<Edit>> &byFile() const { return ByFile; }
 
 private:
   bool clashes(const Edit &New) const;
 
   std::map<std::string, std::set<Edit>> ByFile;
 };
+
+using EditRange = llvm::iterator_range<std::set<Edit>::const_iterator>;
+
+/// \p Part of \p File after \p Edits, which all lie in it.
+std::string edited(const SourceFile &File, llvm::StringRef Part,
+                   EditRange Edits);
 
 } // namespace cudamem
 

@@ -1,0 +1,31 @@
+// What declarations, types and expressions are called.
+
+#ifndef CUDAMEM_ANALYSIS_SYNTAX_NAMES_H
+#define CUDAMEM_ANALYSIS_SYNTAX_NAMES_H
+
+#include "clang/AST/ASTContext.h"
+
+namespace cudamem {
+
+/// Whether \p Variable is CUDA's own, such as `threadIdx`, and has this name.
+bool isBuiltinVariable(const clang::ValueDecl *Variable, llvm::StringRef Name);
+
+/// The name, or "" for an operator, constructor or the like.
+inline llvm::StringRef identifierOf(const clang::NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+/// The outermost namespace around \p D, or "".
+llvm::StringRef libraryOf(const clang::Decl *D);
+
+/// Qualified, and without template arguments. A lambda has its function's name.
+std::string plainName(const clang::FunctionDecl *Function);
+/// Qualified, with template arguments.
+std::string fullName(const clang::FunctionDecl *Function);
+std::string typeName(clang::QualType Type, const clang::ASTContext &AST);
+/// The array or pointer that an lvalue or address is made from, or "".
+std::string baseName(const clang::Expr *E);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,1 @@
+cudamem_library(files PCH support USES findings)
