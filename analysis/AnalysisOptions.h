@@ -27,6 +27,8 @@ struct AnalysisOptions {
   std::vector<KernelHint> Hints;
   /// The most that live allocations on one device may add up to, in bytes.
   std::optional<uint64_t> DeviceMemoryBudget;
+  /// Globs for headers that only host code needs, and that may be missing.
+  std::vector<std::string> OptionalHeaders;
   /// Set by the front end when errors took statements out of host code, so that
   /// the absence of an event proves nothing.
   bool HostCodeLost = false;

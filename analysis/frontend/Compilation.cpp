@@ -1,6 +1,7 @@
 #include "analysis/frontend/Compilation.h"
 
 #include "analysis/frontend/Layer.h"
+#include "analysis/frontend/ParseLimits.h"
 #include "analysis/frontend/SourceConsumer.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -117,6 +118,7 @@ private:
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             {*Dir, SrcMgr::C_User, /*isFramework=*/false});
     PP.addPPCallbacks(Errors.watchIncludes(PP));
+    enforceParseLimits(PP);
     ASTFrontendAction::ExecuteAction();
   }
 

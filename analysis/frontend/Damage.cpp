@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/GlobPattern.h"
 
 using namespace clang;
 
@@ -133,27 +134,47 @@ std::string nameAndCount(ArrayRef<const Definition *> Functions) {
              : llvm::formatv("{0} and {1} more", Text, Functions.size() - 1);
 }
 
+bool matchesAny(ArrayRef<std::string> Globs, StringRef Name) {
+  return llvm::any_of(Globs, [&](StringRef Glob) {
+    auto Pattern = llvm::expectedToOptional(llvm::GlobPattern::create(Glob));
+    return Pattern && Pattern->match(Name);
+  });
+}
+
 /// Lists the errors outside device code. One line stands for all the ordinary
 /// ones, which mostly share a cause.
 void listOtherErrors(ArrayRef<Cause> Causes,
                      ArrayRef<const Definition *> HostFunctions,
+                     ArrayRef<std::string> OptionalHeaders,
                      std::vector<Skipped> &Skips) {
-  bool HasListedHost = false;
-  for (const auto &[Error, Where, IsInDeviceCode] : Causes) {
-    if (Error.Is == ParseError::MissingHeader)
+  bool IsDeviceCodeWhole = Skips.empty(), HasListedHost = false;
+  auto IsOptional = [&](const Cause &C) {
+    return C.Error.Is == ParseError::MissingHeader &&
+           matchesAny(OptionalHeaders, C.Error.Header);
+  };
+  bool IsHostLost = llvm::none_of(Causes, IsOptional);
+  for (const Cause &C : Causes) {
+    const auto &[Error, Where, IsInDeviceCode] = C;
+    if (IsOptional(C))
+      Skips.push_back({Where, "optional " + Error.Message, /*Lost=*/false});
+    else if (Error.Is == ParseError::MissingHeader)
       Skips.push_back(
           {Where,
            Error.Message +
-               "; give its folder with '-- -I DIR', or the build's with -p"});
+               "; give its folder with '-- -I DIR', or the build's with -p" +
+               (IsDeviceCodeWhole ? ", or if only host code needs it, list it "
+                                    "under 'optional-headers' in the settings"
+                                  : "")});
     else if (Error.Is == ParseError::Fatal)
       Skips.push_back(
           {Where, "the rest of the file was not analysed: " + Error.Message});
     else if (!IsInDeviceCode && !std::exchange(HasListedHost, true))
-      Skips.push_back(
-          {Where, (HostFunctions.empty()
-                       ? "a declaration"
-                       : "host code in " + nameAndCount(HostFunctions)) +
-                      " was not analysed: " + Error.Message});
+      Skips.push_back({Where,
+                       (HostFunctions.empty()
+                            ? "a declaration"
+                            : "host code in " + nameAndCount(HostFunctions)) +
+                           " was not analysed: " + Error.Message,
+                       IsHostLost});
   }
 }
 
@@ -178,7 +199,8 @@ StringRef textOf(const ASTContext &AST, const FunctionDecl &Function) {
 
 } // namespace
 
-Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors) {
+Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors,
+               ArrayRef<std::string> OptionalHeaders) {
   if (Errors.empty())
     return;
   Places Where(AST);
@@ -217,7 +239,7 @@ Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors) {
     Skips.push_back(
         {Functions.front()->Name, "device function " + nameAndCount(Functions) +
                                       " was not analysed: " + Why->text()});
-  listOtherErrors(Causes, HostFunctions, Skips);
+  listOtherErrors(Causes, HostFunctions, OptionalHeaders, Skips);
 
   bool IsCutShort = llvm::any_of(
       Errors, [](const ParseError &E) { return E.Is == ParseError::Fatal; });

@@ -12,8 +12,10 @@ namespace cudamem {
 class Damage {
 public:
   /// Takes the bodies of damaged device functions out of \p AST, so that the
-  /// analysis treats them as opaque.
-  Damage(clang::ASTContext &AST, llvm::ArrayRef<ParseError> Errors);
+  /// analysis treats them as opaque. When just \p OptionalHeaders are missing,
+  /// the host code with errors does not count as lost.
+  Damage(clang::ASTContext &AST, llvm::ArrayRef<ParseError> Errors,
+         llvm::ArrayRef<std::string> OptionalHeaders);
 
   bool reachesHostCode() const { return HostCodeLost; }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/Compilation.h"
 #include "analysis/frontend/Damage.h"
+#include "analysis/frontend/InactiveCode.h"
 #include "analysis/frontend/Layer.h"
 #include "clang/AST/ASTConsumer.h"
 
@@ -25,12 +26,15 @@ private:
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse) {
   ParseErrors Errors;
   std::optional<Report> Result;
+  std::vector<Skipped> Inactive;
   compile(Input, TU_Complete, Errors, [&](CompilerInstance &Compiler) {
+    noteInactiveCode(Compiler.getPreprocessor(), Input.Path, Inactive);
     return std::make_unique<CallingConsumer>([&](ASTContext &AST) {
       AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
-      Damage Lost(AST, Errors.all());
+      Damage Lost(AST, Errors.all(), Input.OptionalHeaders);
       Result = Analyse(AST, Lost.reachesHostCode());
       Lost.applyTo(*Result);
+      llvm::append_range(Result->Skips, Inactive);
     });
   });
   if (Result)

@@ -35,6 +35,8 @@ struct ParseInput {
   const std::atomic<bool> *Cancelled = nullptr;
   /// The process is about to end, so freeing the AST would be wasted time.
   bool MayLeak = false;
+  /// Globs for headers that only host code needs.
+  llvm::ArrayRef<std::string> OptionalHeaders;
 };
 
 using Analyser =

@@ -12,9 +12,6 @@ namespace {
 /// Enough to place the damage in any real file. Input that is not code at all
 /// would otherwise go on for long.
 constexpr size_t MaxErrors = 10000;
-/// Far above what the toolkit's libraries need, and a few seconds' work.
-constexpr uint64_t MaxMacroExpansions = 20'000'000;
-
 /// What these headers of older toolkits declared is in the prelude.
 constexpr llvm::StringLiteral RemovedHeaders[] = {
     "cuda_surface_types.h",     "cuda_texture_types.h",
@@ -85,27 +82,12 @@ public:
       Errors.push_back(
           {ParseError::MissingHeader,
            PP.getSourceManager().getExpansionLoc(NameRange.getBegin()),
-           ("header '" + Name + "' not found").str()});
-  }
-
-  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
-                    SourceRange, const MacroArgs *) override {
-    if (++Expansions == MaxMacroExpansions)
-      Errors.push_back(
-          {ParseError::Fatal,
-           PP.getSourceManager().getExpansionLoc(Name.getLocation()),
-           "over the limit of " + std::to_string(MaxMacroExpansions) +
-               " macro expansions"});
-    if (Expansions >= MaxMacroExpansions && Macro.getMacroInfo())
-      PP.appendMacroDirective(Name.getIdentifierInfo(),
-                              new (PP.getPreprocessorAllocator())
-                                  UndefMacroDirective(Name.getLocation()));
+           ("header '" + Name + "' not found").str(), Name.str()});
   }
 
 private:
   Preprocessor &PP;
   std::vector<ParseError> &Errors;
-  uint64_t Expansions = 0;
 };
 
 } // namespace

@@ -14,6 +14,8 @@ struct ParseError {
   /// library where it arose. Invalid if there is none.
   clang::SourceLocation Where;
   std::string Message;
+  /// The name of the missing header.
+  std::string Header;
 };
 
 class ParseErrors : public clang::DiagnosticConsumer {

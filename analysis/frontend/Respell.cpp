@@ -1,6 +1,7 @@
 #include "analysis/frontend/Respell.h"
 
-#include "clang/Lex/Lexer.h"
+#include "analysis/frontend/Tokens.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -10,19 +11,6 @@ namespace {
 
 /// Each token is its own text within the buffer.
 using Tokens = llvm::ArrayRef<StringRef>;
-
-std::vector<StringRef> tokenize(StringRef Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  clang::Lexer Lexer({}, Language, Text.begin(), Text.begin(), Text.end());
-  std::vector<StringRef> All;
-  for (clang::Token Token;
-       Lexer.LexFromRawLexer(Token), Token.isNot(clang::tok::eof);)
-    All.emplace_back(Lexer.getBufferLocation() - Token.getLength(),
-                     Token.getLength());
-  return All;
-}
 
 void overwrite(const char *At, StringRef Text) {
   llvm::copy(Text, const_cast<char *>(At));

@@ -1,5 +1,6 @@
 #include "analysis/frontend/SourceConsumer.h"
 
+#include "analysis/frontend/ParseLimits.h"
 #include "analysis/syntax/Marks.h"
 #include "files/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -75,14 +76,9 @@ public:
   /// depth.
   void HandleTagDeclDefinition(TagDecl *Class) override {
     constexpr unsigned MaxClasses = 500000;
-    if (++Classes != MaxClasses)
-      return;
-    DiagnosticsEngine &Diagnostics = Class->getASTContext().getDiagnostics();
-    Diagnostics.Report(
-        Class->getLocation(),
-        Diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                    "over the limit of %0 classes"))
-        << MaxClasses;
+    if (++Classes == MaxClasses)
+      reportLimit(Class->getASTContext().getDiagnostics(), Class->getLocation(),
+                  MaxClasses, "classes");
   }
 
   /// Declarations in a precompiled header were marked when it was built.

@@ -67,6 +67,7 @@ defm output : Short<"o", "FILE", report,
 defm log_format : Valued<"log-format", "FORMAT", report,
   "With -o, another format than text for standard output">;
 def accesses : Switch<"accesses", report, "List the figures of every access">;
+def timings : Switch<"timings", report, "Print each file's time on standard error">;
 defm color : Valued<"color", "WHEN", report,
   "When to colour text: auto, always or never">;
 
@@ -84,7 +85,6 @@ defm verify_results : Valued<"verify-results", "DIR", gpu,
   "Take the verdicts from a bundle that has been run">;
 #endif
 
-def timings : Flag<["--"], "timings">, Flags<[HelpHidden]>;
 
 def lsp : Switch<"lsp", usage, "Serve an editor on standard input and output">;
 def list_checks : Switch<"list-checks", usage, "List the checks">;

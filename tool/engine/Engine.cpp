@@ -1,6 +1,7 @@
 #include "tool/engine/Engine.h"
 
 #include "analysis/frontend/HostHeaders.h"
+#include "analysis/frontend/Tokens.h"
 #include "files/Paths.h"
 #include "tool/engine/UnitLinter.h"
 #include "tool/engine/Workers.h"
@@ -16,7 +17,7 @@ constexpr size_t FewFiles = 4;
 
 bool definesKernel(StringRef Header) {
   auto Text = sourceFiles({})->getBufferForFile(Header);
-  return Text && (*Text)->getBuffer().contains("__global__");
+  return Text && hasTokens((*Text)->getBuffer(), {"__global__"});
 }
 
 std::vector<std::string> sortedOnce(std::vector<std::string> Paths) {
@@ -40,7 +41,9 @@ public:
       Files = compiledUnder("/");
       if (Files.empty())
         Skips.push_back({{realPath(Env.Options.BuildDirectory)},
-                         "the compilation database has no CUDA files"});
+                         "the compilation database has no CUDA files; if the "
+                         "build runs nvcc by other means, as FindCUDA does, "
+                         "name the source folder instead"});
     }
     for (const std::string &Given : Paths) {
       std::string Path = realPath(Given);
@@ -138,10 +141,9 @@ private:
           if (!Cancelled || !*Cancelled)
             Finish(I, lintUnit(Jobs[I], Shared));
         },
-        [&](size_t I) {
-          Finish(I,
-                 llvm::createStringError(
-                     "cudamem-lint crashed or ran out of memory on this file"));
+        [&](size_t I, StringRef Why) {
+          Finish(I, llvm::createStringError(
+                        "the analysis of this file stopped: " + Why));
         });
     return Outcomes;
   }

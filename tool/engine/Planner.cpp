@@ -1,5 +1,6 @@
 #include "tool/engine/Planner.h"
 
+#include "analysis/frontend/Tokens.h"
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;
@@ -92,12 +93,8 @@ bool Planner::standsAlone(const Candidate &C) {
   if (C.IsInDatabase)
     return true;
   auto Text = Files.getBufferForFile(C.Work.Source.File);
-  return !Text ||
-         (!isHeader(C.Work.Source.File) &&
-          llvm::any_of(std::array{"int main(", "int main (", "\nmain("},
-                       [&](StringRef Start) {
-                         return (*Text)->getBuffer().contains(Start);
-                       }));
+  return !Text || (!isHeader(C.Work.Source.File) &&
+                   hasTokens((*Text)->getBuffer(), {"main", "("}));
 }
 
 Planner::Candidate *Planner::includerOf(Candidate &C,

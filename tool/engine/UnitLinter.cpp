@@ -41,8 +41,8 @@ std::string toolIdentity() {
 
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
-  const auto &[Targets, Hints, Budget, HostCodeLost] = Options;
-  llvm::json::Array All{Budget};
+  const auto &[Targets, Hints, Budget, OptionalHeaders, HostCodeLost] = Options;
+  llvm::json::Array All{Budget, llvm::json::Array(OptionalHeaders)};
   for (const Target &T : Targets)
     All.push_back(T.name());
   auto ShapeOf = [](const std::optional<Shape> &S) {
@@ -81,9 +81,14 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
   auto Text = readSource(*Files, Work.Source.File);
   if (!Text)
     return Text.takeError();
-  ParseInput Input{Work.Setup,           *Files, Work.Source.File,
-                   (*Text)->getBuffer(), {},     Shared.Cancelled,
-                   Shared.MayLeak};
+  ParseInput Input{Work.Setup,
+                   *Files,
+                   Work.Source.File,
+                   (*Text)->getBuffer(),
+                   {},
+                   Shared.Cancelled,
+                   Shared.MayLeak,
+                   Work.Analysis.OptionalHeaders};
   std::vector<HeaderCache::Layer> Layers =
       Shared.Headers.prepare(Input, Shared.Now, Shared.Precompiling);
 

@@ -1,7 +1,9 @@
 #include "tool/engine/Workers.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 
 #include <atomic>
@@ -15,8 +17,25 @@ namespace {
 /// that are never touched cost nothing.
 constexpr unsigned StackBytes = 256 << 20;
 
+/// Why this thread's task was given up, when that is known.
+thread_local llvm::SmallString<128> Cause;
+
+void giveUp(const llvm::Twine &Why) {
+  llvm::CrashRecoveryContext *Task = llvm::CrashRecoveryContext::GetCurrent();
+  Why.toVector(Cause);
+  if (Task)
+    Task->HandleExit(EXIT_FAILURE);
+  llvm::errs() << "cudamem-lint: error: " << Cause << '\n';
+  std::_Exit(2);
+}
+
 void enableCrashRecovery() {
   llvm::CrashRecoveryContext::Enable();
+  std::set_new_handler([] { giveUp("out of memory"); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { giveUp("out of memory"); });
+  llvm::install_fatal_error_handler(
+      [](void *, const char *Reason, bool) { giveUp(Reason); });
   // LLVM's handler would run on the very stack that overflowed.
   struct sigaction Handler;
   sigaction(SIGSEGV, nullptr, &Handler);
@@ -40,17 +59,24 @@ private:
 
 } // namespace
 
-void runInParallel(size_t Count, unsigned Jobs,
-                   llvm::function_ref<void(size_t)> Task,
-                   llvm::function_ref<void(size_t)> Crashed) {
+void runInParallel(
+    size_t Count, unsigned Jobs, llvm::function_ref<void(size_t)> Task,
+    llvm::function_ref<void(size_t, llvm::StringRef Why)> Crashed) {
   static std::once_flag Once;
   std::call_once(Once, enableCrashRecovery);
   std::atomic<size_t> Next = 0;
   auto Work = [&] {
     SignalStack Stack;
-    for (size_t I = Next++; I < Count; I = Next++)
-      if (!llvm::CrashRecoveryContext().RunSafely([&] { Task(I); }))
-        Crashed(I);
+    for (size_t I = Next++; I < Count; I = Next++) {
+      Cause.clear();
+      // Clang recovers by itself from failures in its deepest recursion.
+      if (!llvm::CrashRecoveryContext().RunSafely([&] { Task(I); }) ||
+          !Cause.empty())
+        Crashed(I,
+                Cause.empty()
+                    ? "it crashed, or the code nests too deeply for its stack"
+                    : Cause.str());
+    }
   };
   // LLVM's thread pool has no way to set the size of its stacks.
   std::vector<llvm::thread> Threads;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 namespace cudamem {
 namespace {
@@ -135,9 +136,12 @@ std::string fullMessage(const Finding &Found, const Results &Run) {
 }
 
 size_t unknownAccesses(const Report &Result) {
-  return llvm::count_if(Result.Accesses, [](const AccessFigures &A) {
-    return A.Known == Basis::Unknown;
-  });
+  // An access of a template counts once.
+  std::set<std::pair<Place, Operation>> Unknown;
+  for (const AccessFigures &A : Result.Accesses)
+    if (A.Known == Basis::Unknown)
+      Unknown.insert({A.Where, A.Op});
+  return Unknown.size();
 }
 
 std::string summary(const Results &Run) {

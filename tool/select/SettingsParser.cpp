@@ -28,6 +28,7 @@ private:
                   {"targets", Each(&SettingsParser::target)},
                   {"flags", Each(&SettingsParser::flag)},
                   {"exclude", Each(&SettingsParser::exclude)},
+                  {"optional-headers", Each(&SettingsParser::optionalHeader)},
                   {"kernels", Each(&SettingsParser::kernel)},
                   {"device-memory", [&](Node *N) { budget(N); }}});
   }
@@ -67,6 +68,13 @@ private:
     std::string Pattern = text(Item);
     if (llvm::errorToBool(Result.Excluded.add(Pattern)))
       fail(Item, "'" + Pattern + "' is not a valid pattern");
+  }
+
+  void optionalHeader(Node *Item) {
+    std::string &Glob =
+        Result.Analysis.OptionalHeaders.emplace_back(text(Item));
+    if (llvm::errorToBool(llvm::GlobPattern::create(Glob).takeError()))
+      fail(Item, "'" + Glob + "' is not a valid pattern");
   }
 
   Shape shape(Node *List, const Shape &Limits) {
