@@ -1,5 +1,6 @@
 #include "analysis/Analysis.h"
 
+#include "analysis/Coverage.h"
 #include "analysis/device/Profiler.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
@@ -99,27 +100,6 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
   llvm::append_range(Out.Profiles, Variants);
 }
 
-/// Those that only a library's kernel runs, such as one of thrust's.
-void listUnseenFunctors(Program &Source, Facts &Out) {
-  if (Source.Found.Functors.empty())
-    return;
-  llvm::DenseSet<const FunctionDecl *> Called, Mentioned;
-  for (const FunctionDecl *Kernel : Source.Found.Kernels)
-    Called.insert_range(Source.Code.reachableFrom(Kernel));
-  for (const FunctionDecl *Function : Source.Found.HostFunctions)
-    for (const FunctionDecl *Callee : Source.Code.of(Function).Callees)
-      if (isLambdaCallOperator(Callee))
-        Mentioned.insert(Callee);
-  for (const FunctionDecl *Functor : Source.Found.Functors)
-    if (!Called.contains(Functor) &&
-        (Mentioned.contains(Functor) ||
-         cast<CXXMethodDecl>(Functor)->getParent()->isReferenced()))
-      Out.Skips.push_back(
-          {Source.Where.of(Functor),
-           "no kernel outside a library calls this device functor",
-           /*Lost=*/false});
-}
-
 } // namespace
 
 Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
@@ -132,12 +112,7 @@ Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
     Out.Kernels.push_back(Source.describeKernel(Kernel));
   for (const VarDecl *Variable : Source.Found.ConstantVariables)
     Out.Constants.push_back(Source.describeVariable(Variable));
-  for (const FunctionDecl *Template : Source.Found.UnusedTemplates)
-    Out.Skips.push_back(
-        {Source.Where.of(Template),
-         "kernel template '" + plainName(Template) + "' is never instantiated",
-         /*Lost=*/false});
-  listUnseenFunctors(Source, Out);
+  noteCoverage(Source, Out);
   LaunchQueue Queue(Source);
   runHost(Source, Queue, Out);
   runKernels(Source, Queue, Out);

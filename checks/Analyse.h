@@ -1,7 +1,7 @@
 #ifndef CUDAMEM_CHECKS_ANALYSE_H
 #define CUDAMEM_CHECKS_ANALYSE_H
 
-#include "analysis/AnalysisOptions.h"
+#include "analysis/facts/AnalysisOptions.h"
 #include "findings/Report.h"
 
 namespace clang {

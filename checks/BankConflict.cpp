@@ -50,8 +50,8 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
   std::optional<Relayout> Better =
       findRelayout(W.Run, A, spareBytes(All, W.Run));
   if (!Better) {
-    Finding.note(A.Where, "no padding removes it; let neighbouring lanes use "
-                          "neighbouring words");
+    Finding.note(A.Where, "no small padding or plain swizzle removes it; let "
+                          "the lanes of a warp use consecutive words");
     return;
   }
   Finding->Evidence.Access->Remedied = Better->apply(A.Worst.Lanes);
@@ -67,11 +67,14 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
         "`r` in every access removes the conflict and needs no more memory",
         Row, Units, Better->Period,
         std::max<uint64_t>(Better->UnitBytes / Element, 1));
+  } else if (!Array.Columns && A.RowBytes) {
+    Finding.note(A.Where, "rows of {0} {1} remove the conflict", Row + Pad,
+                 Units);
   } else if (!Array.Columns) {
     Finding.note(Array.Where,
-                 "a gap of {0} after every {1} {2}, as in `i + i / {1} * {0}`, "
+                 "a gap of {0} after every {1} {2}, as in `i + i / {1}{3}`, "
                  "removes the conflict",
-                 Pad, Row, Units);
+                 Pad, Row, Units, Pad == 1 ? "" : " * " + std::to_string(Pad));
   } else {
     Finding.note(Array.ColumnsText.value_or(Array.Where),
                  "rows of {0} remove the conflict and add {1}", Row + Pad,
@@ -104,6 +107,11 @@ void checkBankConflict(const Facts &All, Findings &Out) {
     if (A.ratio() < 0.9 * W.Worst.Actual / W.Worst.Ideal)
       Finding->Notes.back().Message +=
           " (" + numberText(A.ratio()) + "x over all its requests)";
+    if (unsigned Width = A.Worst.Lanes.Width; Width > A.WrittenWidth)
+      Finding.note(A.Where,
+                   "the compiler can fuse it with its neighbours into {0}-byte "
+                   "accesses, which are counted here",
+                   Width);
     finish(Finding, All, W);
     advise(Finding, All, W, Unsafe);
   }

@@ -96,6 +96,17 @@ std::optional<CopyVerdict> judge(const HostFacts &All, const Executions &Runs) {
   return judgeOverwriting(All, Runs);
 }
 
+/// Whether the call that leads to \p First, and not to \p Again, also launches.
+bool alsoLaunches(const HostFacts &All, const Copy &First, const Copy &Again) {
+  size_t Shared =
+      llvm::mismatch(First.Chain, Again.Chain).first - First.Chain.begin();
+  auto Call = llvm::ArrayRef(First.Chain).take_front(Shared + 1);
+  return Shared == First.Chain.size() ||
+         llvm::any_of(All.Launches, [&](const Launch &L) {
+           return llvm::ArrayRef(L.Chain).take_front(Call.size()) == Call;
+         });
+}
+
 } // namespace
 
 std::vector<Executions> groupCopies(const HostFacts &All) {
@@ -116,10 +127,13 @@ std::vector<CopyVerdict> judgeCopies(const HostFacts &All) {
       Needed.push_back(Runs.front());
   }
   // A line that other calls need is not at fault; the call that leads to it is.
-  // The first of several calls that send the same data is no such other call.
+  // A helper that copies and launches has to change itself, to keep the data on
+  // the device, so its first call is no such other call.
   std::set<std::vector<CallStep>> Firsts;
   for (const CopyVerdict &V : Verdicts)
-    if (V.Fault == CopyFault::Unchanged || V.Fault == CopyFault::FreshBuffer)
+    if (V.Fault == CopyFault::FreshBuffer ||
+        (V.Fault == CopyFault::Unchanged &&
+         alsoLaunches(All, *V.Other, *V.Example)))
       Firsts.insert(V.Other->Chain);
   std::set<Place> NeededPlaces;
   for (const Copy *C : Needed)

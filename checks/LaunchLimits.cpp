@@ -29,6 +29,20 @@ void checkBlock(const Facts &All, const Launch &L, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(L);
 }
 
+void checkGrid(const Facts &All, const Launch &L, Findings &Out) {
+  for (auto [Axis, Blocks, Most] : llvm::enumerate(L.Grid, MaxGrid)) {
+    if (Blocks <= Most)
+      continue;
+    Draft Finding =
+        Out.report(Level::Error, "grid-size", L.Chain.back(),
+                   "launch of '{0}' fails: its grid has {1:N} blocks along "
+                   "{2}, and no GPU allows over {3:N}",
+                   All.Kernels[L.Kernel].Name, Blocks, "xyz"[Axis], Most);
+    Finding.calls(L.Chain)->Evidence.Launch = All.witnessFor(L);
+    Finding->Evidence.Launch->Grid[Axis] = Blocks;
+  }
+}
+
 void checkConstants(const Facts &All, Findings &Out) {
   uint64_t Total = 0;
   for (const DeviceVariable &V : All.Constants)
@@ -62,8 +76,10 @@ void checkBudget(const Facts &All, Findings &Out) {
 } // namespace
 
 void checkLaunchLimits(const Facts &All, Findings &Out) {
-  for (const Launch &L : All.Launches)
+  for (const Launch &L : All.Launches) {
     checkBlock(All, L, Out);
+    checkGrid(All, L, Out);
+  }
   checkConstants(All, Out);
   checkBudget(All, Out);
 }

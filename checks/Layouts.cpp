@@ -7,6 +7,8 @@ namespace cudamem {
 namespace {
 
 constexpr uint64_t BankRowBytes = BankCount * BankBytes;
+/// Enough for a bit-reversed order over a block's 1,024 threads.
+constexpr uint64_t LongestFlatRow = 8 * BankRowBytes;
 /// What is left after a remedy must be no more than this multiple of the ideal.
 constexpr double CuredRatio = 1.1;
 
@@ -16,19 +18,28 @@ struct Replay {
 
 Replay replay(const Access &A, const std::optional<Relayout> &Layout) {
   Replay Sum;
-  for (const WeightedRequest &R : A.Patterns) {
-    Cost C =
-        countWavefronts(Layout ? Layout->apply(R.Lanes) : R.Lanes, A.Worst.Op);
-    Sum.Actual += C.Actual * R.Weight;
-    Sum.Ideal += C.Ideal * R.Weight;
+  for (auto [Lanes, Weight] : A.Patterns) {
+    // Padding that breaks a fused access's alignment leaves it in pieces.
+    if (Layout && Layout->PadBytes % Lanes.Width)
+      Weight *= std::exchange(Lanes.Width, A.WrittenWidth) / A.WrittenWidth;
+    Cost C = countWavefronts(Layout ? Layout->apply(Lanes) : Lanes, A.Worst.Op);
+    Sum.Actual += C.Actual * Weight;
+    Sum.Ideal += C.Ideal * Weight;
   }
   return Sum;
+}
+
+bool cures(const Relayout &Layout, const Access &A) {
+  Replay After = replay(A, Layout);
+  return After.Actual <= CuredRatio * After.Ideal;
 }
 
 /// A flat array has whatever rows its indices give it.
 std::vector<uint64_t> rowLengths(const DeviceVariable &Array, const Access &A) {
   if (Array.Columns)
     return {Array.Columns * Array.ElementBytes};
+  if (A.RowBytes)
+    return {A.RowBytes};
   std::vector<uint64_t> Lengths;
   const Request &R = A.Worst.Lanes;
   for (int64_t Far :
@@ -36,8 +47,40 @@ std::vector<uint64_t> rowLengths(const DeviceVariable &Array, const Access &A) {
         R.Addresses[16] - R.Addresses[0]})
     if (Far >= int64_t(BankRowBytes / 2) && Far % BankBytes == 0)
       Lengths.push_back(Far);
-  Lengths.push_back(BankRowBytes);
+  for (uint64_t Row = BankRowBytes; Row <= LongestFlatRow; Row *= 2)
+    Lengths.push_back(Row);
   return Lengths;
+}
+
+/// Paddings from the least up, those that keep fused accesses whole first, and
+/// then swizzles.
+std::vector<Relayout> candidates(const DeviceVariable &Array,
+                                 const Access &Conflicted,
+                                 llvm::ArrayRef<const Access *> Uses,
+                                 uint64_t SpareBytes) {
+  // Rows have to stay aligned for the widest access.
+  uint64_t Written =
+      Array.Columns ? std::max<uint64_t>(Array.ElementBytes, 1) : BankBytes;
+  uint64_t Fused = Written;
+  for (const Access *A : Uses) {
+    Written = std::max<uint64_t>(Written, A->WrittenWidth);
+    Fused = std::max<uint64_t>({Fused, Written, A->Worst.Lanes.Width});
+  }
+  std::vector<Relayout> All;
+  std::vector<uint64_t> Rows = rowLengths(Array, Conflicted);
+  for (bool KeepsFused : {true, false})
+    for (uint64_t Row : Rows)
+      for (uint64_t Pad = Written; Pad < BankRowBytes && Pad <= Row;
+           Pad += Written)
+        if (KeepsFused == (Pad % Fused == 0) &&
+            Array.Bytes / Row * Pad <= SpareBytes)
+          All.push_back({Row, Pad});
+  uint64_t Step = std::max<uint64_t>(Fused, BankBytes);
+  for (uint64_t Row : Rows)
+    if (uint64_t Period = std::min(Row, BankRowBytes) / Step;
+        llvm::isPowerOf2_64(Row) && llvm::isPowerOf2_64(Step) && Period > 1)
+      All.push_back({Row, 0, Step, Period});
+  return All;
 }
 
 } // namespace
@@ -56,15 +99,9 @@ std::optional<Relayout> findRelayout(const Profile &Run,
                                      uint64_t SpareBytes) {
   const DeviceVariable &Array = Run.Shared[*Conflicted.Variable];
   std::vector<const Access *> Uses;
-  // Rows have to stay aligned for the widest access.
-  uint64_t Unit =
-      Array.Columns ? std::max<uint64_t>(Array.ElementBytes, 1) : BankBytes;
-  for (const Access &A : Run.Accesses) {
-    if (A.Variable == Conflicted.Variable) {
+  for (const Access &A : Run.Accesses)
+    if (A.Variable == Conflicted.Variable)
       Uses.push_back(&A);
-      Unit = std::max<uint64_t>(Unit, A.Worst.Lanes.Width);
-    }
-  }
   auto Total = [&](const std::optional<Relayout> &Layout) {
     double Sum = 0;
     for (const Access *A : Uses)
@@ -72,24 +109,19 @@ std::optional<Relayout> findRelayout(const Profile &Run,
     return Sum;
   };
   double Before = Total(std::nullopt);
-  auto Cures = [&](const Relayout &Layout) {
-    Replay After = replay(Conflicted, Layout);
-    return After.Actual <= CuredRatio * After.Ideal && Total(Layout) < Before;
-  };
-
-  std::vector<uint64_t> Rows = rowLengths(Array, Conflicted);
-  for (uint64_t Row : Rows)
-    for (uint64_t Pad = Unit; Pad < BankRowBytes && Pad <= Row; Pad += Unit)
-      if (Array.Bytes / Row * Pad <= SpareBytes && Cures({Row, Pad}))
-        return Relayout{Row, Pad};
-  for (uint64_t Row : Rows) {
-    uint64_t Step = std::max<uint64_t>(Unit, BankBytes);
-    Relayout Swizzle{Row, 0, Step, std::min(Row, BankRowBytes) / Step};
-    if (llvm::isPowerOf2_64(Row) && llvm::isPowerOf2_64(Step) &&
-        Swizzle.Period > 1 && Cures(Swizzle))
-      return Swizzle;
+  std::optional<Relayout> Partial;
+  for (const Relayout &Layout :
+       candidates(Array, Conflicted, Uses, SpareBytes)) {
+    // A padding is easier to adopt, even if it cures only this access.
+    if (Partial && !Layout.PadBytes)
+      break;
+    if (!cures(Layout, Conflicted) || Total(Layout) >= Before)
+      continue;
+    if (llvm::all_of(Uses, [&](const Access *A) { return cures(Layout, *A); }))
+      return Layout;
+    Partial = Partial.value_or(Layout);
   }
-  return std::nullopt;
+  return Partial;
 }
 
 } // namespace cudamem

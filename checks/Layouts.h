@@ -19,7 +19,8 @@ struct Relayout {
 };
 
 /// The least padding, or else a swizzle, that rids \p Conflicted of its
-/// conflict and lowers the cost of all accesses to its array together.
+/// conflict and lowers the cost of all accesses to its array together. One
+/// that cures all of them is preferred.
 std::optional<Relayout>
 findRelayout(const Profile &Run, const Access &Conflicted, uint64_t SpareBytes);
 

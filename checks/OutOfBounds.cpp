@@ -3,6 +3,14 @@
 namespace cudamem {
 namespace {
 
+/// An access that starts inside its object is named by its end too.
+std::string bytesReached(const Overrun &O) {
+  if (uint64_t(O.Offset) >= O.Evidence.ObjectBytes.value_or(0))
+    return llvm::formatv("at byte {0:N}", O.Offset);
+  return llvm::formatv("bytes {0:N} to {1:N}", O.Offset,
+                       O.Offset + O.Evidence.Lanes.Width - 1);
+}
+
 void checkAccesses(const Facts &All, const Profile &Run, Findings &Out) {
   for (const Overrun &O : Run.Overruns) {
     const Access &A = Run.Accesses[O.Access];
@@ -12,10 +20,10 @@ void checkAccesses(const Facts &All, const Profile &Run, Findings &Out) {
     bool IsDynamic = Array && !Array->Bytes;
     Draft Finding = Out.report(
         Level::Error, "access", siteOf(A),
-        "thread {0} of block {1} is {2} at byte {3:N} of {4}, which has {5}",
+        "thread {0} of block {1} is {2} {3} of {4}, which has {5}",
         indexText(O.Thread, Launch.Block),
         indexText(O.Evidence.BlockIndex, Launch.Grid), gerundOf(O.Evidence.Op),
-        O.Offset,
+        bytesReached(O),
         IsDynamic ? "dynamic shared memory" : quoted(A.Name, "a buffer"),
         bytesText(O.Evidence.ObjectBytes.value_or(0)));
     if (Array && !IsDynamic)

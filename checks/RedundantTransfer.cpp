@@ -43,7 +43,8 @@ std::string complaintOf(const CopyVerdict &V) {
     if (V.Loop)
       return "sends the same data again in each iteration";
     if (V.Other->Way == C.Way)
-      return "sends data that " + Target + " already holds";
+      return (C.Way == Direction::DeviceToHost ? "fetches" : "sends") +
+             (" data that " + Target) + " already holds";
     return C.Way == Direction::DeviceToHost
                ? "fetches data that the device never changed"
                : "sends back data that the host never changed";
@@ -97,10 +98,10 @@ void advise(Draft &Finding, const CopyVerdict &V) {
         crossesDevices(V) ? "cudaMemcpyPeer" : "cudaMemcpyDeviceToDevice");
   } else if (IsSameLine) {
     auto [Own, Earlier] = llvm::mismatch(C.Chain, V.Other->Chain);
-    Finding.step(
-        Earlier == V.Other->Chain.end() ? C.where() : Earlier->Where,
-        "this earlier call has sent it, and needs to; keep the data on the "
-        "device between calls");
+    Finding.step(Earlier == V.Other->Chain.end() ? C.where() : Earlier->Where,
+                 isAtCopy(V) ? "this earlier call has sent it, and needs to; "
+                               "keep the data on the device between calls"
+                             : "this earlier call has made the same copy");
   } else {
     Finding.step(V.Other->where(),
                  "after this {0} both sides hold the same bytes",

@@ -57,7 +57,26 @@ void checkStatic(const Facts &All, unsigned Index, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(Index);
 }
 
+void checkOptInToMaximum(const Facts &All, const OptIn &O, Findings &Out) {
+  const Kernel &K = All.Kernels[*O.Kernel];
+  Limit Most = limitOf(All, &Target::sharedPerBlock);
+  Draft Finding =
+      Out.report(Level::Error, "opt-in-over-limit", O.Chain.back(),
+                 "opting '{0}' in to the device's maximum fails: that has to "
+                 "hold its {1} of static shared memory too",
+                 K.Name, bytesText(K.StaticSharedBytes));
+  Finding
+      .note(O.where(),
+            "subtract the sharedSizeBytes that cudaFuncGetAttributes gives")
+      .calls(O.Chain);
+  Finding->Evidence.SharedSize = {K.StaticSharedBytes, Most.Bytes, Most.Bytes,
+                                  Most.Bytes};
+  Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
+}
+
 void checkOptIn(const Facts &All, const OptIn &O, Findings &Out) {
+  if (O.Kernel && O.IsDeviceMaximum && All.Kernels[*O.Kernel].StaticSharedBytes)
+    return checkOptInToMaximum(All, O, Out);
   if (!O.Kernel || !O.Bytes)
     return;
   const Kernel &K = All.Kernels[*O.Kernel];
@@ -133,17 +152,17 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
                              "{0}, but {1} are allowed without an opt-in{2}",
                              Asks, bytesText(DefaultSharedLimit),
                              IsProved ? "" : ", and this file makes none");
-  for (const OptIn &O : All.OptIns) {
-    if (All.Kernels[O.Kernel.value_or(L.Kernel)].Where != K.Where)
-      continue;
-    if (O.Kernel == L.Kernel)
-      Finding.step(O.where(),
-                   "this opt-in is not in force on device {0} at the launch",
-                   L.Device.Text);
-    else
-      Finding.step(O.where(), "this opt-in is for another instantiation");
-    break;
-  }
+  const OptIn *Near = nullptr;
+  for (const OptIn &O : All.OptIns)
+    if (All.Kernels[O.Kernel.value_or(L.Kernel)].Where == K.Where &&
+        (!Near || O.Chain.front().Function == L.Chain.front().Function))
+      Near = &O;
+  if (Near && Near->Kernel == L.Kernel)
+    Finding.step(Near->where(),
+                 "this opt-in is not in force on device {0} at the launch",
+                 L.Device.Text);
+  else if (Near)
+    Finding.step(Near->where(), "this opt-in is for another instantiation");
   Finding.note(
       L.where(),
       "call cudaFuncSetAttribute with "

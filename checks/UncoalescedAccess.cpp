@@ -58,6 +58,9 @@ void explain(Draft &Finding, const Access &A) {
         "{0} apart: threadIdx.x picks the row and threadIdx.y the column; "
         "swap their roles, or go through a shared tile",
         Apart);
+  else if (A.WalksInLoop && *Stride < SectorBytes)
+    Finding.note(A.Where, "{0} apart, each using a few neighbouring elements",
+                 Apart);
   else if (A.WalksInLoop)
     Finding.note(
         A.Where,

@@ -3,27 +3,39 @@
 namespace cudamem {
 namespace {
 
+Draft report(const std::string &Kernel, const Launch &L,
+             const PassedBuffer &Passed, Findings &Out) {
+  const CallStep &At = L.Chain.back();
+  std::string Subject = quoted(Passed.Name, "an argument");
+  if (Passed.Within)
+    Subject +=
+        ", found through " + quoted(L.Buffers[*Passed.Within].Name, "a table");
+  if (Passed.Freed)
+    return Out.report(Level::Error, "use-after-free", At,
+                      "'{0}' uses {1} after it was freed", Kernel, Subject);
+  if (Passed.IsSymbol)
+    return Out.report(Level::Error, "host-memory-in-kernel", At,
+                      "'{0}' is given the host's address of device variable "
+                      "{1}; get the device's with cudaGetSymbolAddress",
+                      Kernel, Subject);
+  // A program that asks for the device's properties may have asked for HMM.
+  return Out.report(L.IsGuarded ? Level::Note : Level::Error,
+                    "host-memory-in-kernel", At,
+                    "'{0}' dereferences {1}, which is {2}; that works only on "
+                    "systems with HMM or ATS",
+                    Kernel, Subject, memoryText(Passed));
+}
+
 void checkLaunch(const Facts &All, const Launch &L, Findings &Out) {
   const std::string &Name = All.Kernels[L.Kernel].Name;
   for (auto [Index, Passed] : llvm::enumerate(L.Buffers)) {
     const Access *Use = All.useOf(L, Index);
-    if (!Use || (!Passed.Freed && !isPageable(Passed.Kind)))
+    if (!Use || (!Passed.Freed && !Passed.IsSymbol && !isPageable(Passed.Kind)))
       continue;
-    std::string Subject = quoted(Passed.Name, "an argument");
-    if (Passed.Within)
-      Subject += ", found through " +
-                 quoted(L.Buffers[*Passed.Within].Name, "a table");
-    // A program that asks for the device's properties may have asked for HMM.
-    Level Severity = L.IsGuarded && !Passed.Freed ? Level::Note : Level::Error;
-    Draft Finding =
-        Passed.Freed
-            ? Out.report(Severity, "use-after-free", L.Chain.back(),
-                         "'{0}' uses {1} after it was freed", Name, Subject)
-            : Out.report(
-                  Severity, "host-memory-in-kernel", L.Chain.back(),
-                  "'{0}' dereferences {1}, which is {2}; that works only on "
-                  "systems with HMM or ATS",
-                  Name, Subject, memoryText(Passed));
+    Draft Finding = report(Name, L, Passed, Out);
+    if (Passed.IsCapturedThis)
+      Finding.note(L.where(), "the lambda captures 'this'; capture '*this', or "
+                              "copies of the members");
     Finding.step(Passed.Allocated, "allocated here")
         .step(Passed.Freed, "freed here")
         .calls(L.Chain)
@@ -60,6 +72,11 @@ std::optional<Draft> report(const Misuse &M, Findings &Out) {
                       "'{0}' is told that its {1} is on {2}, but {3} is {4}",
                       M.Callee, M.IsSource ? "source" : "destination",
                       sideText(M), Subject, Memory);
+  case MisuseKind::CopyOfSymbol:
+    return Out.report(Level::Error, "copy-kind", At,
+                      "'{0}' is given the host's address of device variable "
+                      "{1}; use cudaMemcpy{2}Symbol",
+                      M.Callee, Subject, M.IsSource ? "From" : "To");
   case MisuseKind::WrongFree:
     return Out.report(Level::Error, "wrong-free", At,
                       "'{0}' cannot free {1}, which is {2}; {3}", M.Callee,

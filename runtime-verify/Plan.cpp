@@ -2,9 +2,9 @@
 
 #include "files/Text.h"
 #include "findings/Words.h"
-#include "runtime-verify/Methods.h"
 #include "runtime-verify/SourceTree.h"
 #include "runtime-verify/probes/device/Trace.h"
+#include "runtime-verify/verdicts/Methods.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "runtime-verify/Results.h"
 
-#include "runtime-verify/Methods.h"
+#include "runtime-verify/verdicts/Methods.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudamem {

@@ -108,14 +108,15 @@ void AccessLog::addFused(AccessRecord &R, uint64_t Pattern, double Weight) {
   }
 }
 
-void AccessLog::noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
+bool AccessLog::noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
                                bool IsWasteful) {
   const Request &Lanes = Current.Lanes;
   if (Warps != std::exchange(R.LastWarp, Warps))
     R.RequestsOfWarp = 0;
   int64_t Moved = std::abs(Base - R.LastBase);
-  if (R.RequestsOfWarp && Pattern == R.LastPattern && Moved &&
-      Moved <= MaxAccessBytes) {
+  bool Walks = R.RequestsOfWarp && Pattern == R.LastPattern && Moved &&
+               Moved <= MaxAccessBytes;
+  if (Walks) {
     R.WalksInLoop = true;
     RecordPieces += IsWasteful && (R.FusableWidth > R.Width ||
                                    closestLanes(Lanes) < CheapLoadRecordBytes);
@@ -140,6 +141,7 @@ void AccessLog::noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
   ++R.RequestsOfWarp;
   R.LastPattern = Pattern;
   R.LastBase = Base;
+  return Walks;
 }
 
 const Sample *AccessLog::add(unsigned Record, const Value &Address,
@@ -184,8 +186,13 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
   if (R.FusableWidth > R.Width)
     addFused(R, Pattern, Now.Weight);
   bool IsWasteful = isWasteful(Paid.Actual, Paid.Ideal);
-  noteNeighbours(R, Pattern, Base, IsWasteful);
-  Trace.push_back({Record, Now.Interval, Pattern, Base, IsWasteful});
+  bool IsAdjacent = std::abs(Base - R.LastBase) == R.Width;
+  double Iterations = Now.Weight / std::exchange(R.LastWeight, Now.Weight);
+  int64_t Bytes = R.Width;
+  if (noteNeighbours(R, Pattern, Base, IsWasteful) && IsAdjacent &&
+      R.In == Space::Global)
+    Bytes *= int64_t(std::clamp<double>(Iterations, 1, CheapLoadRecordBytes));
+  Trace.push_back({Record, Now.Interval, Pattern, Base, Bytes, IsWasteful});
   if (R.In == Space::Global && R.Op == Operation::Load) {
     Trace.back().Load = Loads.size();
     Loads.push_back(Lanes);
@@ -206,7 +213,7 @@ std::pair<int64_t, int64_t> AccessLog::runAround(size_t Index,
     const TraceEntry &Other = Trace[Near];
     if (Other.Pattern == Own.Pattern && Other.Interval == Own.Interval &&
         (OfAnyKind || Records[Other.Record].Op == R.Op))
-      Pieces.push_back({Other.Base, Other.Base + Records[Other.Record].Width});
+      Pieces.push_back({Other.Base, Other.Base + Other.Bytes});
   }
   llvm::sort(Pieces);
   int64_t Low = Pieces.front().first, High = Low;

@@ -92,6 +92,7 @@ private:
   unsigned LastWarp = ~0U, RequestsOfWarp = 0;
   uint64_t LastPattern = 0;
   int64_t LastBase = 0;
+  double LastWeight = 0;
 };
 
 /// What the interpreter knows about one request.
@@ -126,13 +127,15 @@ private:
   struct TraceEntry {
     unsigned Record, Interval;
     uint64_t Pattern;
-    int64_t Base;
+    /// The first lane covers these bytes, in the iterations that it stands for.
+    int64_t Base, Bytes;
     bool IsWasteful;
     /// An index into `Loads`, for a load from global memory.
     std::optional<unsigned> Load;
   };
   void addFused(AccessRecord &R, uint64_t Pattern, double Weight);
-  void noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
+  /// Returns whether the request walks on from the last one.
+  bool noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
                       bool IsWasteful);
   std::pair<int64_t, int64_t> runAround(size_t Index, bool OfAnyKind) const;
   void measureRun(size_t Index);

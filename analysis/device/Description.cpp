@@ -47,9 +47,23 @@ void describeField(Program &Source, const Expr *E, Access &Out) {
   }
 }
 
-unsigned sharingWarps(const AccessRecord &R, const KernelInput &Input) {
+unsigned rowBytesOf(Program &Source, const Expr *E) {
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(E->IgnoreParenImpCasts());
+  const Expr *Row =
+      Element ? Element->getBase()->IgnoreParenImpCasts() : nullptr;
+  return isa_and_nonnull<ArraySubscriptExpr>(Row) &&
+                 Row->getType()->isArrayType()
+             ? Source.Types.size(Row->getType())
+             : 0;
+}
+
+unsigned sharingWarps(const Warp &Run, const AccessRecord &R,
+                      const AccessWitness &Made) {
+  // One stand-in serves all warps for what each of them loads.
+  if (Run.Guesses.loaded(R.StandIns) || (!Made.Buffer && Made.Variable.empty()))
+    return 0;
   size_t Same = llvm::count(R.Openings, R.Openings.empty() ? 0 : R.Openings[0]);
-  size_t Warps = warpsOf(Input.Launch.Block);
+  size_t Warps = warpsOf(Run.Input.Launch.Block);
   return Same > 1 ? Warps * Same / R.Openings.size() : 0;
 }
 
@@ -79,7 +93,7 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   const Tally &Issued = R.issued();
   Access Out{Source.Where.of(R.Reported), baseName(R.Reported)};
   Out.Worst = witnessOf(Run, R, Issued.Worst);
-  Out.ElementBytes = R.Width;
+  Out.ElementBytes = Out.WrittenWidth = R.Width;
   Out.IsAlternative = !R.IsEverTaken;
   if (R.Variable &&
       (Out.Name.empty() || R.Reported != R.Expression ||
@@ -102,7 +116,7 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   Out.Actual = Issued.Actual * Scale;
   Out.Ideal = Issued.Ideal * Scale;
   Out.Patterns = Issued.Patterns;
-  Out.SharingWarps = sharingWarps(R, Run.Input);
+  Out.SharingWarps = sharingWarps(Run, R, Out.Worst);
   if (!isWasteful(Out.Actual, Out.Ideal))
     return Out;
 
@@ -123,6 +137,7 @@ Access describeAccess(Warp &Run, const AccessRecord &R) {
   const RecordDecl *Record = Type->getAsRecordDecl();
   Out.IsLibraryState =
       Record && Source.isInLibrary(Record) && Out.ElementBytes > SectorBytes;
+  Out.RowBytes = rowBytesOf(Source, R.Expression);
   describeField(Source, R.Expression, Out);
   describeDoubt(Run, R, Out);
   return Out;

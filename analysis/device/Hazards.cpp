@@ -16,14 +16,14 @@ void Hazards::checkBounds(unsigned Record, const Sample &S, int64_t Bytes) {
 }
 
 void Hazards::addShared(unsigned Record, const Sample &S, Operation Op,
-                        uint64_t Barrier) {
+                        uint64_t Barrier, std::optional<int64_t> Stored) {
   auto [Entry, IsNew] =
       Indices.try_emplace({Barrier, S.Object}, Intervals.size());
   if (IsNew)
     Intervals.emplace_back();
   Interval &Between = Intervals[Entry->second];
   Between.HasStore |= Op == Operation::Store;
-  Between.Uses.push_back({Record, Op, S});
+  Between.Uses.push_back({Record, Op, S, Stored});
 }
 
 std::vector<std::pair<LaneUse, LaneUse>> Hazards::races() const {
@@ -58,6 +58,8 @@ std::vector<std::pair<LaneUse, LaneUse>> Hazards::races() const {
         if (W == Written.end() || (W->second.Warps & 1U << U.Made.By.Warp))
           continue;
         const Use &Write = *W->second.First;
+        if (U.Stored && U.Stored == Write.Stored)
+          continue;
         LaneUse First{Write.Record, W->second.Lane, Write.Made};
         LaneUse Second{U.Record, Lane, U.Made};
         // Of two stores, the later one in the code is the one that overwrites.

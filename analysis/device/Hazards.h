@@ -20,8 +20,9 @@ class Hazards {
 public:
   void checkBounds(unsigned Record, const Sample &S, int64_t Bytes);
   /// \p Barrier names the last barrier passed, the same way in every warp.
+  /// \p Stored is the value of a store, if that is a constant.
   void addShared(unsigned Record, const Sample &S, Operation Op,
-                 uint64_t Barrier);
+                 uint64_t Barrier, std::optional<int64_t> Stored);
   /// Pairs of a write and another use, at most one for each pair of accesses.
   std::vector<std::pair<LaneUse, LaneUse>> races() const;
 
@@ -33,6 +34,7 @@ private:
     unsigned Record;
     Operation Op;
     Sample Made;
+    std::optional<int64_t> Stored;
   };
   struct Interval {
     std::vector<Use> Uses;

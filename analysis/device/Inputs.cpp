@@ -12,9 +12,9 @@ namespace {
 
 constexpr unsigned UsualThreads = 256;
 
-const KernelHint *hintFor(StringRef Name, ArrayRef<KernelHint> Hints) {
+const KernelHint *hintFor(const std::string &Name, ArrayRef<KernelHint> Hints) {
   for (const KernelHint &Hint : Hints)
-    if (Name == Hint.Kernel || Name.ends_with("::" + Hint.Kernel))
+    if (Hint.isFor(Name))
       return &Hint;
   return nullptr;
 }

@@ -173,7 +173,8 @@ void LoopSampler::learn() {
         Latest.Irregular.push_back(C.Id);
       return !MovesAlike;
     });
-    IsSteady &= Latest.Irregular.empty();
+    IsSteady &= Latest.Irregular.empty() &&
+                Latest.Counters.size() == Moves.Counters.size();
   }
   Moves = std::move(Latest);
 }
@@ -199,14 +200,19 @@ uint64_t LoopSampler::tripsLeft() const {
 
 /// How many iterations the next one stands for.
 uint64_t LoopSampler::stride(uint64_t Left) const {
-  auto Known = W.IsSteady.find(L.Statement);
-  bool WasSeen = Known != W.IsSteady.end();
+  auto Known = W.Habits.find(L.Statement);
+  bool WasSeen = Known != W.Habits.end();
+  bool WasSteady = WasSeen && Known->second.IsSteady;
+  // One iteration will do, unless this warp moves variables that others did
+  // not.
+  bool IsFamiliar =
+      WasSteady && Known->second.Counters == Moves.Counters.size();
   if (Left > 1 && W.Steps > W.HurriedSteps)
     return Left;
-  if (Left <= 1 || Runs < (WasSeen && Known->second ? 1 : 2))
+  if (Left <= 1 || Runs < (IsFamiliar ? 1 : 2))
     return 1;
   // The last iteration often differs, so it is run while that is cheap.
-  if (IsSteady && (!WasSeen || Known->second))
+  if (IsSteady && (!WasSeen || WasSteady))
     return WasSeen && W.Steps > W.HurriedSteps / 16 ? Left : Left - 1;
   uint64_t Spent = W.Steps - StartSteps;
   if (Runs < 4 && Spent < 8 * CheapSteps)
@@ -283,8 +289,10 @@ void LoopSampler::run() {
     if (WasSkipped)
       skip(Times - 1);
   }
-  if (Runs > 1 || WasSkipped)
-    W.IsSteady.try_emplace(L.Statement, true).first->second &= IsSteady;
+  if (Runs > 1 || WasSkipped) {
+    Warp::LoopHabit &Habit = W.Habits[L.Statement];
+    Habit = {Habit.IsSteady && IsSteady, Moves.Counters.size()};
+  }
   W.arriveAt(Exit);
   W.Iteration = Outer;
   W.Now.doubt() = AtEntry;

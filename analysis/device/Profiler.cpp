@@ -165,7 +165,10 @@ Profile profileKernel(Program &Source, DeviceLibrary &Library,
 
   Doubts Other(Run, Library, Result, Effort);
   Other.test(Input, Variation::UnitStrides, [&](const AccessRecord &R) {
+    // Of a tensor's strides, only those that set lanes apart can help.
     StandInSet Strides = Guesses.strides(R.Scales);
+    if (StandInSet Spreading = Guesses.shapers(Strides))
+      Strides = Spreading;
     return Strides ? "unless " + Guesses.names(Strides) + " is 1" : "";
   });
   Other.test(Input, Variation::OddPitches, [&](const AccessRecord &R) {

@@ -3,8 +3,8 @@
 #ifndef CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
 #define CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
 
-#include "analysis/AnalysisOptions.h"
 #include "analysis/device/Warp.h"
+#include "analysis/facts/AnalysisOptions.h"
 
 namespace cudamem {
 

@@ -29,6 +29,14 @@ Value StandIns::make(Origin From, int64_t Typical,
   return {.Bits = Bits, .StandIns = Bit, .IsRuntime = true};
 }
 
+Value StandIns::makeLoaded(Origin From, int64_t Typical,
+                           llvm::function_ref<std::string()> Name) {
+  Loads += !Indices.contains(From);
+  Value Made = make(From, Typical, Name);
+  Loaded |= Made.StandIns;
+  return Made;
+}
+
 bool StandIns::isMask(Origin From) const {
   auto Found = Indices.find(From);
   return Found != Indices.end() && (Masks & bitOf(Found->second));
@@ -50,8 +58,12 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   if (Op >= Operator::Equal)
     return;
   if (L.StandIns && (L.StandIns & ~R.StandIns) && !Result.IsIndex &&
-      !Result.Unknown)
-    avoidDegenerate(Op, L, R, Result);
+      !Result.Unknown && avoidDegenerate(Op, L, R, Result)) {
+    Outgrown |= L.StandIns & ~R.StandIns;
+    // What is shared out among so many threads is a size.
+    if (!R.StandIns && Op == Operator::Divide)
+      markAsSizes(L.StandIns);
+  }
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;
@@ -116,9 +128,12 @@ std::string StandIns::names(StandInSet Set) const {
 
 std::string StandIns::values(StandInSet Set) const {
   return llvm::join(llvm::map_range(listed(Set),
-                                    [](const Entry *E) {
+                                    [&](const Entry *E) {
                                       return E->Name + " is " +
-                                             std::to_string(E->Typical);
+                                             (Outgrown &
+                                                      bitOf(E - Entries.data())
+                                                  ? "large"
+                                                  : std::to_string(E->Typical));
                                     }),
                     " and ");
 }

@@ -35,9 +35,10 @@ public:
              llvm::function_ref<std::string()> Name);
   /// A value for data that a kernel loads. Each is larger than the last, so
   /// that a loaded range is not empty.
-  int64_t nextLoaded() const { return TypicalSize * (Loaded + 1); }
-  void countLoaded() { ++Loaded; }
-  bool has(Origin From) const { return Indices.contains(From); }
+  int64_t nextLoaded() const { return TypicalSize * (Loads + 1); }
+  Value makeLoaded(Origin From, int64_t Typical,
+                   llvm::function_ref<std::string()> Name);
+  StandInSet loaded(StandInSet Set) const { return Set & Loaded; }
 
   /// Learns roles from one operation.
   void observe(Operator Op, const Value &L, const Value &R, Value &Result);
@@ -67,7 +68,10 @@ private:
   std::vector<Entry> Entries;
   llvm::DenseMap<Origin, unsigned> Indices;
   StandInSet Sizes = 0, Factors = 0, Shapers = 0, Masks = 0, Unreliable = 0;
-  unsigned Loaded = 0;
+  StandInSet Loaded = 0;
+  /// Those that an operation has shown to be larger than their values.
+  StandInSet Outgrown = 0;
+  unsigned Loads = 0;
 };
 
 } // namespace cudamem

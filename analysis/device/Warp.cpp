@@ -103,7 +103,7 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
                  (IsNamedField ? "." + M.Field->getName().str() : "") + "'";
         });
     std::pair<unsigned, unsigned> Key(Index, M.Offset);
-    if (llvm::is_contained(Input.GridSizes, Key))
+    if (llvm::is_contained(Input.KnownSizes, Key))
       Guesses.markAsSizes(V.StandIns);
     if (llvm::is_contained(Input.Unreliable, Key))
       Guesses.markAsUnreliable(V.StandIns);

@@ -31,8 +31,9 @@ struct KernelInput {
   /// Bit 0, 1 or 2: the x, y or z is a guess.
   unsigned AssumedBlockAxes = 0, AssumedGridAxes = 0;
   bool IsDynamicSharedKnown = false;
-  /// The parameter and offset of each stand-in that also sizes the grid.
-  std::vector<std::pair<unsigned, unsigned>> GridSizes;
+  /// The parameter and offset of each stand-in that also sizes the grid, or is
+  /// a pitch from the runtime.
+  std::vector<std::pair<unsigned, unsigned>> KnownSizes;
   /// Likewise, those whose stand-ins need not agree with the others.
   std::vector<std::pair<unsigned, unsigned>> Unreliable;
   /// A pointer that the host stored in a buffer.
@@ -87,9 +88,11 @@ public:
   Value coordinates(Coordinates Which) const { return Builtins[Which]; }
   Value coordinate(Coordinates Which, unsigned Axis);
   /// Logs \p Bytes for each lane, in pieces of at most \p Alignment. \p Site is
-  /// the lvalue, or with \p IsAddress the pointer.
+  /// the lvalue, or with \p IsAddress the pointer. \p Stored is a store's
+  /// constant.
   void access(const Value &Address, int64_t Bytes, int64_t Alignment,
-              Operation Op, const clang::Expr *Site, bool IsAddress);
+              Operation Op, const clang::Expr *Site, bool IsAddress,
+              std::optional<int64_t> Stored = {});
   /// What a load from \p Address gives, which is not logged.
   Value contentsAt(const Value &Address, clang::QualType Type,
                    const clang::Expr *Site);
@@ -154,7 +157,8 @@ private:
   /// The expression to which findings about \p Site go, and its function.
   std::pair<const clang::Expr *, const clang::FunctionDecl *>
   reportedAt(const clang::Expr *Site);
-  void noteCertain(unsigned Record, const Sample &S, const Object &O);
+  void noteCertain(unsigned Record, const Sample &S, const Object &O,
+                   std::optional<int64_t> Stored);
 
   DeviceLibrary &Library;
   WarpPosition Position;
@@ -169,8 +173,13 @@ private:
   /// Sides of branches that some warp has run: bit 0 and bit 1.
   llvm::DenseMap<std::pair<const clang::Stmt *, const clang::Stmt *>, unsigned>
       SidesRun;
-  /// Whether each iteration of a loop does the same as the last.
-  llvm::DenseMap<const clang::Stmt *, bool> IsSteady;
+  struct LoopHabit {
+    /// Each iteration does the same as the last.
+    bool IsSteady = true;
+    /// How many variables move evenly.
+    size_t Counters = 0;
+  };
+  llvm::DenseMap<const clang::Stmt *, LoopHabit> Habits;
   /// Counts branches on a loop counter that still have a side to show.
   uint64_t OpenBranches = 0;
   /// How many requests each one stands for.

@@ -74,7 +74,8 @@ Warp::reportedAt(const Expr *Site) {
   return {Site, F->Function};
 }
 
-void Warp::noteCertain(unsigned Record, const Sample &S, const Object &O) {
+void Warp::noteCertain(unsigned Record, const Sample &S, const Object &O,
+                       std::optional<int64_t> Stored) {
   const AccessRecord &R = Log.Records[Record];
   bool IsDynamicShared =
       S.Object == DynamicShared && Input.IsDynamicSharedKnown;
@@ -85,11 +86,12 @@ void Warp::noteCertain(unsigned Record, const Sample &S, const Object &O) {
     Faults.checkBounds(Record, S, O.Bytes);
   if (R.In == Space::Shared && Position.IsFirstBlock && LastBarrier &&
       R.Op != Operation::Atomic && !R.IsVolatile)
-    Faults.addShared(Record, S, R.Op, LastBarrier);
+    Faults.addShared(Record, S, R.Op, LastBarrier, Stored);
 }
 
 void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
-                  Operation Op, const Expr *Site, bool IsAddress) {
+                  Operation Op, const Expr *Site, bool IsAddress,
+                  std::optional<int64_t> Stored) {
   const Object *O = objectAt(Address);
   if (!Site || !Now.Active || !Bytes || (O && isPrivate(*O)) ||
       (O ? O->Kind == Storage::Abstract : !(Address.Unknown & Now.Active)))
@@ -126,7 +128,7 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
     }
     if (IsReached && !Address.StandIns && !Address.IsGuessed &&
         !(Address.Unknown & Now.Active))
-      noteCertain(Record, *Made, *O);
+      noteCertain(Record, *Made, *O, Stored);
   }
 }
 
@@ -166,9 +168,7 @@ Value Warp::uniformUnknown(QualType Type, const Expr *Site, int64_t Offset) {
   }
   bool IsSmall = Scalar.Bytes == 1 || Type->isEnumeralType();
   int64_t Typical = IsSmall ? 1 : wrap(Guesses.nextLoaded(), Scalar);
-  if (!Guesses.has(From))
-    Guesses.countLoaded();
-  return Guesses.make(From, Typical, [&] {
+  return Guesses.makeLoaded(From, Typical, [&] {
     StringRef Text = Source.Where.textOf(Site->getSourceRange());
     bool IsShort = !Text.empty() && Text.size() <= 40 && !Text.contains('\n');
     return IsShort ? "'" + Text.str() + "'" : "a loaded value";
@@ -228,7 +228,9 @@ void Warp::store(const Value &Address, QualType Type, Value New,
   const Object *O = objectAt(Address);
   if (!O || !isPrivate(*O))
     return access(Address, Types.size(Type), Types.alignment(Type),
-                  Operation::Store, Site, false);
+                  Operation::Store, Site, false,
+                  New.isConstant() && !New.IsRuntime ? std::optional(New.Bits)
+                                                     : std::nullopt);
   if (O->Ignored)
     return;
   New.IsGuessed |= IsGuessedPath;

@@ -4,7 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_FACTS_FACTS_H
 #define CUDAMEM_ANALYSIS_FACTS_FACTS_H
 
-#include "analysis/AnalysisOptions.h"
+#include "analysis/facts/AnalysisOptions.h"
 #include "analysis/facts/HostFacts.h"
 #include "analysis/facts/KernelFacts.h"
 

@@ -113,6 +113,8 @@ struct OptIn : Event {
   /// An index into `Facts::Kernels`.
   std::optional<unsigned> Kernel;
   std::optional<uint64_t> Bytes;
+  /// The size is the device's own answer for the most that a block can have.
+  bool IsDeviceMaximum = false;
 };
 
 /// Memory that a launch's arguments point to.
@@ -121,6 +123,9 @@ struct PassedBuffer : Buffer {
   /// It is reached through a table or struct in another buffer.
   std::optional<unsigned> Within;
   std::optional<Place> Freed;
+  /// The argument names a device variable, whose host address is of no use.
+  bool IsSymbol = false;
+  bool IsCapturedThis = false;
   /// It belongs to another device, to which the kernel's has no access.
   bool LacksPeerAccess = false;
   /// Calls that look as if they granted that access.
@@ -131,6 +136,8 @@ struct Launch : Event {
   unsigned Kernel = 0;
   std::optional<unsigned> Profile;
   std::optional<Shape> Block;
+  /// 0 for an axis that is unknown.
+  Shape Grid{};
   DeviceChoice Device;
   /// In the order of the profile's buffers.
   std::vector<PassedBuffer> Buffers;
@@ -149,6 +156,7 @@ struct Launch : Event {
 enum class MisuseKind {
   HostDereference,
   CopyKind,
+  CopyOfSymbol,
   WrongFree,
   UseAfterFree,
   CopyOverrun

@@ -60,6 +60,10 @@ struct Access {
   std::optional<unsigned> Variable;
 
   unsigned ElementBytes = 0;
+  /// The width of each request before any fusing.
+  unsigned WrittenWidth = 0;
+  /// For `s.rows[r][c]`, the bytes in a row.
+  unsigned RowBytes = 0;
   /// The element is a library's struct, whose layout the user cannot change.
   bool IsLibraryState = false;
   /// For `p[i].Field`: the struct and its size.

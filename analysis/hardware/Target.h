@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,7 @@ constexpr uint64_t DefaultSharedLimit = 48 * 1024;
 constexpr uint64_t ConstantMemoryLimit = 64 * 1024;
 constexpr unsigned MaxBlockThreads = 1024;
 constexpr unsigned MaxBlockDepth = 64;
+constexpr std::array<unsigned, 3> MaxGrid{INT32_MAX, UINT16_MAX, UINT16_MAX};
 constexpr unsigned MaxThreadRegisters = 255;
 
 struct Target {

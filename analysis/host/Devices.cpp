@@ -10,6 +10,29 @@ namespace {
 /// The ledger's first slots. Permissions follow.
 enum Slot { DeviceNumber, DeviceSelection, FirstPermission };
 
+/// Whether \p Call is tested on the spot by code that goes on if it fails.
+bool expectsFailure(const FunctionDecl *Holder, const Expr *Call) {
+  const Stmt *Test = nullptr;
+  walkFunction(Holder, [&](const Stmt *S, ArrayRef<const Stmt *> Ancestors) {
+    if (S != Call || Ancestors.empty() ||
+        !isa<BinaryOperator, CastExpr>(Ancestors.back()))
+      return;
+    for (const Stmt *Outer : Ancestors)
+      Test = isa<Expr>(Outer) ? Test : Outer;
+  });
+  if (!isa_and_nonnull<IfStmt, WhileStmt, DoStmt, ForStmt>(Test) ||
+      Test->getBeginLoc().isMacroID())
+    return false;
+  bool GivesUp = false;
+  walk(Test, [&](const Stmt *S, ArrayRef<const Stmt *>) {
+    const auto *Called = dyn_cast<CallExpr>(S);
+    GivesUp |= isa<CXXThrowExpr, ReturnStmt, GotoStmt>(S) ||
+               (Called && Called->getDirectCallee() &&
+                Called->getDirectCallee()->isNoReturn());
+  });
+  return !GivesUp;
+}
+
 } // namespace
 
 Value Runtime::slot(size_t Index) const {
@@ -224,6 +247,11 @@ void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
     OptIn Made{eventAt(Site), Queue.indexOf(Function)};
     if (Bytes.isConstant() && Bytes.Bits >= 0)
       Made.Bytes = Bytes.Bits;
+    const Symbol &Size = H->Names[Bytes.Symbol];
+    Made.IsDeviceMaximum =
+        !Size.Op && Size.Origins == (FromDeviceQuery | FromBlockMaximum);
+    Made.IsGuarded |= Bytes.Bits > int64_t(DefaultSharedLimit) &&
+                      expectsFailure(H->Top->Function, Site);
     if (Made.Kernel || !Function)
       Out.OptIns.push_back(std::move(Made));
   }

@@ -21,6 +21,14 @@ struct PassedPointer {
   bool IsConst;
 };
 
+bool capturesThis(const FieldDecl *Field) {
+  const auto *Closure =
+      Field ? dyn_cast<CXXRecordDecl>(Field->getParent()) : nullptr;
+  return Closure && Closure->isLambda() &&
+         Closure->captures_begin()[Field->getFieldIndex()].getCaptureKind() ==
+             LCK_This;
+}
+
 } // namespace
 
 class LaunchRecorder {
@@ -68,6 +76,7 @@ void LaunchRecorder::readShapes() {
   LaunchWitness &Shapes = Input.Launch;
   for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Grid))) {
     Shapes.Grid[Axis] = Size.Bits;
+    Made.Grid[Axis] = Size.isConstant() ? Size.Bits : 0;
     if (Size.isConstant())
       continue;
     Input.AssumedGridAxes |= 1U << Axis;
@@ -124,10 +133,12 @@ unsigned LaunchRecorder::bufferFor(const Value &Pointer, unsigned Parameter,
                       Cuda.freedAt(Pointer)};
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Request.Site);
   if (Chevrons && !Within && Parameter < Chevrons->getNumArgs() &&
-      Chevrons->getArg(Parameter)->getType()->isPointerType())
+      Chevrons->getArg(Parameter)->getType()->isPointerType()) {
     if (std::string Spelled = baseName(Chevrons->getArg(Parameter));
         !Spelled.empty())
       Passed.Name = std::move(Spelled);
+    Passed.IsSymbol = isAddressOfSymbol(Chevrons->getArg(Parameter));
+  }
   if (auto From = Cuda.Origins.find(Whole); From != Cuda.Origins.end())
     Cuda.describeAccess(From->second, Request.Site, Passed);
   // It may be null on just the paths that lead here.
@@ -151,6 +162,7 @@ void LaunchRecorder::readArguments() {
                         !V.isConstant() || V.Loose};
       if (Scalar.Kind == ValueKind::Pointer && (V.Bits || V.Symbol)) {
         Slot.Buffer = bufferFor(V, Index, std::nullopt);
+        Made.Buffers[*Slot.Buffer].IsCapturedThis |= capturesThis(M.Field);
         Slot.Bits = V.Symbol ? 0 : offsetOf(V.Bits);
         QualType Target = M.Type->getPointeeType();
         Pointers.push_back({V, Parameter,
@@ -160,9 +172,10 @@ void LaunchRecorder::readArguments() {
                  Scalar.Bytes == sizeof(float)) {
         Slot.Bits = std::bit_cast<uint32_t>(float(V.asReal()));
       } else if (llvm::any_of(H.Names.leaves(V.Symbol), [&](SymbolId Leaf) {
-                   return GridLeaves.contains(Leaf);
+                   return GridLeaves.contains(Leaf) ||
+                          (H.Names[Leaf].Origins & FromPitch);
                  })) {
-        Input.GridSizes.emplace_back(Index, M.Offset);
+        Input.KnownSizes.emplace_back(Index, M.Offset);
       }
       if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
         Input.Unreliable.emplace_back(Index, M.Offset);
@@ -252,7 +265,7 @@ void LaunchRecorder::record() {
   Input.Kernel = Kernel;
   Input.Launch.Site = Made.where();
   bool IsSuspect = llvm::any_of(Made.Buffers, [](const PassedBuffer &B) {
-    return B.LacksPeerAccess || B.Freed || isPageable(B.Kind);
+    return B.LacksPeerAccess || B.Freed || B.IsSymbol || isPageable(B.Kind);
   });
   bool IsAbstract =
       llvm::any_of(Cuda.Loops, [](auto &L) { return L.IsAbstract; });

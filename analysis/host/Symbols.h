@@ -20,6 +20,10 @@ enum Origin : uint8_t {
   /// A loop was left before its stand-ins were done, so they fit nothing else.
   FromUnfinishedLoop = 8,
   FromThreadNumber = 16,
+  /// The most shared memory that the device lets a block opt in to.
+  FromBlockMaximum = 32,
+  /// A pitch that the runtime chose, which is never 1.
+  FromPitch = 64,
 };
 
 struct Symbol {

@@ -51,8 +51,13 @@ void Runtime::checkCopy(const CopyRequest &Request, const Value &Pointer,
       (!Request.Rows ||
        (Request.Rows->isConstant() &&
         (IsSource ? Request.FromPitch : Request.ToPitch).isConstant()));
+  const Expr *Written = IsSource ? Request.FromSource : Request.ToSource;
   if (freedAt(Pointer))
     Kind = MisuseKind::UseAfterFree;
+  else if (Written && Request.Stated &&
+           statesDevice(*Request.Stated, IsSource) &&
+           !StringRef(Callee).contains("Symbol") && isAddressOfSymbol(Written))
+    Kind = MisuseKind::CopyOfSymbol;
   // Pinned memory has an address on both sides.
   else if (Request.Stated &&
            (statesDevice(*Request.Stated, IsSource) ? isPageable(O->Kind)

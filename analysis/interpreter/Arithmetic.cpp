@@ -182,17 +182,19 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   return Result;
 }
 
-void avoidDegenerate(Operator Op, const Value &L, const Value &R,
+bool avoidDegenerate(Operator Op, const Value &L, const Value &R,
                      Value &Result) {
   constexpr int64_t TypicalQuotient = 64;
   if (L.Kind != ValueKind::Integer || L.Bits < TypicalQuotient ||
       Result.PerLane)
-    return;
-  if (Op == Operator::Divide && Result.Bits <= 1 + R.isConstant() &&
+    return false;
+  int64_t Plain = Result.Bits;
+  if (Op == Operator::Divide && Plain <= 1 + R.isConstant() &&
       (!R.isConstant() || R.Bits >= TypicalSize))
     Result.Bits = TypicalQuotient;
-  if (Op == Operator::Subtract && !Result.Bits && !R.isConstant())
+  if (Op == Operator::Subtract && !Plain && !R.isConstant())
     Result.Bits = L.Bits;
+  return Result.Bits != Plain;
 }
 
 Value convert(Value From, ScalarType Source, ScalarType Target) {

@@ -56,7 +56,8 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type);
 /// 0, which says nothing of real values. This gives \p Result a size of its
 /// own.
 /// So does a large constant divisor, which shows that \p L is far larger.
-void avoidDegenerate(Operator Op, const Value &L, const Value &R,
+/// Returns whether it did.
+bool avoidDegenerate(Operator Op, const Value &L, const Value &R,
                      Value &Result);
 
 /// Any conversion but that to `bool`, which is a comparison.

@@ -30,8 +30,11 @@ constexpr Property Properties[] = {
 Value propertyValue(HostThread &H, const Property &P) {
   bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
                      P.Field == "sharedMemPerBlock";
-  return IsUniversal ? Value::integer(P.StandIn)
-                     : H.symbolic(P.StandIn, FromDeviceQuery);
+  bool IsMaximum = P.Field == "sharedMemPerBlockOptin";
+  return IsUniversal
+             ? Value::integer(P.StandIn)
+             : H.symbolic(P.StandIn,
+                          FromDeviceQuery | (IsMaximum ? FromBlockMaximum : 0));
 }
 
 std::optional<Value> getProperties(HostThread &H, Call &C) {

@@ -2,6 +2,8 @@
 
 #include "analysis/library/Models.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -36,6 +38,24 @@ std::optional<Value> launchWithConfig(HostThread &H, Call &C) {
   return success();
 }
 
+/// The graph runs the kernel at other times, as after a capture.
+std::optional<Value> addKernelNode(HostThread &H, Call &C) {
+  QualType Type = C.Callee->getParamDecl(4)->getType();
+  auto Field = [&](StringRef Name) {
+    return fieldOf(H, C.Arguments[4], Type, Name).value_or(H.externalPointer());
+  };
+  llvm::SaveAndRestore Deferred(H.Cuda.IsCapturing, true);
+  H.Cuda.launch({C.Site,
+                 H.load(Field("func"), H.AST.VoidPtrTy, nullptr),
+                 Field("gridDim"),
+                 Field("blockDim"),
+                 H.load(Field("sharedMemBytes"), H.AST.UnsignedIntTy, nullptr),
+                 Value::pointer(0),
+                 {},
+                 H.load(Field("kernelParams"), H.AST.VoidPtrTy, nullptr)});
+  return std::nullopt;
+}
+
 /// Gives the first arguments, which are results, these stand-ins.
 template <int64_t... StandIns>
 std::optional<Value> suggest([[maybe_unused]] HostThread &H,
@@ -50,6 +70,7 @@ const ModelRow<HostStep> Table[] = {
     {"cudaLaunchKernel cudaLaunchCooperativeKernel", 6, launchWithArray},
     {"cudaLaunchKernelEx", 2, launchWithConfig},
     {"cudaLaunchKernelExC", 3, launchWithConfig},
+    {"cudaGraphAddKernelNode", 5, addKernelNode},
     {"cudaOccupancyMaxPotentialBlockSize", 2, suggest<264, 256>},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, suggest<4>},
     // These take a kernel, but do not run it.

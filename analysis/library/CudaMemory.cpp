@@ -31,13 +31,39 @@ template <Storage Kind> std::optional<Value> allocate(HostThread &H, Call &C) {
   return give(H, C, Kind, C.Arguments[1]);
 }
 
+Value pitchFor(HostThread &H, const Value &RowBytes) {
+  return H.symbolic((uint64_t(RowBytes.Bits) + PitchAlignment - 1) &
+                        -PitchAlignment,
+                    FromImprecision | FromPitch);
+}
+
 std::optional<Value> allocatePitched(HostThread &H, Call &C) {
-  Value Rows = H.apply(Operator::Add, C.Arguments[2],
-                       Value::integer(PitchAlignment - 1), LongType);
-  Value Pitch = H.symbolic(Rows.Bits & -PitchAlignment, FromImprecision);
+  Value Pitch = pitchFor(H, C.Arguments[2]);
   giveBack(H, C, 1, Pitch, H.AST.getSizeType());
   return give(H, C, Storage::Device,
               H.apply(Operator::Multiply, Pitch, C.Arguments[3], LongType));
+}
+
+/// From an extent's width, height and depth to a pointer, pitch, width and
+/// height, all of one word each.
+std::optional<Value> allocateVolume(HostThread &H, Call &C) {
+  QualType Word = H.AST.getSizeType();
+  auto Extent = [&](unsigned Axis) {
+    return H.load(H.advance(C.Arguments[1], Axis * LongType.Bytes), Word,
+                  nullptr);
+  };
+  Value Pitch = pitchFor(H, Extent(0)), Bytes = Pitch;
+  for (unsigned Axis : {1, 2})
+    Bytes = H.apply(Operator::Multiply, Bytes, Extent(Axis), LongType);
+  giveBack(
+      H, C, 0,
+      H.Cuda.allocate(Storage::Device, Bytes, C.Site, identifierOf(C.Callee)),
+      H.AST.VoidPtrTy);
+  for (auto [Index, Field] :
+       llvm::enumerate(std::array{Pitch, Extent(0), Extent(1)}))
+    H.store(H.advance(C.Arguments[0], (Index + 1) * LongType.Bytes), Word,
+            Field, nullptr);
+  return success();
 }
 
 /// The third argument is the stream, or the pool where there is one.
@@ -166,6 +192,7 @@ const ModelRow<HostStep> Table[] = {
     {"cudaMallocHost cudaHostAlloc cuMemAllocHost cuMemHostAlloc", 2,
      allocate<Storage::Pinned>},
     {"cudaMallocPitch cuMemAllocPitch", 4, allocatePitched},
+    {"cudaMalloc3D", 2, allocateVolume},
     {"cudaMallocAsync cudaMallocFromPoolAsync cuMemAllocAsync", 3,
      allocateFromPool},
     {"cudaFree cudaFreeAsync cuMemFree cuMemFreeAsync", 1,

@@ -2,6 +2,8 @@
 
 #include "analysis/library/Intrinsics.h"
 
+#include "clang/Basic/Builtins.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -76,6 +78,11 @@ Value vote(Warp &W, Call &C) {
 
 /// The type that a pointer argument had before it became `void *`.
 int64_t alignmentOf(Warp &W, const Expr *Pointer) {
+  if (const auto *Promise = dyn_cast_or_null<CallExpr>(
+          Pointer ? Pointer->IgnoreParenCasts() : nullptr);
+      Promise &&
+      Promise->getBuiltinCallee() == Builtin::BI__builtin_assume_aligned)
+    return Promise->getArg(1)->EvaluateKnownConstInt(W.AST).getExtValue();
   QualType Type =
       Pointer ? Pointer->IgnoreParenImpCasts()->getType() : QualType();
   if (Type.isNull() || !Type->getPointeeOrArrayElementType())

@@ -107,6 +107,13 @@ std::optional<std::pair<Cursor, Value>> rangeOf(HostThread &H, const Call &C) {
   return std::pair(*First, elementsBetween(H, *First, *Last));
 }
 
+/// Given plain pointers and no policy, thrust's algorithms run on the host too.
+std::optional<Value> useOnHost(HostThread &H, Call &C) {
+  if (C.Callee->getParamDecl(0)->getType()->isPointerType())
+    H.Cuda.hostUses(C.Arguments[0], C.Site);
+  return std::nullopt;
+}
+
 std::optional<Value> copyRange(HostThread &H, Call &C) {
   auto Range = rangeOf(H, C);
   std::optional<Cursor> To = Range ? cursorArgument(H, C, 2) : std::nullopt;
@@ -123,6 +130,7 @@ std::optional<Value> fillRange(HostThread &H, Call &C) {
     return std::nullopt;
   auto &[First, Count] = *Range;
   int64_t Element = H.Types.size(First.Element);
+  useOnHost(H, C);
   H.markRead(H.soleObject(C.Arguments[2]));
   H.fill(First.Pointer, bytesOf(H, Count, First.Element), C.Site, Side::Either,
          false);
@@ -132,6 +140,11 @@ std::optional<Value> fillRange(HostThread &H, Call &C) {
 const ModelRow<HostStep> Table[] = {
     {"copy copy_n", 3, copyRange},
     {"fill fill_n", 3, fillRange},
+    {"accumulate count count_if equal exclusive_scan find find_if for_each "
+     "generate inclusive_scan inner_product iota max_element min_element "
+     "partial_sum reduce reverse sequence sort sort_by_key stable_sort "
+     "transform transform_reduce unique",
+     2, useOnHost},
     {"raw_pointer_cast device_pointer_cast", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        std::optional<Cursor> Given = cursorArgument(H, C, 0);

@@ -43,6 +43,22 @@ Storage storageOf(const VarDecl *Variable) {
                                             : Storage::Static;
 }
 
+bool isAddressOfSymbol(const Expr *Pointer) {
+  const Expr *E = Pointer->IgnoreParenCasts();
+  if (const auto *Sum = dyn_cast<BinaryOperator>(E); Sum && Sum->isAdditiveOp())
+    return isAddressOfSymbol(Sum->getLHS());
+  const auto *Address = dyn_cast<UnaryOperator>(E);
+  if (Address && Address->getOpcode() == UO_AddrOf)
+    E = Address->getSubExpr()->IgnoreParens();
+  else if (!E->getType()->isArrayType())
+    return false;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return isAddressOfSymbol(Element->getBase());
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && isOnDevice(storageOf(Variable));
+}
+
 DeviceVariable Program::describeVariable(const VarDecl *Variable) {
   QualType Type = Variable->getType();
   DeviceVariable Described{Variable->getNameAsString(), Where.of(Variable)};

@@ -37,6 +37,10 @@ struct Program {
 /// The memory that a variable with static storage lives in.
 Storage storageOf(const clang::VarDecl *Variable);
 
+/// Whether \p Pointer is made from the name of a `__device__` or `__constant__`
+/// variable. In host code that gives an address on the host.
+bool isAddressOfSymbol(const clang::Expr *Pointer);
+
 } // namespace cudamem
 
 #endif

@@ -17,6 +17,16 @@ PrintingPolicy namePolicy(const ASTContext &AST) {
   return Policy;
 }
 
+const FunctionDecl *templateOwningLambda(const TemplateArgument &Argument) {
+  const CXXRecordDecl *Class = Argument.getKind() == TemplateArgument::Type
+                                   ? Argument.getAsType()->getAsCXXRecordDecl()
+                                   : nullptr;
+  const auto *Owner = Class && Class->isLambda()
+                          ? dyn_cast<FunctionDecl>(Class->getParent())
+                          : nullptr;
+  return Owner && Owner->isTemplateInstantiation() ? Owner : nullptr;
+}
+
 } // namespace
 
 std::string plainName(const FunctionDecl *Function) {
@@ -41,6 +51,13 @@ std::string fullName(const FunctionDecl *Function) {
   llvm::raw_string_ostream Out(Name);
   Function->getNameForDiagnostic(Out, namePolicy(Function->getASTContext()),
                                  /*Qualified=*/true);
+  // The lambdas of a template's instantiations would all print alike.
+  if (const TemplateArgumentList *Arguments =
+          Function->getTemplateSpecializationArgs())
+    for (const TemplateArgument &Argument : Arguments->asArray())
+      if (const FunctionDecl *Owner = templateOwningLambda(Argument))
+        if (size_t At = Name.find("(lambda)"); At != std::string::npos)
+          Name.insert(Name.find(')', At), " in " + fullName(Owner));
   return Name;
 }
 
@@ -61,6 +78,10 @@ std::string baseName(const Expr *E) {
       if (Member->getType()->isPointerType())
         return Field;
       E = Member->getBase();
+      if (const auto *Whole = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+          Whole && Member->getType()->isArrayType())
+        return Whole->getDecl()->getNameAsString() +
+               (Member->isArrow() ? "->" : ".") + Field;
     } else if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
       E = Unary->getSubExpr();
     } else if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {

@@ -1,5 +1,5 @@
 #include "analysis/hardware/Lanes.h"
-#include "runtime-verify/Methods.h"
+#include "runtime-verify/verdicts/Methods.h"
 #include "runtime-verify/verdicts/Verdicts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

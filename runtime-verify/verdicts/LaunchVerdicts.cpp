@@ -123,14 +123,17 @@ Verification judgeOccupancy(const Evidence &E) {
       {{"blocks", double(Blocks)}, {"blocksWithoutShared", double(Otherwise)}});
 }
 
-Verification judgeBlockSize(const Evidence &E) {
+Verification judgeLaunchShape(const Evidence &E) {
   RecordList Launches = E.eventsHere("launch");
   if (const Record *Refused = refusedLaunch(Launches))
     return programFailed(*Refused, "status");
   const Record *Launch = E.result("launch");
   if (!Launch)
     return E.undecided("the kernel was not launched");
-  std::string Of = llvm::formatv("of {0} threads a block", threadsOf(E.Probe));
+  std::string Of =
+      E.Found.Kind == "grid-size"
+          ? "with this grid"
+          : llvm::formatv("of {0} threads a block", threadsOf(E.Probe)).str();
   const Record *Tried = E.result("remedy");
   if (succeeded(*Launch) || (Tried && succeeded(*Tried)))
     return refuted("a launch " + Of + " succeeds");

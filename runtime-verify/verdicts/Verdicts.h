@@ -23,7 +23,7 @@ Verification judgeLocalMemory(const Evidence &E);
 Verification judgeDynamicSize(const Evidence &E);
 Verification judgeOptIn(const Evidence &E);
 Verification judgeOccupancy(const Evidence &E);
-Verification judgeBlockSize(const Evidence &E);
+Verification judgeLaunchShape(const Evidence &E);
 Verification judgePeerAccess(const Evidence &E);
 
 // From the contents of the program's copies.

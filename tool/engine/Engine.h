@@ -5,7 +5,7 @@
 #ifndef CUDAMEM_TOOL_ENGINE_ENGINE_H
 #define CUDAMEM_TOOL_ENGINE_ENGINE_H
 
-#include "analysis/AnalysisOptions.h"
+#include "analysis/facts/AnalysisOptions.h"
 #include "files/Sources.h"
 #include "findings/Report.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_TOOL_SELECT_SETTINGS_H
 #define CUDAMEM_TOOL_SELECT_SETTINGS_H
 
-#include "analysis/AnalysisOptions.h"
+#include "analysis/facts/AnalysisOptions.h"
 #include "findings/Finding.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"

@@ -101,7 +101,6 @@ private:
   }
 
   void kernel(Node *Item) {
-    constexpr Shape GridLimits{INT32_MAX, UINT16_MAX, UINT16_MAX};
     KernelHint &Hint = Result.Analysis.Hints.emplace_back();
     auto Arguments = [&](Node *Mapping) {
       entries(Mapping, [&](llvm::StringRef Name, Node *, Node *Value) {
@@ -109,7 +108,7 @@ private:
       });
     };
     fields(Item, {{"name", [&](Node *N) { Hint.Kernel = text(N); }},
-                  {"grid", [&](Node *N) { Hint.Grid = shape(N, GridLimits); }},
+                  {"grid", [&](Node *N) { Hint.Grid = shape(N, MaxGrid); }},
                   {"block", [&](Node *N) { Hint.Block = block(N); }},
                   {"arguments", Arguments}});
     if (Hint.Kernel.empty())

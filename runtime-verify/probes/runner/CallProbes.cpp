@@ -45,9 +45,10 @@ void tryLimits(Gpu &G) {
   if (G.Probe.text("action") == "opt-in")
     return;
 
-  // These limits are a block's, and one block is the least that can go wrong.
+  // For a block's limits, one block is the least that can go wrong.
   Launch L = witnessLaunch(G);
-  L.Grid = {1, 1, 1};
+  if (G.Probe.text("finding") != "launch-limits grid-size")
+    L.Grid = {1, 1, 1};
   L.allocateBuffers(G);
   CUresult Status = L.start(Kernel);
   G.report(Record("launch").add("status", statusName(Status)));

@@ -15,6 +15,8 @@ int main() {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} no GPU allows over 64 along z{{.*}}]
   bounded<<<1, 256>>>();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} its __launch_bounds__ allow 128{{.*}}]
+  plain<<<dim3(1, 65536), 32>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} its grid has 65,536 blocks along y, and no GPU allows over 65,535{{.*}}]
   void *first, *second;
   cudaMalloc(&first, 768 << 20);
   cudaMalloc(&second, 768 << 20);

@@ -1,5 +1,5 @@
 // RUN: %check(missing-barrier)
-// CHECK: 7 kernels analysed
+// CHECK: 8 kernels analysed
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 
@@ -37,6 +37,16 @@ __global__ void sameValue(float *x) {
   x[threadIdx.x] *= scale;
 }
 
+__global__ void raisedTwice(float *x) {
+  __shared__ int flag;
+  if (threadIdx.x < 32)
+    flag = 1;
+  if (threadIdx.x >= 224)
+    flag = 1;
+  __syncthreads();
+  x[threadIdx.x] = flag;
+}
+
 __global__ void atomics(float *x) {
   __shared__ float total;
   atomicAdd(&total, x[threadIdx.x]);
@@ -61,6 +71,7 @@ void run(float *x) {
   withinWarp<<<1, 256>>>(x);
   doubleBuffered<<<1, 256>>>(x, 1000);
   sameValue<<<1, 256>>>(x);
+  raisedTwice<<<1, 256>>>(x);
   atomics<<<1, 256>>>(x);
   inCallee<<<1, 256>>>(x);
 }

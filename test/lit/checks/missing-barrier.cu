@@ -43,3 +43,16 @@ void run(float *x) {
   onlyWarpSync<<<1, 256>>>(x);
   overwritten<<<1, 256>>>(x);
 }
+
+__global__ void raisedAndLowered(int *out) {
+  __shared__ int flag;
+  if (threadIdx.x < 32)
+    flag = 1;
+  if (threadIdx.x >= 224)
+    flag = 0;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}'flag'{{.*}}]
+  __syncthreads();
+  *out = flag;
+}
+
+void vote(int *out) { raisedAndLowered<<<1, 256>>>(out); }

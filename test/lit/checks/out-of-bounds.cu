@@ -44,3 +44,14 @@ int main() {
   cudaMemset(x + 1, 0, 4000);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'cudaMemset' writes up to byte 4,004{{.*}}]
 }
+
+__global__ void clearQuads(float4 *quads) {
+  quads[threadIdx.x] = float4();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 31 of block 0 is writing bytes 496 to 511 of 'quads', which has 504 bytes{{.*}}]
+}
+
+void shortTail() {
+  float4 *quads;
+  cudaMalloc(&quads, 126 * sizeof(float));
+  clearQuads<<<1, 32>>>(quads);
+}

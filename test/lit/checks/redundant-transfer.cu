@@ -36,7 +36,7 @@ void fetchedTwice(float *host) {
   add<<<1, 256>>>(x, x);
   cudaMemcpy(host, x, Bytes, Down);
   cudaMemcpy(host, x, Bytes, cudaMemcpyDeviceToHost);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: download of 'x' (16,384 bytes) sends data that 'host' already holds{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: download of 'x' (16,384 bytes) fetches data that 'host' already holds{{.*}}]
 }
 
 float roundTrip() {
@@ -161,4 +161,16 @@ void pageable(float *x, cudaStream_t stream) {
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: asynchronous upload of 'host' (4 MiB) uses pageable memory{{.*}}]
     add<<<1, 256, 0, stream>>>(x, x);
   }
+}
+
+// The helper is right; its second call is not needed.
+static void fetch(float *host, const float *x) { cudaMemcpy(host, x, Bytes, Down); }
+
+void fetchedTwiceByHelper(float *host) {
+  float *x = onDevice();
+  add<<<1, 256>>>(x, x);
+  fetch(host, x);
+  fetch(host, x);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: download of 'x' {{.*}} fetches data that 'host' already holds{{.*}}]
+  // CHECK: :[[@LINE-3]]:{{[0-9]+}}: note: this earlier call has made the same copy
 }

@@ -56,3 +56,26 @@ int main() {
   dynamic<6><<<1, 64, 40000>>>(out);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 40,000 bytes of shared memory a block hold 'dynamic<6>' to 4 of 48 warps{{.*}}]
 }
+
+void takesAll() {
+  int most;
+  cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  cudaFuncSetAttribute(dynamic<7>, OptIn, most);
+  cudaFuncSetAttribute(mixed, OptIn, most);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: opting 'mixed' in to the device's maximum fails: that has to hold its 16,384 bytes of static{{.*}}]
+}
+
+void triesSmallerSizes() {
+  int bytes = 128 << 10;
+  while (cudaFuncSetAttribute(dynamic<8>, OptIn, bytes) != cudaSuccess)
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: opting 'dynamic<8>' in to 131,072 bytes{{.*}}]
+    bytes /= 2;
+}
+
+void inGraph(cudaGraph_t graph, float *out) {
+  void *arguments[] = {&out};
+  cudaKernelNodeParams launch = {(void *)dynamic<9>, dim3(1), dim3(1024), 65536, arguments};
+  cudaGraphNode_t node;
+  cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: launch of 'dynamic<9>' asks for 65,536 bytes{{.*}}]
+}

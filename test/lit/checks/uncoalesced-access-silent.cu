@@ -1,5 +1,5 @@
 // RUN: %check(uncoalesced-access)
-// CHECK: 14 kernels analysed
+// CHECK: 17 kernels analysed
 
 __global__ void unitStride(float *x) { x[blockIdx.x * 256 + threadIdx.x] = 0; }
 __global__ void offsetByOne(float *x) { x[threadIdx.x + 1] = 0; }
@@ -46,3 +46,34 @@ void run(float *x) {
   knownStride<<<1, 64>>>(x, 1);
   tallBlock<<<1, dim3(1, 128)>>>(x);
 }
+
+// The loop takes `rest` apart at another pace in each warp.
+struct Tensor { int sizes[4], strides[4]; };
+
+__global__ void contiguous(float *out, const float *in, Tensor t) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, rest = i, offset = 0;
+  for (int axis = 3; axis >= 0; --axis) {
+    offset += rest % t.sizes[axis] * t.strides[axis];
+    rest /= t.sizes[axis];
+  }
+  out[i] = in[offset];
+}
+
+void copyTensor(float *out, float *in, int n, int c, int h, int w) {
+  contiguous<<<n * c * h * w / 256, 256>>>(out, in, {{n, c, h, w}, {c * h * w, h * w, w, 1}});
+}
+
+// Each warp loads its own row's start, so no two need read the same elements.
+__global__ void lookUpRows(float *out, const float *table, const int *ids) {
+  const float *row = table + ids[threadIdx.y] * 1024;
+  for (int d = threadIdx.x; d < 1024; d += 32)
+    out[threadIdx.y * 1024 + d] = row[d];
+}
+
+__global__ void promisedAligned(float *out, const float *in) {
+  float quad[4];
+  memcpy(quad, __builtin_assume_aligned(in + 4 * threadIdx.x, 16), sizeof quad);
+  out[threadIdx.x] = quad[0] + quad[3];
+}
+
+void lookUp(float *out, float *table, int *ids) { lookUpRows<<<1, dim3(32, 8)>>>(out, table, ids); }

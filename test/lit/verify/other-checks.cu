@@ -55,6 +55,14 @@ int main() {
   reverse<<<1, 64>>>(device);
   increment<<<1, 2048>>>(device);
   // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: the program's launch fails
+  increment<<<dim3(1, 65536), 32>>>(device);
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: the program's launch fails
+  int most;
+  cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  cudaFuncSetAttribute(reverse, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed:
+  cudaMemcpy(table, host, 64, cudaMemcpyHostToDevice);
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed:
   for (int round = 0; round < 8; ++round) {
     managed[0] += 1;
     increment<<<1, 32>>>(managed);

@@ -74,7 +74,7 @@ TEST(Workers, FinishTheRestAfterACrash) {
           overflowStack(1);
         Ends[I] = "done";
       },
-      [&](size_t I) { Ends[I] = "crashed"; });
+      [&](size_t I, llvm::StringRef) { Ends[I] = "crashed"; });
   EXPECT_THAT(Ends, testing::ElementsAre("crashed", "done", "crashed", "done"));
 }
 

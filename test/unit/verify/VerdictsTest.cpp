@@ -1,7 +1,7 @@
 // The records follow what the probes wrote on an H100, cut down to the fields
 // that count. Those of two GPUs are written from the driver's documentation.
 
-#include "runtime-verify/Methods.h"
+#include "runtime-verify/verdicts/Methods.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 // How each kind of finding is put to the test.
 
-#ifndef CUDAMEM_RUNTIME_VERIFY_METHODS_H
-#define CUDAMEM_RUNTIME_VERIFY_METHODS_H
+#ifndef CUDAMEM_RUNTIME_VERIFY_VERDICTS_METHODS_H
+#define CUDAMEM_RUNTIME_VERIFY_VERDICTS_METHODS_H
 
 #include "runtime-verify/verdicts/Evidence.h"
 

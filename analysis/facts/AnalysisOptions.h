@@ -1,7 +1,7 @@
 // What the user can tell the analysis beyond the source.
 
-#ifndef CUDAMEM_ANALYSIS_ANALYSISOPTIONS_H
-#define CUDAMEM_ANALYSIS_ANALYSISOPTIONS_H
+#ifndef CUDAMEM_ANALYSIS_FACTS_ANALYSISOPTIONS_H
+#define CUDAMEM_ANALYSIS_FACTS_ANALYSISOPTIONS_H
 
 #include "analysis/hardware/Target.h"
 #include "findings/Witness.h"
@@ -18,6 +18,10 @@ struct KernelHint {
   std::optional<Shape> Grid, Block;
   /// By parameter name.
   std::map<std::string, int64_t> Arguments;
+
+  bool isFor(const std::string &Function) const {
+    return Function == Kernel || Function.ends_with("::" + Kernel);
+  }
 };
 
 struct AnalysisOptions {

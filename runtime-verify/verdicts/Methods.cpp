@@ -1,4 +1,4 @@
-#include "runtime-verify/Methods.h"
+#include "runtime-verify/verdicts/Methods.h"
 
 #include "runtime-verify/verdicts/Verdicts.h"
 #include "llvm/ADT/STLExtras.h"
@@ -26,7 +26,8 @@ constexpr Method Methods[] = {
     {"shared-memory-size", "unbounded", "launch", None, judgeDynamicSize},
     {"shared-memory-size", "opt-in-over-limit", "opt-in", None, judgeOptIn},
     {"shared-memory-size", "occupancy", "launch", None, judgeOccupancy},
-    {"launch-limits", "block-size", "launch", Observed, judgeBlockSize},
+    {"launch-limits", "block-size", "launch", Observed, judgeLaunchShape},
+    {"launch-limits", "grid-size", "launch", Observed, judgeLaunchShape},
     {"launch-limits", "constant-size", "assemble", None, judgeConstantSize},
     {"launch-limits", "device-budget", "observe", Observed, judgeBudget},
     {"local-memory", "dynamic-index", "assemble", None, judgeLocalMemory},

@@ -1,0 +1,39 @@
+// RUN: %check(bank-conflict)
+
+__global__ void bitReversed(double *out) {
+  __shared__ double points[1024];
+  points[__brev(threadIdx.x) >> 22] = out[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 16-way bank conflict writing 'points'{{.*}}]
+  // CHECK: note: a gap of 1 after every 64 elements, as in `i + i / 64`, removes
+}
+
+// The remedy has to cure both accesses.
+__global__ void interleaved(double *out) {
+  __shared__ double sums[128];
+  sums[threadIdx.x * 4 + threadIdx.y] = out[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 4-way bank conflict writing 'sums'{{.*}}]
+  // CHECK: note: a gap of 1 after every 16 elements
+  __syncthreads();
+  for (int part = 1; part < 4 && !threadIdx.y; ++part)
+    out[threadIdx.x] += sums[threadIdx.x * 4 + part];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 2-way bank conflict reading 'sums'{{.*}}]
+}
+
+struct Stage { float keys[32][32], query[32]; };
+
+__global__ void member(float *out) {
+  __shared__ Stage stage;
+  float score = 0;
+  for (int d = 0; d < 32; ++d)
+    score += stage.keys[threadIdx.x][d];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 8-way bank conflict reading 'stage.keys'{{.*}}]
+    // CHECK: note: the compiler can fuse it with its neighbours into 16-byte accesses
+    // CHECK: note: rows of 36 elements remove the conflict
+  out[threadIdx.x] = score;
+}
+
+void run(double *doubles, float *floats) {
+  bitReversed<<<1, 1024>>>(doubles);
+  interleaved<<<1, dim3(32, 4)>>>(doubles);
+  member<<<1, 32>>>(floats);
+}

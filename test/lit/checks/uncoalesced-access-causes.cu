@@ -1,0 +1,58 @@
+// A finding names the value, the cause and the instantiation that it rests on.
+//
+// RUN: %check(uncoalesced-access -- --extended-lambda)
+
+__global__ void longRecords(double *out, const double *cells, int n) {
+  int cell = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int q = 0; q < 19; ++q)
+    out[q * n + cell] = cells[cell * 19 + q];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access reading 'cells': 32 sectors a request where 8{{.*}}]
+}
+
+__global__ void ownShare(float *values, size_t n) {
+  size_t share = n / (gridDim.x * blockDim.x);
+  float *mine = values + (blockIdx.x * blockDim.x + threadIdx.x) * share;
+  for (size_t i = 0; i < share; ++i)
+    mine[i] *= 2;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} assuming 'n' is large {{.*}}]
+}
+
+__global__ void gather(float *out, const float *in, long plane, long row, long step, int h, int w) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i / w / h * plane + i / w % h * row + i % w * step];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: {{.*}}, unless 'step' is 1 {{.*}}]
+}
+
+__global__ void window(float *out, const float *in) {
+  float sum = 0;
+  for (int tap = 0; tap < 3; ++tap)
+    sum += in[2 * threadIdx.x + tap];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: uncoalesced access reading 'in'{{.*}}]
+    // CHECK: note: {{.*}} each using a few neighbouring elements
+  out[threadIdx.x] = sum;
+}
+
+__global__ void slices(cudaPitchedPtr volume) {
+  ((char *)volume.ptr)[threadIdx.x * volume.pitch * volume.ysize] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} assuming 'volume.pitch' is 512{{.*}}]
+}
+
+template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
+
+template <int Step> void clear(float *x) {
+  each<<<1, 256>>>([=] __device__(int i) { x[i * Step] = 0; });
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access writing 'x'{{.*}}]
+  // CHECK: note: 'each<(lambda in clear<32>)>' is launched here
+}
+
+void run(double *d, float *f, int n, long *strides, int h, int w) {
+  longRecords<<<n / 128, 128>>>(d, d, n);
+  ownShare<<<128, 256>>>(f, n);
+  gather<<<n / 256, 256>>>(f, f, strides[0], strides[1], strides[2], h, w);
+  window<<<1, 128>>>(f, f);
+  cudaPitchedPtr volume;
+  cudaMalloc3D(&volume, make_cudaExtent(512, 128, 128));
+  slices<<<1, 128>>>(volume);
+  clear<1>(f);
+  clear<32>(f);
+}
