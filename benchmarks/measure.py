@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,8 @@ class Cost:
 
 def run(command: list[str], text: bytes = b"") -> Cost:
     """Runs a command on the given standard input. Only findings may fail it."""
+    if not shutil.which(command[0]):
+        sys.exit(f"cannot find {command[0]}; scripts/setup builds the tool, and --help has options for other paths")
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
         given.write(text)
         given.seek(0)
