@@ -28,7 +28,8 @@ FIELDS(BufferUse, Bytes, Lowest, Highest);
 FIELDS(LaunchWitness, Kernel, MangledName, Definition, Site, Grid, Block,
        DynamicSharedBytes, ShapesAssumed, Arguments, Buffers);
 FIELDS(AccessWitness, Expression, IsAddress, InsideMacro, In, Op, Buffer,
-       Variable, ObjectBytes, Lanes, BlockIndex, Warp, Remedied, Actual, Ideal);
+       Variable, ObjectBytes, Lanes, BlockIndex, Warp, Remedied, Actual, Ideal,
+       NeedsLargerSizes);
 FIELDS(CopyWitness, Way, Bytes, Repeats, Other);
 FIELDS(SharedSizeWitness, StaticBytes, DynamicBytes, LimitBytes, OptInBytes,
        Device);

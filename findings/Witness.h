@@ -79,6 +79,8 @@ struct AccessWitness {
   std::optional<Request> Remedied;
   /// Sums over the requests counted.
   uint64_t Actual = 0, Ideal = 0;
+  /// The figures are for sizes larger than the launch's assumed ones.
+  bool NeedsLargerSizes = false;
 };
 
 enum class Direction { HostToDevice, DeviceToHost, DeviceToDevice, HostToHost };

@@ -17,6 +17,7 @@ AccessWitness witnessOf(Warp &Run, const AccessRecord &R, const Sample &Made) {
   W.InsideMacro = !Source.Where.isSpelledOut(R.Expression->getSourceRange());
   W.In = R.In;
   W.Op = R.Op;
+  W.NeedsLargerSizes = Run.Guesses.outgrown(R.StandIns);
   W.Lanes = Made.Lanes;
   W.BlockIndex = Made.By.Block;
   W.Warp = Made.By.Warp;

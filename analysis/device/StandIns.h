@@ -39,6 +39,7 @@ public:
   Value makeLoaded(Origin From, int64_t Typical,
                    llvm::function_ref<std::string()> Name);
   StandInSet loaded(StandInSet Set) const { return Set & Loaded; }
+  StandInSet outgrown(StandInSet Set) const { return Set & Outgrown; }
 
   /// Learns roles from one operation.
   void observe(Operator Op, const Value &L, const Value &R, Value &Result);

@@ -137,6 +137,8 @@ Verification ifComplete(const Evidence &E, Verification V,
       return inconclusive("the kernel ran too long to record it all");
   }
   const Record *Observed = E.result("observed");
+  if (!Observed && E.Found.Evidence.Access->NeedsLargerSizes)
+    return inconclusive(V.Detail + ", whose sizes are too small to tell");
   if (Observed &&
       (std::ssize(Runs) < Observed->number("distinct") || !E.sawWholeRun()))
     return inconclusive(V.Detail + ", but not all its launches were repeated");

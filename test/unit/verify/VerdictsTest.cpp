@@ -112,6 +112,13 @@ TEST_F(Verdicts, WrongAssumptionIsRefutedByAllRealLaunches) {
   expect(Inconclusive, "not all its launches", Trace + "observed distinct=1");
 }
 
+TEST_F(Verdicts, SmallAssumedSizesRefuteNothingAboutLargeOnes) {
+  about("uncoalesced-access", "strided");
+  F.Evidence.Access->NeedsLargerSizes = true;
+  expect(Inconclusive, "too small to tell", Flagged + requests(0, 4));
+  expect(Confirmed, "32 sectors", Flagged + requests(0, 128));
+}
+
 TEST_F(Verdicts, ZeroedMemoryRefutesNothing) {
   about("uncoalesced-access", "strided");
   expect(Inconclusive, "depends on memory",
