@@ -33,6 +33,12 @@ void explain(Draft &Finding, const Access &A) {
                  "neighbouring lanes use neighbouring elements");
     return;
   }
+  if (*Stride == A.Worst.Lanes.Width) {
+    Finding.note(
+        A.Where,
+        "the lanes are in a row, but it does not start on a sector's boundary");
+    return;
+  }
   if (A.RecordBytes == *Stride && !A.Field.empty()) {
     Finding.note(
         A.Where,

@@ -70,7 +70,10 @@ Cost Tally::add(const Sample &S, uint64_t Pattern, Space In, Operation Op,
 }
 
 const Tally &AccessRecord::issued() const {
-  unsigned Issued = std::min(FilledWidth, FusableWidth);
+  // One instruction serves every request, but sampling hides a walk's
+  // neighbours from some.
+  unsigned Issued = std::min(
+      {MostFilled, FusableWidth, WalksInLoop ? MostFilled : LeastFilled});
   return Issued <= Width || Issued < 8 ? Plain : Fused[Issued / 16];
 }
 
@@ -261,10 +264,13 @@ void AccessLog::measureRun(size_t Index) {
   AccessRecord &R = Records[Own.Record];
   R.SharesSectors = R.SharesSectors || (Own.Load && isSectorUsedUp(Index));
   auto [Low, High] = runAround(Index, false);
+  unsigned Filled = 0;
   for (int64_t Width : {8, 16})
     if (int64_t Chunk = Own.Base & -Width;
         Low <= Chunk && Chunk + Width <= High)
-      R.FilledWidth = std::max<unsigned>(R.FilledWidth, Width);
+      Filled = Width;
+  R.MostFilled = std::max(R.MostFilled, Filled);
+  R.LeastFilled = std::min(R.LeastFilled, Filled);
   // A sector that is written anyway is not loaded for nothing.
   if (R.In == Space::Global && R.Op == Operation::Load)
     std::tie(Low, High) = runAround(Index, true);

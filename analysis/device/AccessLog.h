@@ -65,8 +65,8 @@ struct AccessRecord : AccessSource {
   Tally Plain;
   /// The same requests as pieces of 8-byte and 16-byte ones.
   std::array<Tally, 2> Fused;
-  /// The width that nearby accesses are seen to fill.
-  unsigned FilledWidth = 0;
+  /// The widths that nearby accesses are seen to fill, at most and at least.
+  unsigned MostFilled = 0, LeastFilled = MaxAccessBytes;
   double UnknownRequests = 0;
   StandInSet StandIns = 0, Scales = 0;
   /// Those that were overruled to get here at all.

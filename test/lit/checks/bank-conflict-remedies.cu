@@ -32,8 +32,22 @@ __global__ void member(float *out) {
   out[threadIdx.x] = score;
 }
 
+// Only the first round's operands are neighbours, so they are never fused.
+__global__ void tree(double *out) {
+  __shared__ double sums[512];
+  for (int gap = 1; gap < 512; gap *= 2) {
+    if (int i = 2 * gap * threadIdx.x; i < 512)
+      out[threadIdx.x] = sums[i] +
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 16-way bank conflict reading 'sums'{{.*}}]
+                         sums[i + gap];
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 16-way bank conflict reading 'sums'{{.*}}]
+    __syncthreads();
+  }
+}
+
 void run(double *doubles, float *floats) {
   bitReversed<<<1, 1024>>>(doubles);
   interleaved<<<1, dim3(32, 4)>>>(doubles);
+  tree<<<1, 512>>>(doubles);
   member<<<1, 32>>>(floats);
 }

@@ -37,6 +37,12 @@ __global__ void slices(cudaPitchedPtr volume) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} assuming 'volume.pitch' is 512{{.*}}]
 }
 
+__global__ void shifted(char *out, const char *in) {
+  out[threadIdx.x] = in[threadIdx.x + 1];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: {{note|warning}}: uncoalesced access reading 'in'{{.*}}]
+  // CHECK: note: the lanes are in a row, but it does not start on a sector's boundary
+}
+
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
 
 template <int Step> void clear(float *x) {
