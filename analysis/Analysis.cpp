@@ -65,6 +65,12 @@ void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
            "the host code from '" + plainName(Entry) +
                "' on is so long that its later calls were analysed one by one",
            /*Lost=*/false});
+    else if (Thread.HasGaps && Cuda.hasCopies())
+      Out.Skips.push_back({Source.Where.of(Entry),
+                           "the host code from '" + plainName(Entry) +
+                               "' on has paths that were not followed, so its "
+                               "copies were not judged",
+                           /*Lost=*/false});
   }
 }
 

@@ -47,17 +47,24 @@ size_t loopsAround(const Executions &Runs) {
 std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
                                        const Executions &Runs, CopyFault Fault,
                                        Link Earlier) {
+  // The remedy for a bounce names one download, and what became of its source.
+  std::set<std::pair<Place, bool>> Fetches;
+  for (const Copy *C : Runs)
+    if (Fault == CopyFault::Bounce && C->Bounced)
+      Fetches.emplace(All.Copies[*C->Bounced].where(), C->BouncedFromFreed);
+  if (Fetches.size() > 1)
+    return std::nullopt;
   if (llvm::all_of(Runs, [&](const Copy *C) { return C->*Earlier; }))
     return CopyVerdict{Fault, Runs.front(),
                        &All.Copies[*(Runs.front()->*Earlier)]};
-  for (size_t Level = 0;
-       Fault != CopyFault::Bounce && Level < loopsAround(Runs); ++Level)
+  for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
     if (const Copy *Repeat =
             repeatsIn(Runs, Level, [&](const Copy &, const Copy &C) {
               return (C.*Earlier).has_value();
             }))
       return CopyVerdict{Fault, Repeat, &All.Copies[*(Repeat->*Earlier)],
-                         &All.Loops[Repeat->Loops[Level]]};
+                         &All.Loops[Repeat->Loops[Level]],
+                         Runs.front()->UsedWithin <= Level};
   return std::nullopt;
 }
 

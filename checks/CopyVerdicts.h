@@ -18,6 +18,8 @@ struct CopyVerdict {
   /// The loop in which one execution would do: the first, or for `Overwritten`
   /// the last. Null when none is needed.
   const LoopVisit *Loop = nullptr;
+  /// The loop uses neither buffer before its first copy.
+  bool CanPrecedeLoop = false;
   /// The step of the example's chain at which to report it.
   size_t Depth = 0;
 };

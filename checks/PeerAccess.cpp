@@ -42,10 +42,15 @@ void checkBuffer(const Facts &All, const Launch &L, const PassedBuffer &B,
     Finding.step(B.Asked, "this only asks whether access is possible");
   explainSelection(Finding, L.Device, L.where(), "before the launch");
   Finding.calls(L.Chain).step(Use.Where, "the kernel uses it here");
-  Finding.note(L.where(),
-               "select device {0} with cudaSetDevice first, or give device {1} "
-               "access with {2}",
-               B.Owner.Text, L.Device.Text,
+  bool SpansDevices = llvm::any_of(L.Buffers, [&](const PassedBuffer &Other) {
+    return isOnDevice(Other.Kind) && Other.Allocated &&
+           Other.Owner.Text != B.Owner.Text;
+  });
+  Finding.note(L.where(), "{0}, or give device {1} access with {2}",
+               SpansDevices ? "copy it over with cudaMemcpyPeer"
+                            : "select device " + B.Owner.Text +
+                                  " with cudaSetDevice first",
+               L.Device.Text,
                IsPool ? "cudaMemPoolSetAccess" : "cudaDeviceEnablePeerAccess");
   PeerWitness Peer = witnessOf(L.Device, B.Owner);
   Peer.Parameter = B.Parameter;

@@ -40,11 +40,10 @@ std::string complaintOf(const CopyVerdict &V) {
       quoted(nameOf(C.To, C.ToText, isAtCopy(V)), "its destination");
   switch (V.Fault) {
   case CopyFault::Unchanged:
-    if (V.Loop)
-      return "sends the same data again in each iteration";
     if (V.Other->Way == C.Way)
       return (C.Way == Direction::DeviceToHost ? "fetches" : "sends") +
-             (" data that " + Target) + " already holds";
+             (V.Loop ? " the same data again in each iteration"
+                     : " data that " + Target + " already holds");
     return C.Way == Direction::DeviceToHost
                ? "fetches data that the device never changed"
                : "sends back data that the host never changed";
@@ -71,20 +70,34 @@ const Place &otherPlace(const CopyVerdict &V) {
              : V.Other->where();
 }
 
+llvm::StringRef adviceForLoop(const CopyVerdict &V) {
+  switch (V.Fault) {
+  case CopyFault::Overwritten:
+    return "copy once, when the data is final";
+  case CopyFault::FreshBuffer:
+    return "allocate and copy once, before it";
+  case CopyFault::Bounce:
+    return "only the first copy has to come from the host";
+  case CopyFault::Unchanged:
+    break;
+  }
+  return V.CanPrecedeLoop
+             ? "only the first copy is needed, so make it before the loop"
+             : "only the first copy is needed, where it stands";
+}
+
+void adviseOnLoop(Draft &Finding, const CopyVerdict &V) {
+  std::string Times =
+      V.Loop->Trips ? llvm::formatv("runs {0:N} times", *V.Loop->Trips).str()
+                    : "repeats it";
+  Finding.step(V.Loop->Where, "this loop {0}; {1}", Times, adviceForLoop(V));
+}
+
+/// Points to the copy that makes this one needless.
 void advise(Draft &Finding, const CopyVerdict &V) {
   const Copy &C = *V.Example;
   bool IsSameLine = V.Other->where() == C.where();
-  if (V.Loop) {
-    std::string Times =
-        V.Loop->Trips ? llvm::formatv("runs {0:N} times", *V.Loop->Trips).str()
-                      : "repeats it";
-    Finding.step(
-        V.Loop->Where, "this loop {0}; {1}", Times,
-        V.Fault == CopyFault::Overwritten ? "copy once, when the data is final"
-        : V.Fault == CopyFault::FreshBuffer
-            ? "allocate and copy once, before it"
-            : "only the first copy is needed, so make it before the loop");
-  } else if (V.Fault == CopyFault::Overwritten) {
+  if (V.Fault == CopyFault::Overwritten) {
     Finding.step(otherPlace(V), "it is overwritten here, so the copy can go");
   } else if (V.Fault == CopyFault::Bounce && C.BouncedFromFreed) {
     Finding.step(V.Other->where(),
@@ -127,7 +140,10 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
       C.Chain[V.Depth], "{0} {1}{2}", subjectOf(C, isAtCopy(V)), complaintOf(V),
       C.AssumesDistinctPointers ? ", unless the caller's pointers overlap"
                                 : "");
-  advise(Finding, V);
+  if (!V.Loop || V.Other->Way != C.Way)
+    advise(Finding, V);
+  if (V.Loop)
+    adviseOnLoop(Finding, V);
   Finding.calls(C.Chain);
   if (!isAtCopy(V))
     Finding.step(C.where(), "the copy is made here");

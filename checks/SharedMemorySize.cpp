@@ -15,7 +15,7 @@ struct Limit {
 };
 
 /// The tightest limit of the targets, or with none the loosest of all GPUs.
-Limit limitOf(const Facts &All, uint64_t (Target::*Of)() const) {
+Limit limitOf(const Facts &All, QueriedSize Of) {
   auto Less = [&](const Target &A, const Target &B) {
     return (A.*Of)() < (B.*Of)();
   };
@@ -57,45 +57,35 @@ void checkStatic(const Facts &All, unsigned Index, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(Index);
 }
 
-void checkOptInToMaximum(const Facts &All, const OptIn &O, Findings &Out) {
-  const Kernel &K = All.Kernels[*O.Kernel];
-  Limit Most = limitOf(All, &Target::sharedPerBlock);
-  Draft Finding =
-      Out.report(Level::Error, "opt-in-over-limit", O.Chain.back(),
-                 "opting '{0}' in to the device's maximum fails: that has to "
-                 "hold its {1} of static shared memory too",
-                 K.Name, bytesText(K.StaticSharedBytes));
-  Finding
-      .note(O.where(),
-            "subtract the sharedSizeBytes that cudaFuncGetAttributes gives")
-      .calls(O.Chain);
-  Finding->Evidence.SharedSize = {K.StaticSharedBytes, Most.Bytes, Most.Bytes,
-                                  Most.Bytes};
-  Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
+std::optional<uint64_t> sizeOf(const Facts &All, std::optional<uint64_t> Known,
+                               QueriedSize Queried) {
+  return Queried ? limitOf(All, Queried).Bytes : Known;
 }
 
 void checkOptIn(const Facts &All, const OptIn &O, Findings &Out) {
-  if (O.Kernel && O.IsDeviceMaximum && All.Kernels[*O.Kernel].StaticSharedBytes)
-    return checkOptInToMaximum(All, O, Out);
-  if (!O.Kernel || !O.Bytes)
+  std::optional<uint64_t> Bytes = sizeOf(All, O.Bytes, O.Queried);
+  if (!O.Kernel || !Bytes)
     return;
   const Kernel &K = All.Kernels[*O.Kernel];
   Limit Most = limitOf(All, &Target::sharedPerBlock);
-  uint64_t Total = *O.Bytes + K.StaticSharedBytes;
+  uint64_t Total = *Bytes + K.StaticSharedBytes;
   if (Total <= Most.Bytes)
     return;
   Draft Finding =
       Out.report(levelOfExcess(O, Total), "opt-in-over-limit", O.Chain.back(),
                  "opting '{0}' in to {1} of shared memory{2} fails: a block "
                  "gets at most {3} on {4}",
-                 K.Name, bytesText(*O.Bytes),
+                 K.Name, bytesText(*Bytes),
                  K.StaticSharedBytes ? ", besides its static " +
                                            bytesText(K.StaticSharedBytes) + ","
                                      : "",
                  bytesText(Most.Bytes), Most.Holder);
+  if (O.Queried)
+    Finding.note(O.where(), "the most that works is sharedMemPerBlockOptin, "
+                            "less the kernel's static shared memory");
   Finding.calls(O.Chain);
-  Finding->Evidence.SharedSize = {K.StaticSharedBytes, *O.Bytes, Most.Bytes,
-                                  O.Bytes};
+  Finding->Evidence.SharedSize = {K.StaticSharedBytes, *Bytes, Most.Bytes,
+                                  Bytes};
   Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
 }
 
@@ -118,7 +108,9 @@ void finish(Draft Finding, const Facts &All, const Launch &L, uint64_t Dynamic,
 
 void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
   const Kernel &K = All.Kernels[L.Kernel];
-  uint64_t Dynamic = L.DynamicBytes.value_or(0),
+  uint64_t Dynamic = sizeOf(All, L.DynamicBytes,
+                            L.OptedIn == 0U ? L.Queried : nullptr)
+                         .value_or(0),
            Total = Dynamic + K.StaticSharedBytes;
   // An opt-in that is too large has a finding of its own.
   if (!Dynamic || L.OptedIn.value_or(0) >= Dynamic)
@@ -167,7 +159,12 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
       L.where(),
       "call cudaFuncSetAttribute with "
       "cudaFuncAttributeMaxDynamicSharedMemorySize first, on each device");
-  if (L.OptInText)
+  // The new call must not lower a limit that another has raised.
+  bool MayLower = llvm::any_of(All.OptIns, [&](const OptIn &O) {
+    return O.Kernel.value_or(L.Kernel) == L.Kernel &&
+           O.Bytes.value_or(UINT64_MAX) > Dynamic;
+  });
+  if (L.OptInText && !MayLower)
     Finding->Remedy = Fix{"opt in before the launch",
                           {{L.OptInText->first, L.OptInText->second}}};
   finish(Finding, All, L, Dynamic, DefaultSharedLimit);

@@ -5,6 +5,7 @@
 #define CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
 
 #include "analysis/facts/Storage.h"
+#include "analysis/hardware/Target.h"
 #include "findings/Witness.h"
 
 namespace cudamem {
@@ -86,6 +87,8 @@ struct Copy : Event {
   /// How many of `Loops` were still running when its bytes were read. Absent
   /// when they never were.
   std::optional<unsigned> ReadWithin;
+  /// How many of `Loops` had begun when one of its buffers was last used.
+  unsigned UsedWithin = 0;
   /// How many of `Loops` can end while its two sides differ, so that a copy
   /// after the loop would move other bytes.
   unsigned UnsettledWithin = 0;
@@ -109,12 +112,14 @@ struct Growth {
   uint64_t BytesThen = 0;
 };
 
+/// The figure that a program asked the device for, and uses as a size.
+using QueriedSize = uint64_t (Target::*)() const;
+
 struct OptIn : Event {
   /// An index into `Facts::Kernels`.
   std::optional<unsigned> Kernel;
   std::optional<uint64_t> Bytes;
-  /// The size is the device's own answer for the most that a block can have.
-  bool IsDeviceMaximum = false;
+  QueriedSize Queried = nullptr;
 };
 
 /// Memory that a launch's arguments point to.
@@ -146,6 +151,7 @@ struct Launch : Event {
   std::optional<Place> StreamCreated;
 
   std::optional<uint64_t> DynamicBytes;
+  QueriedSize Queried = nullptr;
   std::optional<Growth> Grows;
   /// What it surely opted in to on this device: 0 for nothing.
   std::optional<uint64_t> OptedIn;

@@ -133,8 +133,10 @@ void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
     HostThread::ObjectSet Targets;
     H->addTargets(Pointer, Targets);
     for (ObjectId Target : Targets)
-      if (Origins.contains(Target) && H->read(Target).Life == Liveness::Live)
+      if (Origins.contains(Target) && H->read(Target).Life != Liveness::Freed) {
         H->write(Target).Life = Liveness::MaybeFreed;
+        H->write(Target).Version = 0;
+      }
     return;
   }
   Storage Kind = H->Objects.find(Id)->Kind;

@@ -2,6 +2,8 @@
 
 #include "analysis/host/Runtime.h"
 
+#include "analysis/syntax/Fallbacks.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -9,29 +11,6 @@ namespace {
 
 /// The ledger's first slots. Permissions follow.
 enum Slot { DeviceNumber, DeviceSelection, FirstPermission };
-
-/// Whether \p Call is tested on the spot by code that goes on if it fails.
-bool expectsFailure(const FunctionDecl *Holder, const Expr *Call) {
-  const Stmt *Test = nullptr;
-  walkFunction(Holder, [&](const Stmt *S, ArrayRef<const Stmt *> Ancestors) {
-    if (S != Call || Ancestors.empty() ||
-        !isa<BinaryOperator, CastExpr>(Ancestors.back()))
-      return;
-    for (const Stmt *Outer : Ancestors)
-      Test = isa<Expr>(Outer) ? Test : Outer;
-  });
-  if (!isa_and_nonnull<IfStmt, WhileStmt, DoStmt, ForStmt>(Test) ||
-      Test->getBeginLoc().isMacroID())
-    return false;
-  bool GivesUp = false;
-  walk(Test, [&](const Stmt *S, ArrayRef<const Stmt *>) {
-    const auto *Called = dyn_cast<CallExpr>(S);
-    GivesUp |= isa<CXXThrowExpr, ReturnStmt, GotoStmt>(S) ||
-               (Called && Called->getDirectCallee() &&
-                Called->getDirectCallee()->isNoReturn());
-  });
-  return !GivesUp;
-}
 
 } // namespace
 
@@ -234,6 +213,15 @@ void Runtime::describeAccess(const Origin &Memory, const Expr *Site,
   Passed.LacksPeerAccess = true;
 }
 
+QueriedSize Runtime::queriedBy(const Value &Bytes) {
+  const Symbol &Size = H->Names[Bytes.Symbol];
+  if (!Size.Op && Size.Origins == (FromDeviceQuery | FromBlockMaximum))
+    return &Target::sharedPerBlock;
+  if (!Size.Op && Size.Origins == (FromDeviceQuery | FromMultiprocessorTotal))
+    return &Target::sharedPerMultiprocessor;
+  return nullptr;
+}
+
 void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
   HostThread::ObjectSet Targets;
   H->addTargets(Kernel, Targets);
@@ -245,11 +233,11 @@ void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
                         Function ? Target : Value::pointer(0)),
              IsCertain ? Bytes : H->symbolic(0));
     OptIn Made{eventAt(Site), Queue.indexOf(Function)};
-    if (Bytes.isConstant() && Bytes.Bits >= 0)
+    // After a test against the device's maximum, any size may fit.
+    if (Bytes.isConstant() && Bytes.Bits >= 0 &&
+        !H->Names.mentions(H->Now, FromBlockMaximum))
       Made.Bytes = Bytes.Bits;
-    const Symbol &Size = H->Names[Bytes.Symbol];
-    Made.IsDeviceMaximum =
-        !Size.Op && Size.Origins == (FromDeviceQuery | FromBlockMaximum);
+    Made.Queried = queriedBy(Bytes);
     Made.IsGuarded |= Bytes.Bits > int64_t(DefaultSharedLimit) &&
                       expectsFailure(H->Top->Function, Site);
     if (Made.Kernel || !Function)

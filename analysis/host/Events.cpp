@@ -64,6 +64,7 @@ Event Runtime::eventAt(const Expr *Site) {
 void Runtime::enterLoop(const Stmt *Loop) {
   Loops.push_back({Loop, H->Top->Serial, Copies.size()});
   Loops.back().ObjectsBefore = H->Objects.created();
+  Loops.back().StepsBefore = H->steps();
 }
 
 void Runtime::assumedDeviceCount() {

@@ -48,6 +48,8 @@ struct Write {
 class History {
 public:
   uint32_t add(const Write &Next);
+  /// The latest version of any object.
+  uint32_t newest() const { return Writes.size() - 1; }
   /// The version that last wrote any of \p Range, or 0.
   uint32_t lastWrite(uint32_t Version, const Extent &Range) const;
   /// That write, if it wrote all of \p Range.

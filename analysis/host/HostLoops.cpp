@@ -7,6 +7,7 @@
 
 #include "analysis/host/Runtime.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -40,6 +41,7 @@ private:
   void iterate();
   bool staysConcrete();
   bool widen(const Memory &Before);
+  bool widenMemory(const Memory &Before);
   bool widenObject(ObjectId Id, const Contents &Old);
   bool widenCell(ObjectId Id, Cell &C, const Value &Old);
   bool isFirstChange(ObjectId Id, int64_t Offset) {
@@ -59,6 +61,11 @@ private:
   std::optional<uint64_t> Left;
   bool IsAbstract = false;
   llvm::DenseSet<std::pair<ObjectId, int64_t>> Widened;
+  /// The copies whose two ends are taken to be equal at the head of the loop,
+  /// until an abstract iteration leaves them otherwise.
+  std::vector<unsigned> Mirrors;
+  /// The versions that were made to say so.
+  llvm::DenseSet<uint32_t> Assumed;
 };
 
 bool LoopWidener::test() {
@@ -82,6 +89,7 @@ bool LoopWidener::test() {
   if (IsOverDevices && (Sides.Likely || isEventful())) {
     (Sides.Likely ? Sides.False : Sides.True) = 0;
     Holds = Value::integer(Sides.Likely);
+    H.AssumesTwoDevices = true;
     if (!Sides.Likely)
       H.Cuda.assumedDeviceCount();
   }
@@ -181,7 +189,7 @@ bool LoopWidener::widenObject(ObjectId Id, const Contents &Old) {
   }
   if (New.Version != Old.Version) {
     New.Version = 0;
-    Changed |= Old.Version != 0;
+    Changed |= Old.Version && !Assumed.contains(Old.Version);
   }
   if (New.Life != Old.Life) {
     New.Life = Liveness::MaybeFreed;
@@ -190,7 +198,7 @@ bool LoopWidener::widenObject(ObjectId Id, const Contents &Old) {
   return Changed;
 }
 
-bool LoopWidener::widen(const Memory &Before) {
+bool LoopWidener::widenMemory(const Memory &Before) {
   bool Changed = false;
   for (ObjectId Id : H.Now.Held.differences(Before)) {
     const Object *O = H.Objects.find(Id);
@@ -204,6 +212,22 @@ bool LoopWidener::widen(const Memory &Before) {
     ++H.Steps;
   }
   return Changed;
+}
+
+bool LoopWidener::widen(const Memory &Before) {
+  std::vector<unsigned> Held;
+  for (unsigned Index : IsAbstract ? Mirrors : H.Cuda.copiesOfIteration())
+    if (std::optional<unsigned> Latest = H.Cuda.stillMirrors(Index))
+      Held.push_back(*Latest);
+  bool Changed = widenMemory(Before);
+  size_t WereAssumed = std::exchange(Mirrors, {}).size();
+  uint32_t Newest = H.Past.newest();
+  for (unsigned Index : Held)
+    if (H.Cuda.assumeMirror(Index))
+      Mirrors.push_back(Index);
+  Assumed.clear();
+  Assumed.insert_range(llvm::seq(Newest + 1, H.Past.newest() + 1));
+  return Changed || Mirrors.size() < WereAssumed;
 }
 
 void LoopWidener::run() {

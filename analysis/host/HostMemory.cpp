@@ -14,7 +14,7 @@ ObjectId HostThread::soleObject(const Value &Address) {
 }
 
 void HostThread::recordWrite(ObjectId Id, const Extent &Range) {
-  noteThreadUse(Id, true);
+  noteUse(Id, true);
   Cuda.noteWrite(Id, Side::Host);
   if (uint32_t Previous = read(Id).Version)
     write(Id).Version = Past.add({Previous, Range});
@@ -125,7 +125,7 @@ void HostThread::copyValues(const Value &To, const Value &From,
   for (ObjectId Id : Origins)
     markRead(Id);
   if (Target) {
-    noteThreadUse(Target, true);
+    noteUse(Target, true);
     Cuda.noteWrite(Target, By);
   }
   bool IsPlaced = Target && !To.Symbol;

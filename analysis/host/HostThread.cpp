@@ -188,9 +188,12 @@ void HostThread::runAsThread(llvm::function_ref<void()> Body) {
   Cuda.onNewThread(Body);
 }
 
-void HostThread::noteThreadUse(ObjectId Id, bool IsWrite) {
+void HostThread::noteUse(ObjectId Id, bool IsWrite) {
   Object *O = Objects.find(Id);
-  if (!O || O->Serial > ThreadStart)
+  if (!O)
+    return;
+  O->UsedAt = Steps;
+  if (O->Serial > ThreadStart)
     return;
   O->Volatile = true;
   if (IsWrite)
@@ -205,7 +208,7 @@ void HostThread::meetOtherThreads() {
 }
 
 bool HostThread::isContended(ObjectId Id) {
-  noteThreadUse(Id, false);
+  noteUse(Id, false);
   const Object *O = Objects.find(Id);
   return !O || O->Volatile || O->Kind == Storage::Managed;
 }

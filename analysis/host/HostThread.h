@@ -52,6 +52,8 @@ public:
   bool HasGaps = false;
   /// The run grew so long that it stopped following calls.
   bool WasCutShort = false;
+  /// A loop over the GPUs has been followed as on a machine with two.
+  bool AssumesTwoDevices = false;
 
   // HostThread.cpp.
   Value symbolic(int64_t StandIn, uint8_t Origins = 0);
@@ -137,7 +139,7 @@ private:
   /// Threads that we do not see may have used all that has escaped.
   void meetOtherThreads();
   void recordWrite(ObjectId Id, const Extent &Range);
-  void noteThreadUse(ObjectId Id, bool IsWrite);
+  void noteUse(ObjectId Id, bool IsWrite);
   void eraseAll(ObjectId Id);
   /// Keeps integers as stand-ins, as they probably did not change.
   void blur(ObjectId Id);

@@ -141,6 +141,11 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
   }
   if (!L.Symbol && !R.Symbol)
     return;
+  // The next GPU of a ring.
+  if (Op == Operator::Remainder && AssumesTwoDevices && !L.Symbol &&
+      L.Bits <= R.Bits && !Names[R.Symbol].Op &&
+      Names[R.Symbol].Origins == FromDeviceCount)
+    return;
   if (isIdentity(Op, R)) {
     Result.Symbol = L.Symbol;
     return;

@@ -233,6 +233,7 @@ void LaunchRecorder::describeSharedMemory() {
                          : std::min<uint64_t>(Bytes.Bits, DefaultSharedLimit);
   Made.OptedIn = Cuda.optedIn(H.functionPointer(Kernel));
   if (!Bytes.isConstant()) {
+    Made.Queried = Cuda.queriedBy(Bytes);
     Made.Grows = growth(StaticBytes);
     return;
   }

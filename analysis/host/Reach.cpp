@@ -65,7 +65,7 @@ HostThread::ObjectSet HostThread::escapedObjects() {
 void HostThread::markRead(ObjectId Id) {
   if (Id == External)
     return readEscaped();
-  noteThreadUse(Id, false);
+  noteUse(Id, false);
   auto Consume = [&](ObjectId Read) {
     if (!read(Read).Unread.empty())
       Cuda.noteRead(std::exchange(write(Read).Unread, {}));
@@ -88,7 +88,7 @@ void HostThread::markWritten(ObjectId Id, Side By) {
 }
 
 void HostThread::eraseAll(ObjectId Id) {
-  noteThreadUse(Id, true);
+  noteUse(Id, true);
   eraseCells(Id, -ToTheEnd, 2 * ToTheEnd);
   write(Id).Version = 0;
 }
@@ -123,7 +123,8 @@ void HostThread::writeEscaped(Side By) {
                       O.Kind != Storage::Heap &&
                       Variable->getType().isConstant(AST) &&
                       !Variable->getType()->isRecordType();
-    if (canWrite(By, O.Kind) && !IsConstant)
+    // Each iteration of a loop may leave one more freed buffer behind.
+    if (canWrite(By, O.Kind) && !IsConstant && read(Id).Life != Liveness::Freed)
       blur(Id);
   }
 }

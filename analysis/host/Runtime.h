@@ -112,6 +112,14 @@ public:
   /// Work is being recorded into a graph, to run at other times.
   bool IsCapturing = false;
 
+  // Mirrors.cpp.
+  /// Those of the iteration that the innermost loop has just ended.
+  std::vector<unsigned> copiesOfIteration() const;
+  /// The latest such copy, if the two ends of this one hold the same bytes.
+  std::optional<unsigned> stillMirrors(unsigned Index);
+  /// Makes the ends of a copy equal, if the past of its target is forgotten.
+  bool assumeMirror(unsigned Index);
+
   // Launches.cpp.
   void launch(const LaunchRequest &Request);
 
@@ -154,6 +162,7 @@ private:
     bool IsAbstract = false;
     unsigned Iteration = 0;
     uint32_t ObjectsBefore = 0;
+    uint64_t StepsBefore = 0;
   };
   /// What the facts leave out of a copy. Indices run beside theirs.
   struct CopyState {
@@ -185,6 +194,7 @@ private:
   void setValue(const Permission &P, const Value &New);
   void describeAccess(const Origin &Memory, const clang::Expr *Site,
                       PassedBuffer &Passed);
+  QueriedSize queriedBy(const Value &Bytes);
   std::optional<uint64_t> optedIn(const Value &Kernel);
 
   Buffer describe(ObjectId Id);
@@ -196,8 +206,11 @@ private:
 
   std::optional<Direction> directionOf(const CopyRequest &Request);
   std::optional<Identity> identityOf(const Value &Pointer, const Extent &Range);
+  /// As `identityOf`, but nothing for bytes that no write on record gave.
+  std::optional<Identity> heldAt(const Value &Pointer, const Extent &Range);
   std::optional<unsigned> lastCopyInto(const Value &Pointer,
                                        const Extent &Range);
+  unsigned usedWithin(const Value &Pointer);
   /// Whether the copy, made again now, would change nothing.
   bool isSettled(unsigned Index);
   void judge(Copy &Made, const CopyState &State);

@@ -24,6 +24,7 @@ enum Origin : uint8_t {
   FromBlockMaximum = 32,
   /// A pitch that the runtime chose, which is never 1.
   FromPitch = 64,
+  FromMultiprocessorTotal = 128,
 };
 
 struct Symbol {

@@ -81,7 +81,12 @@ std::optional<Identity> Runtime::identityOf(const Value &Pointer,
   // Bytes that no write on record gave are as good a start as any.
   if (!H->Past.lastWrite(H->read(Id).Version, Range))
     H->write(Id).Version = H->Past.add({});
-  return H->Past.identity(H->read(Id).Version, Range);
+  return heldAt(Pointer, Range);
+}
+
+std::optional<Identity> Runtime::heldAt(const Value &Pointer,
+                                        const Extent &Range) {
+  return H->Past.identity(H->read(objectOf(Pointer.Bits)).Version, Range);
 }
 
 std::optional<unsigned> Runtime::lastCopyInto(const Value &Pointer,
@@ -89,6 +94,13 @@ std::optional<unsigned> Runtime::lastCopyInto(const Value &Pointer,
   const Write *Last =
       H->Past.coveringWrite(H->read(objectOf(Pointer.Bits)).Version, Range);
   return Last ? Last->Copy : std::nullopt;
+}
+
+unsigned Runtime::usedWithin(const Value &Pointer) {
+  const Object *O = H->objectAt(Pointer);
+  return llvm::count_if(Loops, [&](const ActiveLoop &L) {
+    return !O || O->UsedAt > L.StepsBefore;
+  });
 }
 
 void Runtime::noteRead(ArrayRef<uint32_t> Read) {
@@ -104,11 +116,8 @@ void Runtime::noteRead(ArrayRef<uint32_t> Read) {
 
 bool Runtime::isSettled(unsigned Index) {
   const CopyState &State = stateOf(Index);
-  auto Holds = [&](const Value &Pointer, const Extent &Range) {
-    return H->Past.identity(H->read(objectOf(Pointer.Bits)).Version, Range);
-  };
-  if (std::optional<Identity> AtSource = Holds(State.From, State.FromRange))
-    return AtSource == Holds(State.To, State.ToRange);
+  if (std::optional<Identity> AtSource = heldAt(State.From, State.FromRange))
+    return AtSource == heldAt(State.To, State.ToRange);
   // Of two buffers that take turns we know only that the GPU has since been
   // idle.
   return Out.Copies[Index].Way == Direction::DeviceToHost &&
@@ -148,9 +157,9 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
   std::optional<unsigned> IntoTarget = lastCopyInto(State.To, State.ToRange);
   std::optional<unsigned> IntoOrigin =
       lastCopyInto(State.From, State.FromRange);
-  bool IsSame =
-      State.Sent && H->soleObject(State.To) && !H->isContended(Target) &&
-      H->Past.identity(H->read(Target).Version, State.ToRange) == State.Sent;
+  bool IsSame = State.Sent && H->soleObject(State.To) &&
+                !H->isContended(Target) &&
+                heldAt(State.To, State.ToRange) == State.Sent;
   Made.ChangesNothing = IsSame;
   std::optional<unsigned> Earlier = std::max(IntoTarget, IntoOrigin);
   if (IsSame && IsOrderedAfter(Earlier))
@@ -162,9 +171,10 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
       Made.BouncedFromFreed = Download.SourceFreedIntact &&
                               Download.LaunchesBefore == Launches &&
                               freedAt(Download.From);
+      std::optional<Identity> OnDevice =
+          identityOf(Download.From, Download.FromRange);
       if (Made.BouncedFromFreed ||
-          (Download.Sent &&
-           identityOf(Download.From, Download.FromRange) == Download.Sent))
+          (OnDevice && (OnDevice == Download.Sent || OnDevice == State.Sent)))
         Made.Bounced = IntoOrigin;
     }
     if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
@@ -208,6 +218,8 @@ void Runtime::judge(Copy &Made, const CopyState &State) {
 void Runtime::copy(const CopyRequest &Request) {
   if (!H->Now.Active)
     return;
+  unsigned UsedWithin =
+      std::max(usedWithin(Request.To), usedWithin(Request.From));
   checkCopy(Request, Request.To, false);
   checkCopy(Request, Request.From, true);
   // Rows with gaps are a range that equals only the very same rows.
@@ -256,6 +268,7 @@ void Runtime::copy(const CopyRequest &Request) {
         Range.Size, Range.OffsetSymbol, Range.SizeSymbol);
     Made.ToText = baseName(Request.ToSource);
     Made.FromText = baseName(Request.FromSource);
+    Made.UsedWithin = UsedWithin;
     Made.IsAsync = Request.Stream.has_value();
     judge(Made, State);
     Index = Out.Copies.size();

@@ -93,6 +93,8 @@ struct Object {
   bool Ignored = false;
   /// What it holds on a path that has not written it.
   ContentsPtr Initial = nullptr;
+  /// The step at which the host run last read or wrote it, on any path.
+  uint64_t UsedAt = 0;
 };
 
 class ObjectTable {

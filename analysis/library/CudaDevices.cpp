@@ -10,6 +10,7 @@ namespace {
 struct Property {
   llvm::StringLiteral Field, Attribute;
   int64_t StandIn;
+  uint8_t Origins = 0;
 };
 
 /// Those of an H100, so that launch shapes worked out from them are plausible.
@@ -20,8 +21,10 @@ constexpr Property Properties[] = {
     {"maxThreadsPerBlock", "MaxThreadsPerBlock", 1024},
     {"maxThreadsPerMultiProcessor", "MaxThreadsPerMultiProcessor", 2048},
     {"sharedMemPerBlock", "MaxSharedMemoryPerBlock", 49152},
-    {"sharedMemPerBlockOptin", "MaxSharedMemoryPerBlockOptin", 232448},
-    {"sharedMemPerMultiprocessor", "MaxSharedMemoryPerMultiprocessor", 233472},
+    {"sharedMemPerBlockOptin", "MaxSharedMemoryPerBlockOptin", 232448,
+     FromBlockMaximum},
+    {"sharedMemPerMultiprocessor", "MaxSharedMemoryPerMultiprocessor", 233472,
+     FromMultiprocessorTotal},
     {"totalGlobalMem", "", int64_t(80) << 30},
     {"computeMode", "ComputeMode", 0},
     {"warpSize", "WarpSize", WarpSize},
@@ -30,11 +33,8 @@ constexpr Property Properties[] = {
 Value propertyValue(HostThread &H, const Property &P) {
   bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
                      P.Field == "sharedMemPerBlock";
-  bool IsMaximum = P.Field == "sharedMemPerBlockOptin";
-  return IsUniversal
-             ? Value::integer(P.StandIn)
-             : H.symbolic(P.StandIn,
-                          FromDeviceQuery | (IsMaximum ? FromBlockMaximum : 0));
+  return IsUniversal ? Value::integer(P.StandIn)
+                     : H.symbolic(P.StandIn, FromDeviceQuery | P.Origins);
 }
 
 std::optional<Value> getProperties(HostThread &H, Call &C) {

@@ -145,3 +145,15 @@ void callerKeptIt(const float *host) { REPEAT(unseen()) }
 void otherThreadFills(const float *host, std::mutex &turn) { REPEAT(turn.unlock(); turn.lock()) }
 void callback(cudaStream_t, cudaError_t, void *);
 void inCallback() { float *host = global; REPEAT(cudaStreamAddCallback(0, callback, nullptr, 0)) }
+
+// The download's source may be gone, so there is nothing to copy from.
+void maybeFreed(bool dropFirst) {
+  static float host[4096];
+  float *first, *second, *third;
+  cudaMalloc(&first, sizeof host);
+  cudaMalloc(&second, sizeof host);
+  cudaMemcpy(host, first, sizeof host, cudaMemcpyDeviceToHost);
+  cudaFree(dropFirst ? first : second);
+  cudaMalloc(&third, sizeof host);
+  cudaMemcpy(third, host, sizeof host, cudaMemcpyHostToDevice);
+}

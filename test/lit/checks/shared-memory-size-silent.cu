@@ -56,3 +56,12 @@ int main() {
   cudaSetDevice(1);
   dynamic<7><<<1, 1024, 65536>>>(nullptr);
 }
+
+void asksFirst(float *out) {
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  if (device.sharedMemPerBlockOptin >= 256 << 10)
+    cudaFuncSetAttribute(dynamic<8>, OptIn, 256 << 10);
+  cudaFuncSetAttribute(dynamic<9>, OptIn, device.sharedMemPerBlockOptin);
+  dynamic<9><<<1, 1024, device.sharedMemPerBlockOptin>>>(out);
+}

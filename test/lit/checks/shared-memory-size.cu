@@ -62,7 +62,45 @@ void takesAll() {
   cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
   cudaFuncSetAttribute(dynamic<7>, OptIn, most);
   cudaFuncSetAttribute(mixed, OptIn, most);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: opting 'mixed' in to the device's maximum fails: that has to hold its 16,384 bytes of static{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: opting 'mixed' in to 101,376 bytes of shared memory, besides its static 16,384 bytes, fails{{.*}}]
+}
+
+void misreadsProperties(float *out) {
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  dynamic<10><<<1, 1024, device.sharedMemPerBlockOptin>>>(out);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: launch of 'dynamic<10>' asks for 101,376 bytes {{.*}} without an opt-in{{.*}}]
+  cudaFuncSetAttribute(dynamic<11>, OptIn, device.sharedMemPerMultiprocessor);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: opting 'dynamic<11>' in to 102,400 bytes{{.*}}]
+}
+
+bool clearsError() {
+  if (cudaFuncSetAttribute(dynamic<12>, OptIn, 256 << 10) != cudaSuccess) {
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: opting 'dynamic<12>'{{.*}}]
+    cudaGetLastError();
+    return false;
+  }
+  return true;
+}
+
+void skipsSize() {
+  for (int size = 64 << 10; size <= 256 << 10; size *= 4) {
+    cudaError_t status = cudaFuncSetAttribute(dynamic<13>, OptIn, size);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: opting 'dynamic<13>'{{.*}}]
+    if (status != cudaSuccess)
+      continue;
+  }
+}
+
+bool answers() { return cudaFuncSetAttribute(dynamic<14>, OptIn, 256 << 10) == cudaSuccess; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: opting 'dynamic<14>'{{.*}}]
+
+int givesUp() {
+  cudaError_t status = cudaFuncSetAttribute(dynamic<15>, OptIn, 256 << 10);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: opting 'dynamic<15>'{{.*}}]
+  if (status != cudaSuccess)
+    return 1;
+  return 0;
 }
 
 void triesSmallerSizes() {

@@ -67,6 +67,10 @@ def statement(rng, depth, loops):
         body = generate(rng, depth + 1, loops + 1)
         if rng.random() < 0.1:
             body = [Statement("renew", ("d1",)), Statement("up", ("d1", host, 0, 0, 2)), *body]
+        elif rng.random() < 0.3:
+            body = [Statement("up", (device, host, 0, 0, 2)), *body]
+            body.insert(rng.randint(1, len(body)), Statement("change", (device,)))
+            body.insert(rng.randint(1, len(body)), Statement("down", (host, rng.choice(DEVICE), 0, 0, 2)))
         return Statement(kind, (f"i{loops}", bound), body)
     args = {"write": (host, half), "read": (host, half), "poke": (host,),
             "look": (device,), "change": (device,), "memset": (device,),
@@ -221,12 +225,13 @@ def is_wrong(body, findings):
             if advised.observed != written.observed:
                 return True
         for finding in findings:
-            for visit in executions(written, finding)[1]:
+            loop, visits = executions(written, finding)
+            for visit in visits:
                 sent = [written.copies[index][2] for index in visit]
                 if finding["kind"] == "fresh-buffer" and any(s != sent[0] for s in sent):
                     return True
                 if finding["kind"] == "bounce" and "freed" not in finding["notes"][0]["message"] and not all(
-                    is_still_on_device(written, finding, index) for index in visit
+                    is_still_on_device(written, finding, index) for index in visit[1 if loop else 0 :]
                 ):
                     return True
     return False
@@ -245,7 +250,7 @@ def check_file(path, seeds, kinds):
     path.write_text("\n".join(lines) + "\n")
     command = ["cudamem-lint", "--all", "--format=json", "--checks=redundant-transfer", path]
     report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-    assert not report["skipped"], report["skipped"]
+    assert not any(skip["lost"] for skip in report["skipped"]), report["skipped"]
     kinds.update(finding["kind"] for finding in report["findings"])
     wrong = []
     for name, body in programs.items():

@@ -1,0 +1,73 @@
+// What one iteration leaves for the next, however long the loop.
+//
+// RUN: %check(redundant-transfer)
+#include <algorithm>
+#include <vector>
+
+constexpr size_t N = 4096, Bytes = N * sizeof(float);
+constexpr auto Up = cudaMemcpyHostToDevice, Down = cudaMemcpyDeviceToHost;
+
+__global__ void step(float *to, const float *from) { to[threadIdx.x] += from[threadIdx.x]; }
+
+struct Buffers {
+  float *host = new float[N], *a, *b;
+  Buffers() { cudaMalloc(&a, Bytes), cudaMalloc(&b, Bytes); }
+};
+
+float roundTrip(int steps) {
+  Buffers s;
+  for (int t = 0; t < steps; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends back data that the host never changed{{.*}}]
+    // CHECK: note: after this download both sides hold the same bytes
+    // CHECK: note: this loop repeats it; only the first copy is needed, so make it before the loop
+    step<<<1, 256>>>(s.a, s.b);
+    cudaMemcpy(s.host, s.a, Bytes, Down);
+  }
+  return s.host[0];
+}
+
+float changedLate() {
+  Buffers s;
+  for (int t = 0; t < 500; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    step<<<1, 256>>>(s.a, s.b);
+    cudaMemcpy(s.host, s.a, Bytes, Down);
+    if (t == 300)
+      s.host[7] = 0;
+  }
+  return s.host[0];
+}
+
+float pingPong() {
+  Buffers s;
+  for (int t = 0; t < 500; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} by way of the host{{.*}}]
+    // CHECK: note: this loop runs 500 times; only the first copy has to come from the host
+    step<<<1, 256>>>(s.b, s.a);
+    cudaMemcpy(s.host, s.b, Bytes, Down);
+  }
+  return s.host[0];
+}
+
+void usedBeforeTheCopy() {
+  Buffers s;
+  for (int t = 0; t < 100; ++t) {
+    step<<<1, 256>>>(s.b, s.a);
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends the same data again{{.*}}]
+    // CHECK: note: this loop runs 100 times; only the first copy is needed, where it stands
+  }
+}
+
+void scratchInEachIteration() {
+  Buffers s;
+  for (int t = 0; t < 100; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends the same data again{{.*}}]
+    step<<<1, 256>>>(s.b, s.a);
+    std::vector<float> scratch(8);
+    std::generate(scratch.begin(), scratch.end(), [] { return 1.f; });
+  }
+}
