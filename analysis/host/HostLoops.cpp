@@ -44,8 +44,12 @@ private:
   bool widenMemory(const Memory &Before);
   bool widenObject(ObjectId Id, const Contents &Old);
   bool widenCell(ObjectId Id, Cell &C, const Value &Old);
+  bool isMadeInLoop(ObjectId Id) const {
+    return H.Objects.find(Id)->Serial > StartSerial;
+  }
+  /// Each pass may make more objects, so all of those count as one.
   bool isFirstChange(ObjectId Id, int64_t Offset) {
-    return Widened.insert({Id, Offset}).second;
+    return Widened.insert({isMadeInLoop(Id) ? 0 : Id, Offset}).second;
   }
   bool isEventful() const { return H.Cuda.events() != StartEvents; }
 
@@ -189,11 +193,13 @@ bool LoopWidener::widenObject(ObjectId Id, const Contents &Old) {
   }
   if (New.Version != Old.Version) {
     New.Version = 0;
-    Changed |= Old.Version && !Assumed.contains(Old.Version);
+    Changed |= Old.Version && !Assumed.contains(Old.Version) &&
+               (!isMadeInLoop(Id) || isFirstChange(Id, ToTheEnd));
   }
   if (New.Life != Old.Life) {
     New.Life = Liveness::MaybeFreed;
-    Changed |= Old.Life != Liveness::MaybeFreed;
+    Changed |= Old.Life != Liveness::MaybeFreed &&
+               (!isMadeInLoop(Id) || isFirstChange(Id, ToTheEnd + 1));
   }
   return Changed;
 }
@@ -201,12 +207,11 @@ bool LoopWidener::widenObject(ObjectId Id, const Contents &Old) {
 bool LoopWidener::widenMemory(const Memory &Before) {
   bool Changed = false;
   for (ObjectId Id : H.Now.Held.differences(Before)) {
-    const Object *O = H.Objects.find(Id);
-    if (!O)
+    if (!H.Objects.find(Id))
       continue;
     const Contents &Old = H.readIn(Before, Id);
-    bool IsNewAllocation = O->Serial > StartSerial && !Before.peek(Id) &&
-                           Old.Life == Liveness::Freed;
+    bool IsNewAllocation =
+        isMadeInLoop(Id) && !Before.peek(Id) && Old.Life == Liveness::Freed;
     if (!IsNewAllocation)
       Changed |= widenObject(Id, Old);
     ++H.Steps;

@@ -130,6 +130,7 @@ private:
                bool EquallyLikely) override;
 
   bool isTooCostly(const clang::FunctionDecl *Definition);
+  bool isDeviceCount(const Value &V);
   Value foreignPointer(const clang::NamedDecl *Name);
   Value parameterValue(const clang::ParmVarDecl *Parameter);
   Value unwrittenValue(ObjectId Id, int64_t Offset, clang::QualType Type,

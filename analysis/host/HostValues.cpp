@@ -109,6 +109,11 @@ Value HostThread::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
   return ForeignPointers[Name];
 }
 
+bool HostThread::isDeviceCount(const Value &V) {
+  return Names[V.Symbol].Origins == FromDeviceCount &&
+         Names.leaves(V.Symbol).size() == 1;
+}
+
 void HostThread::derive(Value &Result, const Value &From) {
   if (From.Symbol)
     Result.Symbol = Names.fresh(Names[From.Symbol].Origins | FromImprecision);
@@ -143,8 +148,7 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
     return;
   // The next GPU of a ring.
   if (Op == Operator::Remainder && AssumesTwoDevices && !L.Symbol &&
-      L.Bits <= R.Bits && !Names[R.Symbol].Op &&
-      Names[R.Symbol].Origins == FromDeviceCount)
+      L.Bits <= R.Bits && isDeviceCount(R))
     return;
   if (isIdentity(Op, R)) {
     Result.Symbol = L.Symbol;
@@ -196,8 +200,13 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
       return externalPointer();
     if (std::exchange(Result.Unknown, 0))
       Result.Bits = 1;
-    Result.Symbol = Names.fresh(Names[Likely.Symbol].Origins |
-                                Names[Other.Symbol].Origins | FromImprecision);
+    // A count of GPUs that has been capped is still one.
+    bool IsCapped = isDeviceCount(Likely) && Other.isConstant() &&
+                    Other.Bits >= Likely.Bits;
+    Result.Symbol =
+        IsCapped ? Names.fresh(FromDeviceCount)
+                 : Names.fresh(Names[Likely.Symbol].Origins |
+                               Names[Other.Symbol].Origins | FromImprecision);
     return Result;
   }
   // Using a null pointer is undefined, so it might as well be the other.

@@ -5,6 +5,8 @@ __global__ void halo(float *own, const float *next) { own[threadIdx.x] += next[t
 int main() {
   int count;
   cudaGetDeviceCount(&count);
+  if (count > 8)
+    count = 8;
   float *parts[8];
   for (int d = 0; d < count; ++d) {
     cudaSetDevice(d);

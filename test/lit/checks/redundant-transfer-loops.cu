@@ -61,6 +61,19 @@ void usedBeforeTheCopy() {
   }
 }
 
+void keepsAllocating(int steps) {
+  Buffers s;
+  float *scratch = nullptr, *view = nullptr;
+  for (int t = 0; t < steps; ++t) {
+    cudaFree(scratch);
+    cudaMalloc(&scratch, Bytes);
+    view = scratch;
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends the same data again{{.*}}]
+    step<<<1, 256>>>(view, s.a);
+  }
+}
+
 void scratchInEachIteration() {
   Buffers s;
   for (int t = 0; t < 100; ++t) {
