@@ -47,8 +47,10 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
             const std::set<Place> &Unsafe) {
   const Access &A = W.Made;
   const DeviceVariable &Array = W.Run.Shared[*A.Variable];
-  std::optional<Relayout> Better =
-      findRelayout(W.Run, A, spareBytes(All, W.Run));
+  std::optional<Relayout> Better = findRelayout(
+      W.Run, A,
+      {spareBytes(All, W.Run),
+       All.Kernels[W.Run.Kernel].MovesMatrices && !Array.ColumnsText});
   if (!Better) {
     Finding.note(A.Where, "no small padding or plain swizzle removes it; let "
                           "the lanes of a warp use consecutive words");

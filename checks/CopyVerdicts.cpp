@@ -65,6 +65,18 @@ std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
       return CopyVerdict{Fault, Repeat, &All.Copies[*(Repeat->*Earlier)],
                          &All.Loops[Repeat->Loops[Level]],
                          Runs.front()->UsedWithin <= Level};
+  for (size_t Level = 0;
+       Fault == CopyFault::Unchanged && Level < loopsAround(Runs); ++Level)
+    if (const Copy *Repeat =
+            repeatsIn(Runs, Level, [&](const Copy &, const Copy &C) {
+              return C.Unchanged || C.Iterations[Level] == 1;
+            }))
+      return CopyVerdict{Fault,
+                         Repeat,
+                         &All.Copies[*Repeat->Unchanged],
+                         &All.Loops[Repeat->Loops[Level]],
+                         false,
+                         /*NeedsFirstIteration=*/true};
   return std::nullopt;
 }
 

@@ -20,6 +20,8 @@ struct CopyVerdict {
   const LoopVisit *Loop = nullptr;
   /// The loop uses neither buffer before its first copy.
   bool CanPrecedeLoop = false;
+  /// All copies of the first iteration are needed, as for several buffers.
+  bool NeedsFirstIteration = false;
   /// The step of the example's chain at which to report it.
   size_t Depth = 0;
 };

@@ -16,10 +16,10 @@ unsigned axesOf(const Shape &S) { return S[2] > 1 ? 3 : S[1] > 1 ? 2 : 1; }
 Draft &Draft::calls(llvm::ArrayRef<CallStep> Chain) {
   Chain = Chain.take_back(MaxCallsShown + 1);
   for (size_t Index = 0; Index + 1 < Chain.size(); ++Index)
-    // A lambda has the name of the function around it.
-    if (Chain[Index].Function != Chain[Index + 1].Function)
-      step(Chain[Index].Where, "'{0}' is called here",
-           Chain[Index + 1].Function);
+    if (const CallStep &Callee = Chain[Index + 1];
+        Chain[Index].Function != Callee.Function)
+      step(Chain[Index].Where, "{0}'{1}' is called here",
+           Callee.IsInLambda ? "a lambda of " : "", Callee.Function);
   return *this;
 }
 

@@ -57,10 +57,12 @@ std::vector<uint64_t> rowLengths(const DeviceVariable &Array, const Access &A) {
 std::vector<Relayout> candidates(const DeviceVariable &Array,
                                  const Access &Conflicted,
                                  llvm::ArrayRef<const Access *> Uses,
-                                 uint64_t SpareBytes) {
+                                 LayoutLimits Limits) {
   // Rows have to stay aligned for the widest access.
   uint64_t Written =
       Array.Columns ? std::max<uint64_t>(Array.ElementBytes, 1) : BankBytes;
+  if (Limits.IsMatrix)
+    Written = MaxAccessBytes;
   uint64_t Fused = Written;
   for (const Access *A : Uses) {
     Written = std::max<uint64_t>(Written, A->WrittenWidth);
@@ -73,12 +75,13 @@ std::vector<Relayout> candidates(const DeviceVariable &Array,
       for (uint64_t Pad = Written; Pad < BankRowBytes && Pad <= Row;
            Pad += Written)
         if (KeepsFused == (Pad % Fused == 0) &&
-            Array.Bytes / Row * Pad <= SpareBytes)
+            Array.Bytes / Row * Pad <= Limits.SpareBytes)
           All.push_back({Row, Pad});
   uint64_t Step = std::max<uint64_t>(Fused, BankBytes);
   for (uint64_t Row : Rows)
     if (uint64_t Period = std::min(Row, BankRowBytes) / Step;
-        llvm::isPowerOf2_64(Row) && llvm::isPowerOf2_64(Step) && Period > 1)
+        !Limits.IsMatrix && llvm::isPowerOf2_64(Row) &&
+        llvm::isPowerOf2_64(Step) && Period > 1)
       All.push_back({Row, 0, Step, Period});
   return All;
 }
@@ -96,7 +99,7 @@ Request Relayout::apply(Request R) const {
 
 std::optional<Relayout> findRelayout(const Profile &Run,
                                      const Access &Conflicted,
-                                     uint64_t SpareBytes) {
+                                     LayoutLimits Limits) {
   const DeviceVariable &Array = Run.Shared[*Conflicted.Variable];
   std::vector<const Access *> Uses;
   for (const Access &A : Run.Accesses)
@@ -110,8 +113,7 @@ std::optional<Relayout> findRelayout(const Profile &Run,
   };
   double Before = Total(std::nullopt);
   std::optional<Relayout> Partial;
-  for (const Relayout &Layout :
-       candidates(Array, Conflicted, Uses, SpareBytes)) {
+  for (const Relayout &Layout : candidates(Array, Conflicted, Uses, Limits)) {
     // A padding is easier to adopt, even if it cures only this access.
     if (Partial && !Layout.PadBytes)
       break;

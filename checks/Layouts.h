@@ -18,11 +18,18 @@ struct Relayout {
   Request apply(Request R) const;
 };
 
+/// What a new layout has to respect.
+struct LayoutLimits {
+  uint64_t SpareBytes = 0;
+  /// A library reads the array as a matrix.
+  bool IsMatrix = false;
+};
+
 /// The least padding, or else a swizzle, that rids \p Conflicted of its
 /// conflict and lowers the cost of all accesses to its array together. One
 /// that cures all of them is preferred.
 std::optional<Relayout>
-findRelayout(const Profile &Run, const Access &Conflicted, uint64_t SpareBytes);
+findRelayout(const Profile &Run, const Access &Conflicted, LayoutLimits Limits);
 
 } // namespace cudamem
 

@@ -81,6 +81,8 @@ llvm::StringRef adviceForLoop(const CopyVerdict &V) {
   case CopyFault::Unchanged:
     break;
   }
+  if (V.NeedsFirstIteration)
+    return "only the copies of its first iteration are needed";
   return V.CanPrecedeLoop
              ? "only the first copy is needed, so make it before the loop"
              : "only the first copy is needed, where it stands";
@@ -122,14 +124,28 @@ void advise(Draft &Finding, const CopyVerdict &V) {
   }
 }
 
+bool isTimed(const Facts &All, const Copy &C) {
+  return C.IsTimed || llvm::any_of(C.Loops, [&](unsigned Loop) {
+           return All.Loops[Loop].IsTimed;
+         });
+}
+
+/// Whether the program goes on to time a repeat of it.
+bool isWarmUp(const Facts &All, const Copy &C) {
+  return std::any_of(
+      &C, All.Copies.data() + All.Copies.size(), [&](const Copy &Later) {
+        return Later.TargetKey == C.TargetKey && Later.ChangesNothing &&
+               Later.Chain.front().Function == C.Chain.front().Function &&
+               isTimed(All, Later);
+      });
+}
+
 void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   const Copy &C = *V.Example;
   if (C.Bytes.value_or(TinyBytes) <= SignalBytes &&
       (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
     return;
-  bool IsTimed = C.IsTimed || llvm::any_of(C.Loops, [&](unsigned Loop) {
-                   return All.Loops[Loop].IsTimed;
-                 });
+  bool IsTimed = isTimed(All, C) || isWarmUp(All, C);
   bool IsCheap = C.Bytes.value_or(TinyBytes) < TinyBytes || IsTimed ||
                  C.AssumesDistinctPointers || crossesDevices(V) ||
                  (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);

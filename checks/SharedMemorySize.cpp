@@ -113,7 +113,7 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
                          .value_or(0),
            Total = Dynamic + K.StaticSharedBytes;
   // An opt-in that is too large has a finding of its own.
-  if (!Dynamic || L.OptedIn.value_or(0) >= Dynamic)
+  if (!Dynamic || L.IsTestedToFit || L.OptedIn.value_or(0) >= Dynamic)
     return;
   std::string Asks =
       llvm::formatv("launch of '{0}' asks for {1} of shared memory", K.Name,
@@ -175,9 +175,12 @@ void checkGrowth(const Facts &All, const Launch &L, Findings &Out) {
     finish(Out.report(
                Level::Note, "unbounded", L.Chain.back(),
                "launch of '{0}' fails once '{1}' reaches {2:N}: it then needs "
-               "over {3} of shared memory, and never opts in",
+               "over {3} of shared memory, and never opts in{4}",
                All.Kernels[L.Kernel].Name, L.Grows->Name, L.Grows->FailsAt,
-               bytesText(DefaultSharedLimit)),
+               bytesText(DefaultSharedLimit),
+               L.Grows->CanBe
+                   ? llvm::formatv("; it can be {0:N}", L.Grows->CanBe).str()
+                   : ""),
            All, L, L.Grows->BytesThen, DefaultSharedLimit);
 }
 

@@ -25,6 +25,21 @@ Request packed(Request R) {
   return R;
 }
 
+bool isOneRow(const Request &R) {
+  int64_t Low = R.Addresses[firstLane(R.Active)], High = Low;
+  for (unsigned Lane : lanes(R.Active))
+    std::tie(Low, High) = std::pair(std::min(Low, R.Addresses[Lane]),
+                                    std::max(High, R.Addresses[Lane]));
+  return High - Low < WarpSize * R.Width;
+}
+
+/// Adjacent bytes that take two sectors for one leave the rest to the next
+/// warp.
+bool onlyStraddles(const Access &A) {
+  return laneStride(A.Worst.Lanes) == A.Worst.Lanes.Width &&
+         A.Actual - A.Ideal <= A.Requests;
+}
+
 void explain(Draft &Finding, const Access &A) {
   std::optional<int64_t> Stride = laneStride(A.Worst.Lanes);
   if (!Stride) {
@@ -36,7 +51,10 @@ void explain(Draft &Finding, const Access &A) {
   if (*Stride == A.Worst.Lanes.Width) {
     Finding.note(
         A.Where,
-        "the lanes are in a row, but it does not start on a sector's boundary");
+        isOneRow(A.Worst.Lanes)
+            ? "the lanes are in a row, but it does not start on a sector's "
+              "boundary"
+            : "the warp covers several short rows; make blocks wider along x");
     return;
   }
   if (A.RecordBytes == *Stride && !A.Field.empty()) {
@@ -104,8 +122,9 @@ void checkUncoalescedAccess(const Facts &All, Findings &Out) {
     const Access &A = W.Made;
     bool IsFree = isWholeRecord(A);
     Draft Finding = Out.report(
-        W.Matters && !IsFree ? Level::Warning : Level::Note, "strided",
-        siteOf(A),
+        W.Matters && !IsFree && !onlyStraddles(A) ? Level::Warning
+                                                  : Level::Note,
+        "strided", siteOf(A),
         "uncoalesced access {0} {1}: {2} sectors a request where {3} would do "
         "({4}x)",
         gerundOf(A.Worst.Op), quoted(A.Name, "global memory"),

@@ -58,12 +58,12 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   if (Op >= Operator::Equal)
     return;
   if (L.StandIns && (L.StandIns & ~R.StandIns) && !Result.IsIndex &&
-      !Result.Unknown && avoidDegenerate(Op, L, R, Result)) {
+      !Result.Unknown && avoidDegenerate(Op, L, R, Result))
     Outgrown |= L.StandIns & ~R.StandIns;
-    // What is shared out among so many threads is a size.
-    if (!R.StandIns && Op == Operator::Divide)
-      markAsSizes(L.StandIns);
-  }
+  // What is shared out among so many threads is a size.
+  if (Op == Operator::Divide && !R.StandIns && !R.PerLane &&
+      R.Kind == ValueKind::Integer && R.Bits >= TypicalSize)
+    markAsSizes(L.StandIns);
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;

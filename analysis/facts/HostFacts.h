@@ -14,6 +14,8 @@ struct CallStep {
   Place Where;
   /// The function that holds `Where`.
   std::string Function;
+  /// It is in a lambda, which has the name of the function around it.
+  bool IsInLambda = false;
 
   auto operator<=>(const CallStep &) const = default;
 };
@@ -110,6 +112,8 @@ struct Growth {
   std::string Name;
   int64_t FailsAt = 0;
   uint64_t BytesThen = 0;
+  /// A value that fails, which the program gives it on some path; or 0.
+  int64_t CanBe = 0;
 };
 
 /// The figure that a program asked the device for, and uses as a size.
@@ -152,6 +156,8 @@ struct Launch : Event {
 
   std::optional<uint64_t> DynamicBytes;
   QueriedSize Queried = nullptr;
+  /// It happens only after a test of what its kernel can be launched with.
+  bool IsTestedToFit = false;
   std::optional<Growth> Grows;
   /// What it surely opted in to on this device: 0 for nothing.
   std::optional<uint64_t> OptedIn;

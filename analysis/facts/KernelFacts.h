@@ -32,6 +32,8 @@ struct Kernel {
   std::vector<DeviceVariable> Shared;
   uint64_t StaticSharedBytes = 0;
   std::optional<unsigned> MaxThreads;
+  /// It calls `wmma`, whose matrices need plain rows of a multiple of 16 bytes.
+  bool MovesMatrices = false;
   /// Other translation units can launch it, and so opt in for it.
   bool IsInHeader = false;
   /// Indices into the facts' profiles and launches.

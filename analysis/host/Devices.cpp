@@ -261,6 +261,7 @@ std::optional<uint64_t> Runtime::optedIn(const Value &Kernel) {
 }
 
 Value Runtime::newHandle(const Expr *Site, std::optional<Value> Device) {
+  ++Events;
   ObjectId Id = H->Objects.add({.Kind = Storage::Abstract, .Ignored = true});
   Origins[Id] = {.Site = Site,
                  .Owner = Device ? DeviceState{*Device, {}} : deviceState()};

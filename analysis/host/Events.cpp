@@ -2,6 +2,8 @@
 
 #include "analysis/host/Runtime.h"
 
+#include "clang/AST/ASTLambda.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -45,7 +47,8 @@ Event Runtime::eventAt(const Expr *Site) {
   Program &Source = H->Source;
   for (const Frame *F = H->Top; F; Site = F->CallSite, F = F->Caller)
     if (Site && !Source.isInLibrary(F->Function))
-      Made.Chain.push_back({Source.Where.of(Site), plainName(F->Function)});
+      Made.Chain.push_back({Source.Where.of(Site), plainName(F->Function),
+                            isLambdaCallOperator(F->Function)});
   if (Made.Chain.empty())
     Made.Chain.push_back({Source.Where.of(H->Top->Function)});
   std::ranges::reverse(Made.Chain);

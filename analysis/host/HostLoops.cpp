@@ -6,8 +6,7 @@
 #include "analysis/host/HostThread.h"
 
 #include "analysis/host/Runtime.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Sequence.h"
+#include "analysis/host/Widener.h"
 
 using namespace clang;
 
@@ -27,52 +26,66 @@ constexpr uint64_t LeisurelySteps = 150000;
 /// Chains of variables that feed each other are rarely longer.
 constexpr unsigned MaxAbstractPasses = 8;
 
+bool selectsDevice(const Stmt *Body, const Decl *Number) {
+  bool Selects = false;
+  walk(Body, [&](const Stmt *S, ArrayRef<const Stmt *>) {
+    const auto *Called = dyn_cast<CallExpr>(S);
+    Selects |= Called && Called->getNumArgs() == 1 &&
+               identifierOf(Called->getDirectCallee()) == "cudaSetDevice" &&
+               Called->getArg(0)->getReferencedDeclOfCallee() == Number;
+  });
+  return Selects;
+}
+
 } // namespace
 
-class LoopWidener {
+class HostLoop {
 public:
-  LoopWidener(HostThread &H, const Loop &L)
+  HostLoop(HostThread &H, const Loop &L)
       : H(H), L(L), Exit(H.newJoin()), StartSteps(H.Steps),
-        StartEvents(H.Cuda.events()), StartSerial(H.Objects.created()) {}
+        StartEvents(H.Cuda.events()), Widening(H) {}
   void run();
 
 private:
+  void recogniseDeviceCount();
   bool test();
   void iterate();
   bool staysConcrete();
-  bool widen(const Memory &Before);
-  bool widenMemory(const Memory &Before);
-  bool widenObject(ObjectId Id, const Contents &Old);
-  bool widenCell(ObjectId Id, Cell &C, const Value &Old);
-  bool isMadeInLoop(ObjectId Id) const {
-    return H.Objects.find(Id)->Serial > StartSerial;
-  }
-  /// Each pass may make more objects, so all of those count as one.
-  bool isFirstChange(ObjectId Id, int64_t Offset) {
-    return Widened.insert({isMadeInLoop(Id) ? 0 : Id, Offset}).second;
-  }
   bool isEventful() const { return H.Cuda.events() != StartEvents; }
 
   HostThread &H;
   const Loop &L;
   Join Exit;
   uint64_t StartSteps, StartEvents;
-  uint32_t StartSerial;
+  Widener Widening;
   uint64_t Trips = 0;
   Value Holds;
   std::optional<int64_t> Gap;
   /// The trips left, by the stand-ins.
   std::optional<uint64_t> Left;
   bool IsAbstract = false;
-  llvm::DenseSet<std::pair<ObjectId, int64_t>> Widened;
-  /// The copies whose two ends are taken to be equal at the head of the loop,
-  /// until an abstract iteration leaves them otherwise.
-  std::vector<unsigned> Mirrors;
-  /// The versions that were made to say so.
-  llvm::DenseSet<uint32_t> Assumed;
 };
 
-bool LoopWidener::test() {
+/// A loop that selects device `i` for each `i` below an unknown counts GPUs.
+void HostLoop::recogniseDeviceCount() {
+  const auto *Order = dyn_cast_or_null<BinaryOperator>(L.Condition);
+  SymbolSet Leaves = H.Names.leaves(Holds.Symbol);
+  if (!Order || Leaves.size() != 1)
+    return;
+  Symbol &Count = H.Names[Leaves[0]];
+  const Decl *Counter = Order->getLHS()->getReferencedDeclOfCallee();
+  Count.IsTakenAsTwo |= Counter && !Trips && Order->getOpcode() == BO_LT &&
+                        H.Names[Holds.Symbol].Right.Id == Leaves[0] &&
+                        Count.Origins != FromDeviceCount &&
+                        H.Source.Code.reachesRuntime(H.Top->Function) &&
+                        selectsDevice(L.Body, Counter);
+  if (Count.IsTakenAsTwo && H.Names[Holds.Symbol].Op) {
+    H.Names[Holds.Symbol].Origins = FromDeviceCount;
+    Holds.Bits = H.Names.evaluate(Holds.Symbol, 2);
+  }
+}
+
+bool HostLoop::test() {
   LoopTest Test = H.testLoop(L);
   if (!H.Now.Active)
     return false;
@@ -85,6 +98,7 @@ bool LoopWidener::test() {
   if (Test.Gap)
     Gap = Test.Gap->Bits;
 
+  recogniseDeviceCount();
   Split Sides = H.split(Holds, nullptr, nullptr);
   // A loop over the GPUs is followed as on a machine with two, for otherwise
   // every device number would be unknown.
@@ -101,7 +115,7 @@ bool LoopWidener::test() {
   return H.Now.Active;
 }
 
-void LoopWidener::iterate() {
+void HostLoop::iterate() {
   H.Cuda.nextIteration();
   uint64_t Outside = std::exchange(H.FurthestJump, UINT64_MAX);
   H.runIteration(L, Exit);
@@ -110,7 +124,7 @@ void LoopWidener::iterate() {
   ++Trips;
 }
 
-bool LoopWidener::staysConcrete() {
+bool HostLoop::staysConcrete() {
   uint64_t Spent = H.Steps - StartSteps;
   // The second iteration shows what is repeated for nothing.
   if (Trips < (isEventful() ? 2U : 1U))
@@ -136,116 +150,23 @@ bool LoopWidener::staysConcrete() {
          Spent < CheapSteps / 2;
 }
 
-bool LoopWidener::widenCell(ObjectId Id, Cell &C, const Value &Old) {
-  if (isSame(C.Held, Old) && C.Held.Kind == Old.Kind &&
-      C.Held.Loose == Old.Loose)
-    return false;
-  bool IsNew = isFirstChange(Id, C.Offset);
-  if (C.Held.Kind != ValueKind::Pointer) {
-    H.dropped(Old);
-    C.Held.Symbol =
-        H.Names.fresh(H.Names[C.Held.Symbol].Origins | FromImprecision |
-                      (isEventful() || !Holds.Bits ? 0 : FromUnfinishedLoop));
-    return IsNew;
-  }
-  HostThread::ObjectSet Before, After;
-  H.addTargets(Old, Before);
-  H.addTargets(C.Held, After);
-  // What an iteration allocates, no other pointer of ours can name in the next.
-  bool Grows =
-      !Before.contains(H.External) && llvm::any_of(After, [&](ObjectId Target) {
-        const Object *O = H.Objects.find(Target);
-        return !Before.contains(Target) && O &&
-               (O->Serial <= StartSerial || O->Kind == Storage::Foreign);
-      });
-  bool WasPlaced = !Old.Symbol, WasFirm = !Old.Loose;
-  C.Held = H.either(C.Held, Old, true);
-  const Object *Target = H.objectAt(C.Held);
-  if (!IsNew && Grows && Target && Target->Kind == Storage::Alias &&
-      !isFirstChange(Id, ~C.Offset - 2)) {
-    // A walk along a list would grow for ever.
-    H.dropped(C.Held);
-    C.Held = H.externalPointer();
-  }
-  return IsNew || Grows || (WasPlaced && C.Held.Symbol) ||
-         (WasFirm && C.Held.Loose);
-}
-
-bool LoopWidener::widenObject(ObjectId Id, const Contents &Old) {
-  Contents &New = H.write(Id);
-  bool Changed = false;
-  for (size_t Index = 0; Index < New.Cells.size(); ++Index) {
-    Cell &C = New.Cells[Index];
-    const Cell *Was = Old.find(C.Offset, C.Size);
-    Value Before = Was ? Was->Held
-                   : Old.Generation && !Old.RestIsZero
-                       ? Value::unknown(C.Held.Kind)
-                       : Value{.Kind = C.Held.Kind};
-    Changed |= widenCell(Id, C, Before);
-  }
-  for (const Cell &C : Old.Cells)
-    if (!New.find(C.Offset, C.Size))
-      Changed |= isFirstChange(Id, C.Offset);
-  if (New.Generation != Old.Generation || New.RestIsZero != Old.RestIsZero) {
-    New.RestIsZero = false;
-    New.Generation = H.newGeneration();
-    Changed |= isFirstChange(Id, -1);
-  }
-  if (New.Version != Old.Version) {
-    New.Version = 0;
-    Changed |= Old.Version && !Assumed.contains(Old.Version) &&
-               (!isMadeInLoop(Id) || isFirstChange(Id, ToTheEnd));
-  }
-  if (New.Life != Old.Life) {
-    New.Life = Liveness::MaybeFreed;
-    Changed |= Old.Life != Liveness::MaybeFreed &&
-               (!isMadeInLoop(Id) || isFirstChange(Id, ToTheEnd + 1));
-  }
-  return Changed;
-}
-
-bool LoopWidener::widenMemory(const Memory &Before) {
-  bool Changed = false;
-  for (ObjectId Id : H.Now.Held.differences(Before)) {
-    if (!H.Objects.find(Id))
-      continue;
-    const Contents &Old = H.readIn(Before, Id);
-    bool IsNewAllocation =
-        isMadeInLoop(Id) && !Before.peek(Id) && Old.Life == Liveness::Freed;
-    if (!IsNewAllocation)
-      Changed |= widenObject(Id, Old);
-    ++H.Steps;
-  }
-  return Changed;
-}
-
-bool LoopWidener::widen(const Memory &Before) {
-  std::vector<unsigned> Held;
-  for (unsigned Index : IsAbstract ? Mirrors : H.Cuda.copiesOfIteration())
-    if (std::optional<unsigned> Latest = H.Cuda.stillMirrors(Index))
-      Held.push_back(*Latest);
-  bool Changed = widenMemory(Before);
-  size_t WereAssumed = std::exchange(Mirrors, {}).size();
-  uint32_t Newest = H.Past.newest();
-  for (unsigned Index : Held)
-    if (H.Cuda.assumeMirror(Index))
-      Mirrors.push_back(Index);
-  Assumed.clear();
-  Assumed.insert_range(llvm::seq(Newest + 1, H.Past.newest() + 1));
-  return Changed || Mirrors.size() < WereAssumed;
-}
-
-void LoopWidener::run() {
+void HostLoop::run() {
   unsigned Detours = H.Now.Detours;
   H.Cuda.enterLoop(L.Statement);
-  Memory Head = H.Now.Held;
+  Memory Head = H.Now.Held, EarlierHead = Head;
   if (isa<DoStmt>(L.Statement))
     iterate();
   unsigned Passes = 0;
   bool IsLast = false, Widens = false;
+  // Buffers that take turns stay known if a pass covers two iterations.
+  bool TakesTurns = false, IsMidPass = false;
   while (H.Now.Active) {
-    if (Widens) {
-      IsLast = !widen(Head) && Passes;
+    if (Widens && !IsMidPass) {
+      IsLast =
+          !Widening.widen(Head, FromImprecision | (isEventful() || !Holds.Bits
+                                                       ? 0
+                                                       : FromUnfinishedLoop)) &&
+          Passes;
       IsAbstract = true;
       H.Cuda.beginAbstractPass();
       if (++Passes > (H.WasCutShort ? 1 : MaxAbstractPasses)) {
@@ -270,9 +191,15 @@ void LoopWidener::run() {
         H.Cuda.countTrips(Trips + *Left);
       H.Now = std::move(*Untested);
       Widens = true;
+      TakesTurns = Trips > 1 && isEventful() &&
+                   Widening.swapsPointers(Head, EarlierHead);
+      if (TakesTurns)
+        Head = EarlierHead;
       continue;
     }
-    Head = std::move(Start);
+    if (!IsMidPass)
+      EarlierHead = std::exchange(Head, std::move(Start));
+    IsMidPass = TakesTurns && !IsMidPass;
     iterate();
   }
   if (!Widens && Holds.isConstant() && !Exit.Saved)
@@ -282,6 +209,6 @@ void LoopWidener::run() {
   H.Cuda.leaveLoop();
 }
 
-void HostThread::runLoop(const Loop &L) { LoopWidener(*this, L).run(); }
+void HostThread::runLoop(const Loop &L) { HostLoop(*this, L).run(); }
 
 } // namespace cudamem

@@ -193,7 +193,8 @@ void HostThread::noteUse(ObjectId Id, bool IsWrite) {
   if (!O)
     return;
   O->UsedAt = Steps;
-  if (O->Serial > ThreadStart)
+  // Our own records, such as the current device, are no thread's to race on.
+  if (O->Serial > ThreadStart || O->Kind == Storage::Abstract)
     return;
   O->Volatile = true;
   if (IsWrite)

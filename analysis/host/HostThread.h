@@ -56,7 +56,7 @@ public:
   bool AssumesTwoDevices = false;
 
   // HostThread.cpp.
-  Value symbolic(int64_t StandIn, uint8_t Origins = 0);
+  Value symbolic(int64_t StandIn, OriginSet Origins = 0);
   Value externalPointer();
   Value unknown(clang::QualType Type, const clang::Expr *Site) override;
   void derive(Value &Result, const Value &From) override;
@@ -67,6 +67,7 @@ public:
   std::optional<Value> forward(Call C);
   /// Runs \p Body as another thread would.
   void runAsThread(llvm::function_ref<void()> Body);
+  bool isMainThread() const { return !ThreadNumber; }
   void joinThread() { UnjoinedThreads -= UnjoinedThreads > 0; }
   /// Whether another thread or the GPU may use the object at any time.
   bool isContended(ObjectId Id);
@@ -108,7 +109,8 @@ public:
   void callOwnCode(Call &C);
 
 private:
-  friend class LoopWidener;
+  friend class HostLoop;
+  friend class Widener;
 
   Value addressOfGlobal(const clang::VarDecl *Variable) override;
   void declareStatic(const clang::VarDecl *Variable) override;

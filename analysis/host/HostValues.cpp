@@ -46,7 +46,7 @@ bool settles(Operator Op, const Value &V) {
 
 } // namespace
 
-Value HostThread::symbolic(int64_t StandIn, uint8_t Origins) {
+Value HostThread::symbolic(int64_t StandIn, OriginSet Origins) {
   return {.Bits = StandIn, .Symbol = Names.fresh(Origins)};
 }
 
@@ -207,6 +207,13 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
         IsCapped ? Names.fresh(FromDeviceCount)
                  : Names.fresh(Names[Likely.Symbol].Origins |
                                Names[Other.Symbol].Origins | FromImprecision);
+    auto Largest = [&](const Value &V) {
+      return V.isConstant() && V.Kind == ValueKind::Integer
+                 ? V.Bits
+                 : Names[V.Symbol].Largest;
+    };
+    Names[Result.Symbol].Largest =
+        std::max<int64_t>({0, Largest(Likely), Largest(Other)});
     return Result;
   }
   // Using a null pointer is undefined, so it might as well be the other.

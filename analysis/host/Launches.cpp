@@ -207,12 +207,14 @@ std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
   if (Leaves.size() != 1 || BlockLeaves.contains(Leaves[0]))
     return std::nullopt;
   const Symbol &Leaf = H.Names[Leaves[0]];
-  if (Leaf.Op || Leaf.Origins || Leaf.IsTested || !Leaf.Name)
+  if (Leaf.Op || (Leaf.Origins && !Leaf.Largest) || Leaf.IsTested || !Leaf.Name)
     return std::nullopt;
   auto Fits = [&](int64_t At) {
     return uint64_t(H.Names.evaluate(Size, At)) + StaticBytes <=
            DefaultSharedLimit;
   };
+  if (Leaf.Largest && Fits(Leaf.Largest))
+    return std::nullopt;
   int64_t Low = 1, High = 2;
   for (; High <= INT32_MAX / 2 && Fits(High); High *= 2)
     Low = High;
@@ -221,7 +223,7 @@ std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
   while (High - Low > 1)
     (Fits((Low + High) / 2) ? Low : High) = (Low + High) / 2;
   return Growth{Leaf.Name->getNameAsString(), High,
-                uint64_t(H.Names.evaluate(Size, High))};
+                uint64_t(H.Names.evaluate(Size, High)), Leaf.Largest};
 }
 
 void LaunchRecorder::describeSharedMemory() {
@@ -231,6 +233,7 @@ void LaunchRecorder::describeSharedMemory() {
   Input.Launch.DynamicSharedBytes =
       Bytes.isConstant() ? Bytes.Bits
                          : std::min<uint64_t>(Bytes.Bits, DefaultSharedLimit);
+  Made.IsTestedToFit = H.Names.mentions(H.Now, FromKernelQuery);
   Made.OptedIn = Cuda.optedIn(H.functionPointer(Kernel));
   if (!Bytes.isConstant()) {
     Made.Queried = Cuda.queriedBy(Bytes);
@@ -238,7 +241,8 @@ void LaunchRecorder::describeSharedMemory() {
     return;
   }
   Made.DynamicBytes = Bytes.Bits;
-  if (Bytes.Bits + StaticBytes > DefaultSharedLimit)
+  // Threads that each opt in could lower each other's limit.
+  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && H.isMainThread())
     Made.OptInText = optInBefore(H.Source, H.Top->Function, Request.Site);
 }
 

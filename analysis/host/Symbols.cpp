@@ -46,7 +46,7 @@ int64_t plausible(int64_t Bound, bool Below, bool MayEqual) {
 
 } // namespace
 
-SymbolId Symbols::fresh(uint8_t Origins) {
+SymbolId Symbols::fresh(OriginSet Origins) {
   All.push_back({.Origins = Origins});
   return All.size() - 1;
 }
@@ -64,7 +64,7 @@ SymbolId Symbols::combine(Operator Op, const Value &L, const Value &R,
                         All.size());
   if (IsNew)
     All.push_back({Op, Left, Right, Type,
-                   uint8_t(All[Left.Id].Origins | All[Right.Id].Origins)});
+                   OriginSet(All[Left.Id].Origins | All[Right.Id].Origins)});
   return Entry->second;
 }
 

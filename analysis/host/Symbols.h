@@ -12,7 +12,8 @@
 namespace cudamem {
 
 /// Where the unknowns within a symbol come from, as bits.
-enum Origin : uint8_t {
+using OriginSet = uint16_t;
+enum Origin : OriginSet {
   FromDeviceCount = 1,
   FromDeviceQuery = 2,
   /// Paths or iterations met, or unseen code ran: the doubt may be ours alone.
@@ -25,6 +26,8 @@ enum Origin : uint8_t {
   /// A pitch that the runtime chose, which is never 1.
   FromPitch = 64,
   FromMultiprocessorTotal = 128,
+  /// What the runtime says that one kernel can be launched with.
+  FromKernelQuery = 256,
 };
 
 struct Symbol {
@@ -36,13 +39,17 @@ struct Symbol {
   std::optional<Operator> Op;
   Operand Left, Right;
   ScalarType Type;
-  uint8_t Origins = 0;
+  OriginSet Origins = 0;
   /// A branch compares it, so it may be bounded.
   bool IsTested = false;
+  /// It counts GPUs, though the runtime did not give it.
+  bool IsTakenAsTwo = false;
   /// The first variable or field that held it.
   const clang::NamedDecl *Name = nullptr;
   /// The array element from which it was first read, or 0.
   int64_t Element = 0;
+  /// Where paths met, the largest constant that one of them gave it.
+  int64_t Largest = 0;
 };
 
 using SymbolSet = llvm::SmallSetVector<SymbolId, 4>;
@@ -51,7 +58,7 @@ class Symbols {
 public:
   Symbol &operator[](SymbolId Id) { return All[Id]; }
 
-  SymbolId fresh(uint8_t Origins = 0);
+  SymbolId fresh(OriginSet Origins = 0);
   SymbolId combine(Operator Op, const Value &L, const Value &R,
                    ScalarType Type);
   /// The same for each read of bytes that nothing has written since.

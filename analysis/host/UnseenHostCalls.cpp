@@ -189,7 +189,10 @@ void HostThread::passToLibrary(const Value &Argument, QualType Type,
   bool MayHandBack = !Returned->isArithmeticType() && !Returned->isVoidType() &&
                      !Returned->isEnumeralType() &&
                      !isLibraryState(Returned.getNonReferenceType());
-  bool IsStored = Kind == Vendor::Standard && C.This;
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  bool IsStored =
+      Kind == Vendor::Standard && C.This &&
+      !(Method && isLibraryState(Method->getFunctionObjectParameterType()));
   for (auto [Index, Id] : llvm::enumerate(Reached)) {
     bool IsDirect = Index < Direct;
     if (Id == External && Target->isCharType())

@@ -10,7 +10,7 @@ namespace {
 struct Property {
   llvm::StringLiteral Field, Attribute;
   int64_t StandIn;
-  uint8_t Origins = 0;
+  OriginSet Origins = 0;
 };
 
 /// Those of an H100, so that launch shapes worked out from them are plausible.

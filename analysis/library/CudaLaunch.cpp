@@ -61,7 +61,9 @@ template <int64_t... StandIns>
 std::optional<Value> suggest([[maybe_unused]] HostThread &H,
                              [[maybe_unused]] Call &C) {
   [[maybe_unused]] unsigned Index = 0;
-  (giveBack(H, C, Index++, H.symbolic(StandIns, FromDeviceQuery), H.AST.IntTy),
+  (giveBack(H, C, Index++,
+            H.symbolic(StandIns, FromDeviceQuery | FromKernelQuery),
+            H.AST.IntTy),
    ...);
   return success();
 }
@@ -79,6 +81,10 @@ const ModelRow<HostStep> Table[] = {
      [](HostThread &H, Call &C) -> std::optional<Value> {
        QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
        H.forget(C.Arguments[0], H.Types.size(Type));
+       if (auto Most =
+               fieldOf(H, C.Arguments[0], Type, "maxDynamicSharedSizeBytes"))
+         H.store(*Most, H.AST.IntTy,
+                 H.symbolic(DefaultSharedLimit, FromKernelQuery), nullptr);
        return success();
      }},
 };

@@ -99,6 +99,10 @@ Kernel Program::describeKernel(const FunctionDecl *Definition) {
 
   llvm::SmallPtrSet<const VarDecl *, 4> Counted;
   for (const FunctionDecl *Function : Code.reachableFrom(Definition)) {
+    Described.MovesMatrices |=
+        llvm::any_of(Code.of(Function).Callees, [](const FunctionDecl *Callee) {
+          return identifierOf(Callee).ends_with("_matrix_sync");
+        });
     for (const VarDecl *Variable : Code.of(Function).SharedVariables) {
       if (Variable->hasExternalStorage() || !Counted.insert(Variable).second)
         continue;

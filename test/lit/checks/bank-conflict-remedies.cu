@@ -1,4 +1,5 @@
 // RUN: %check(bank-conflict)
+#include <mma.h>
 
 __global__ void bitReversed(double *out) {
   __shared__ double points[1024];
@@ -43,6 +44,16 @@ __global__ void tree(double *out) {
       // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 16-way bank conflict reading 'sums'{{.*}}]
     __syncthreads();
   }
+}
+
+// Rows of 66 would do for the store, but not for wmma.
+__global__ void matrix(half *out) {
+  __shared__ half tile[32][64];
+  tile[threadIdx.x][0] = out[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 32-way bank conflict writing 'tile'{{.*}}]
+  // CHECK: note: no small padding
+  nvcuda::wmma::fragment<nvcuda::wmma::matrix_a, 16, 16, 16, half, nvcuda::wmma::row_major> part;
+  load_matrix_sync(part, &tile[0][0], 64);
 }
 
 void run(double *doubles, float *floats) {

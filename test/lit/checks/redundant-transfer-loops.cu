@@ -2,6 +2,9 @@
 //
 // RUN: %check(redundant-transfer)
 #include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <map>
 #include <vector>
 
 constexpr size_t N = 4096, Bytes = N * sizeof(float);
@@ -83,4 +86,53 @@ void scratchInEachIteration() {
     std::vector<float> scratch(8);
     std::generate(scratch.begin(), scratch.end(), [] { return 1.f; });
   }
+}
+
+float swapsOnHost() {
+  Buffers s;
+  float *current = s.host, *next = new float[N];
+  for (int t = 0; t < 100; ++t) {
+    cudaMemcpy(s.a, current, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload of 'current' {{.*}} by way of the host{{.*}}]
+    step<<<1, 256>>>(s.b, s.a);
+    cudaMemcpy(next, s.b, Bytes, Down);
+    std::swap(current, next);
+  }
+  return current[0];
+}
+
+void severalLayers() {
+  Buffers layers[3];
+  for (int t = 0; t < 100; ++t)
+    for (Buffers &layer : layers) {
+      cudaMemcpy(layer.a, layer.host, Bytes, Up);
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends the same data again{{.*}}]
+      // CHECK: note: this loop runs 100 times; only the copies of its first iteration are needed
+      step<<<1, 256>>>(layer.b, layer.a);
+    }
+}
+
+// A stream does not keep the address that it reads into.
+void readFromFile() {
+  Buffers s;
+  std::ifstream file("input");
+  file.read((char *)s.host, Bytes);
+  std::map<int, int> seen;
+  for (int t = 0; t < 100; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} sends the same data again{{.*}}]
+    step<<<1, 256>>>(s.b, s.a);
+    ++seen[t];
+  }
+}
+
+auto warmsUp() {
+  Buffers s;
+  for (int t = 0; t < 3; ++t)
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload{{.*}}]
+  auto start = std::chrono::steady_clock::now();
+  cudaMemcpy(s.a, s.host, Bytes, Up);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload{{.*}}]
+  return std::chrono::steady_clock::now() - start;
 }

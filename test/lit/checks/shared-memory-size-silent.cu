@@ -65,3 +65,16 @@ void asksFirst(float *out) {
   cudaFuncSetAttribute(dynamic<9>, OptIn, device.sharedMemPerBlockOptin);
   dynamic<9><<<1, 1024, device.sharedMemPerBlockOptin>>>(out);
 }
+
+void launchesWhatFits(float *out, int count) {
+  cudaFuncAttributes kernel;
+  cudaFuncGetAttributes(&kernel, dynamic<10>);
+  if (kernel.maxDynamicSharedSizeBytes >= 65536)
+    dynamic<10><<<1, 1024, 65536>>>(out);
+  int blocks;
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, dynamic<11>, 1024, 65536);
+  if (blocks)
+    dynamic<11><<<blocks, 1024, 65536>>>(out);
+  int capped = count > 8192 ? 8192 : count;
+  dynamic<12><<<1, 1024, capped * sizeof(float)>>>(out);
+}

@@ -117,3 +117,9 @@ void inGraph(cudaGraph_t graph, float *out) {
   cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: launch of 'dynamic<9>' asks for 65,536 bytes{{.*}}]
 }
+
+void tooLargeByDefault(float *out, bool isGiven, int given) {
+  int count = isGiven ? given : 16384;
+  dynamic<16><<<1, 1024, count * sizeof(float)>>>(out);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: launch of 'dynamic<16>' fails once 'count' reaches 12,289: {{.*}}; it can be 16,384{{.*}}]
+}

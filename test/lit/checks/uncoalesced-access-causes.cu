@@ -39,8 +39,14 @@ __global__ void slices(cudaPitchedPtr volume) {
 
 __global__ void shifted(char *out, const char *in) {
   out[threadIdx.x] = in[threadIdx.x + 1];
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: {{note|warning}}: uncoalesced access reading 'in'{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: uncoalesced access reading 'in'{{.*}}]
   // CHECK: note: the lanes are in a row, but it does not start on a sector's boundary
+}
+
+__global__ void shortRows(char *out) {
+  out[threadIdx.y * 1024 + threadIdx.x] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: uncoalesced access writing 'out': 2 sectors{{.*}}]
+  // CHECK: note: the warp covers several short rows
 }
 
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
@@ -59,6 +65,7 @@ void run(double *d, float *f, int n, long *strides, int h, int w) {
   cudaPitchedPtr volume;
   cudaMalloc3D(&volume, make_cudaExtent(512, 128, 128));
   slices<<<1, 128>>>(volume);
+  shortRows<<<1, dim3(16, 16)>>>((char *)f);
   clear<1>(f);
   clear<32>(f);
 }

@@ -145,10 +145,10 @@ class Model:
 
     def loop(self, s):
         self.visits += 1
-        self.loops = self.loops | {s.line: self.visits}
-        counter, bound = s.args
+        visit, (counter, bound) = self.visits, s.args
         for index in range(self.names["n"] if bound == "n" else int(bound)):
             self.names[counter] = index
+            self.loops = self.loops | {s.line: (visit, index)}
             jump = self.run(s.body)
             if jump in ("break", "return"):
                 return jump if jump == "return" else None
@@ -197,12 +197,14 @@ def executions(model, finding):
     visits = {}
     for index, (line, loops, *_) in enumerate(model.copies):
         if line == finding["line"]:
-            visits.setdefault(loops.get(loop), []).append(index)
+            visits.setdefault(loops[loop][0] if loop else None, []).append(index)
     return loop, visits.values()
 
 
 def needless(model, finding):
     loop, visits = executions(model, finding)
+    if any("its first iteration" in note["message"] for note in finding["notes"]):
+        return {index for visit in visits for index in visit if model.copies[index][1][loop][1]}
     keep = slice(None) if not loop else slice(1, None) if finding["kind"] == "unchanged" else slice(-1)
     return {index for visit in visits for index in visit[keep]}
 
