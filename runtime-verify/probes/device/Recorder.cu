@@ -55,6 +55,10 @@ extern "C" __device__ void cudamemRecord(unsigned IsOn, unsigned Site,
                                          TraceSpace Space, uint64_t Address,
                                          uint64_t Variable) {
   unsigned Present = __activemask(), Lane = threadRank() % TraceLanes;
+#if __CUDA_ARCH__ >= 700
+  // Lanes that come from different sites may meet in here.
+  Present = __match_any_sync(Present, Site);
+#endif
   if (Space == TraceSpace::Generic) {
     const void *Pointer = reinterpret_cast<const void *>(Address);
     IsOn &= !__isLocal(Pointer);

@@ -26,6 +26,18 @@ __global__ void guarded(const int *mask, float *out, bool enabled) {
   // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: 32 sectors {{.*}} once data and assumed flags are 1
 }
 
+__global__ void afterOneLane(const int *in, int *out) {
+  __shared__ int edge[33];
+  if (threadIdx.x == 0)
+    edge[0] = in[0];
+  edge[threadIdx.x + 1] = in[1024 + threadIdx.x * 1024];
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed:
+  __syncthreads();
+  out[threadIdx.x] = edge[threadIdx.x];
+}
+
+void launchAfterOneLane(int *in, int *out) { afterOneLane<<<1, 32>>>(in, out); }
+
 __global__ void works(float *out) {
   out[threadIdx.x * 32] = 1;
   // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: 32 sectors
