@@ -62,7 +62,12 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
     Element = 1;
   uint64_t Row = Better->RowBytes / Element, Pad = Better->PadBytes / Element;
   llvm::StringRef Units = Element == 1 ? "bytes" : "elements";
-  if (!Pad) {
+  if (!Array.Columns && Better->RowBytes == A.RecordBytes && Pad) {
+    Finding.note(Array.Where,
+                 "adding {0} to each '{1}' removes the conflict, as does an "
+                 "array for each field",
+                 bytesText(Better->PadBytes), A.Record);
+  } else if (!Pad) {
     Finding.note(
         Array.Where,
         "with rows of {0} {1}, using column `c ^ (r % {2} * {3})` of row "

@@ -40,6 +40,9 @@ std::vector<uint64_t> rowLengths(const DeviceVariable &Array, const Access &A) {
     return {Array.Columns * Array.ElementBytes};
   if (A.RowBytes)
     return {A.RowBytes};
+  if (A.RecordBytes && A.RecordBytes != Array.Bytes &&
+      A.RecordBytes <= LongestFlatRow)
+    return {A.RecordBytes};
   std::vector<uint64_t> Lengths;
   const Request &R = A.Worst.Lanes;
   for (int64_t Far :

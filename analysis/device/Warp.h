@@ -44,6 +44,12 @@ struct KernelInput {
     int64_t Into;
   };
   std::vector<Link> Links;
+  /// An integer that the host put in constant memory.
+  struct Constant {
+    const clang::Decl *Variable;
+    int64_t Offset, Bytes, Bits;
+  };
+  std::vector<Constant> Constants;
 };
 
 /// What the run saw of one per-thread array.

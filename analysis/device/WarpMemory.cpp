@@ -189,6 +189,12 @@ Value Warp::contentsAt(const Value &Address, QualType Type, const Expr *Site) {
   int64_t Offset = offsetOf(Address.first(Now.Active));
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(O->Declaration);
       Variable && O->Kind != Storage::Shared) {
+    for (const KernelInput::Constant &Given : Input.Constants)
+      if (Given.Variable == Variable->getCanonicalDecl() &&
+          Given.Offset == Offset && Given.Bytes == Scalar.Bytes &&
+          Scalar.Kind == ValueKind::Integer && Address.isUniform(Now.Active) &&
+          !Address.StandIns)
+        return {.Bits = wrap(Given.Bits, Scalar), .IsRuntime = true};
     Value Table = tableOf(Variable);
     int64_t Distance = Table.Bits - (Address.first(Now.Active) - Offset);
     if (Table.Bits)

@@ -58,6 +58,9 @@ void HostThread::run(const FunctionDecl *Entry) {
       if (!Variable->getType()->isReferenceType())
         initialise(addressOfGlobal(Variable), Variable->getInit());
     }
+    for (const FunctionDecl *Function : Source.Found.HostFunctions)
+      if (Call Early{.Callee = Function}; Function->hasAttr<ConstructorAttr>())
+        invoke(Early);
   }
   Call C{.Callee = Entry, .Destination = foreignPointer(nullptr)};
   if (isa<CXXMethodDecl>(Entry))

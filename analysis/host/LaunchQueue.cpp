@@ -26,6 +26,8 @@ std::vector<int64_t> keyOf(const KernelInput &Input) {
                           Slot.Buffer.value_or(-1));
   for (const BufferUse &Buffer : Launch.Buffers)
     Key.push_back(Buffer.Bytes.value_or(0));
+  for (const KernelInput::Constant &Given : Input.Constants)
+    llvm::append_values(Key, Given.Offset, Given.Bits);
   return Key;
 }
 

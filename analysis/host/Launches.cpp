@@ -11,7 +11,7 @@ namespace cudamem {
 namespace {
 
 /// Pointers in a table beyond these are left unknown to the kernel.
-constexpr size_t MaxLinks = 16;
+constexpr size_t MaxLinks = 16, MaxConstants = 64;
 /// A grid that stand-ins make larger than this is no longer plausible.
 constexpr int64_t MaxAssumedGrid = 4096;
 
@@ -48,6 +48,7 @@ private:
   unsigned bufferFor(const Value &Pointer, unsigned Parameter,
                      std::optional<unsigned> Within);
   void readLinks();
+  void readConstants();
   void describeSharedMemory();
   std::optional<Growth> growth(uint64_t StaticBytes);
   HostThread::ObjectSet deviceVariables(const KernelEffects *Writer);
@@ -201,6 +202,16 @@ void LaunchRecorder::readLinks() {
              offsetOf(C.Held.Bits)});
 }
 
+void LaunchRecorder::readConstants() {
+  for (ObjectId Id : H.DeviceVariables)
+    if (const Object *O = H.Objects.find(Id); O->Kind == Storage::Constant)
+      for (const Cell &C : H.read(Id).Cells)
+        if (C.Held.Kind == ValueKind::Integer && C.Held.isConstant() &&
+            Input.Constants.size() < MaxConstants)
+          Input.Constants.push_back({O->Declaration->getCanonicalDecl(),
+                                     C.Offset, C.Size, C.Held.Bits});
+}
+
 std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
   SymbolId Size = Request.SharedBytes.Symbol;
   SymbolSet Leaves = H.Names.leaves(Size);
@@ -265,6 +276,7 @@ void LaunchRecorder::record() {
     Made.StreamCreated = H.Source.Where.of(Stream->second.Site);
   }
   readLinks();
+  readConstants();
   describeSharedMemory();
 
   Input.Kernel = Kernel;

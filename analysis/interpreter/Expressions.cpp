@@ -186,6 +186,10 @@ std::optional<Value> Interpreter::scalarOf(const APValue &Constant) {
                    llvm::APFloat::rmNearestTiesToEven, &Inexact);
     return Value::real(Number.convertToDouble());
   }
+  if (Constant.isMemberPointer() && Constant.getMemberPointerPath().empty())
+    if (const auto *Field =
+            dyn_cast_or_null<FieldDecl>(Constant.getMemberPointerDecl()))
+      return Value::integer(Types.offset(Field));
   if (!Constant.isLValue())
     return std::nullopt;
   if (Constant.isNullPointer())
@@ -213,6 +217,8 @@ Value Interpreter::evaluateReference(const DeclRefExpr *E) {
     return Value::integer(Enumerator->getInitVal().getExtValue());
   if (isa<FunctionDecl>(Named))
     return functionPointer(Named);
+  if (const auto *Field = dyn_cast<FieldDecl>(Named))
+    return Value::integer(Types.offset(Field));
   if (const auto *Binding = dyn_cast<BindingDecl>(Named))
     if (Binding->getBinding())
       return evaluate(Binding->getBinding());

@@ -52,6 +52,9 @@ void Interpreter::declare(const VarDecl *Variable) {
       initialise(Address, Init);
     if (!IsResult)
       addCleanup(Address, Type, Init, false);
+    if (const auto *AtExit = Variable->getAttr<CleanupAttr>())
+      Cleanups.push_back(
+          {Address, Type, Init, false, AtExit->getFunctionDecl()});
   }
   if (const auto *Whole = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Part : Whole->bindings())

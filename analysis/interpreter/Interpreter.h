@@ -224,6 +224,8 @@ private:
     clang::QualType Type;
     const clang::Expr *Site;
     bool IsTemporary;
+    /// From the `cleanup` attribute, in place of the destructor.
+    const clang::FunctionDecl *Function = nullptr;
   };
 
   Value evaluateReference(const clang::DeclRefExpr *E);

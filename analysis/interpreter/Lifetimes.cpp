@@ -29,7 +29,11 @@ void Interpreter::addCleanup(const Value &Address, QualType Type,
 void Interpreter::runCleanups(size_t Keep) {
   for (size_t Index = Cleanups.size(); Index > Keep && Now.Active; --Index) {
     Cleanup Next = Cleanups[Index - 1];
-    destroy(Next.Address, Next.Type, Next.Site);
+    if (Call Own{.Callee = Next.Function, .Arguments = {Next.Address}};
+        Own.Callee)
+      invoke(Own);
+    else
+      destroy(Next.Address, Next.Type, Next.Site);
   }
 }
 

@@ -113,6 +113,13 @@ Value Interpreter::evaluateBinary(const BinaryOperator *E) {
   case BO_LAnd:
   case BO_LOr:
     return evaluateLogical(E);
+  case BO_PtrMemD:
+  case BO_PtrMemI: {
+    if (!Right->getType()->isMemberDataPointerType())
+      break;
+    Value Holder = evaluate(Left);
+    return advance(Holder, evaluate(Right), 1);
+  }
   default:
     break;
   }

@@ -2,6 +2,8 @@
 
 #include "analysis/library/Models.h"
 
+#include <future>
+
 using namespace clang;
 
 namespace cudamem {
@@ -56,6 +58,8 @@ std::optional<Value> threadMethod(HostThread &H, Call &C) {
 std::optional<Value> functionMethod(HostThread &H, Call &C) {
   if (isa<CXXDestructorDecl>(C.Callee))
     return Value();
+  if (isa<CXXConversionDecl>(C.Callee))
+    return H.truthOf(H.load(*C.This, H.AST.VoidPtrTy, nullptr), PointerType);
   if (C.Callee->getOverloadedOperator() == OO_Call) {
     Value Held = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
     const Object *Callable = H.objectAt(Held);
@@ -96,6 +100,9 @@ const ModelRow<HostStep> Table[] = {
        Call Task = C;
        if (C.Callee->getParamDecl(0)->getType()->isEnumeralType() &&
            !C.Sources.empty()) {
+         // A deferred task runs later, on the thread that waits for it.
+         if (C.Arguments[0].Bits == int64_t(std::launch::deferred))
+           return std::nullopt;
          Task.Arguments.erase(Task.Arguments.begin());
          Task.Sources = Task.Sources.drop_front();
        }

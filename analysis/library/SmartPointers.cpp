@@ -15,13 +15,60 @@ bool isSmartPointer(QualType Type) {
   return Name == "unique_ptr" || Name == "shared_ptr";
 }
 
-bool deletesPlainly(QualType Type) {
+/// Null for a `shared_ptr`, and for a deleter that is no class.
+const CXXRecordDecl *deleterOf(QualType Type) {
   const auto *Instance =
       cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
-  return Instance->getName() == "unique_ptr" &&
-         identifierOf(Instance->getTemplateArgs()[1]
-                          .getAsType()
-                          ->getAsCXXRecordDecl()) == "default_delete";
+  return Instance->getName() == "unique_ptr"
+             ? Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()
+             : nullptr;
+}
+
+/// Null unless \p Deleter holds nothing, so that any address will do for it.
+const FunctionDecl *statelessCallOf(const CXXRecordDecl *Deleter) {
+  if (!Deleter || !Deleter->hasDefinition() || !Deleter->isEmpty())
+    return nullptr;
+  for (const CXXMethodDecl *Method : Deleter->methods())
+    if (Method->getOverloadedOperator() == OO_Call &&
+        Method->getNumParams() == 1 &&
+        Method->getParamDecl(0)->getType()->isPointerType() &&
+        Method->hasBody())
+      return Method;
+  return nullptr;
+}
+
+/// \p Function will run at a moment that we cannot tell.
+void mayRunLater(HostThread &H, const FunctionDecl *Function) {
+  if (!Function || !Function->getDefinition())
+    return;
+  for (const FunctionDecl *Reached :
+       H.Source.Code.reachableFrom(Function->getDefinition()))
+    for (const FunctionDecl *Callee : H.Source.Code.of(Reached).Callees)
+      H.SeesEverything &= identifierOf(Callee) != "cudaSetDevice" &&
+                          !identifierOf(Callee).ends_with("PeerAccess");
+}
+
+/// Allows for the destructor and deleter that `reset` will not run.
+void allowForEnd(HostThread &H, const Call &C, QualType Type,
+                 bool TakesDeleter) {
+  if (statelessCallOf(deleterOf(Type)) ||
+      identifierOf(deleterOf(Type)) == "default_delete")
+    return;
+  if (const CXXRecordDecl *Owned =
+          firstTypeArgument(Type)->getAsCXXRecordDecl();
+      Owned && Owned->hasDefinition())
+    mayRunLater(H, Owned->getDestructor());
+  if (!TakesDeleter || C.Sources.size() < 2)
+    return;
+  QualType Given = C.Sources[1]->getType();
+  H.dropped(C.Arguments[1]);
+  mayRunLater(H,
+              H.functionAt(Given->isPointerType() && C.Sources[1]->isGLValue()
+                               ? H.load(C.Arguments[1], Given, nullptr)
+                               : C.Arguments[1]));
+  if (const CXXRecordDecl *Deleter = Given->getAsCXXRecordDecl())
+    for (const CXXMethodDecl *Method : Deleter->methods())
+      mayRunLater(H, Method);
 }
 
 /// Gives up the pointer at \p Holder and takes \p New.
@@ -32,10 +79,19 @@ void reset(HostThread &H, Call &C, QualType Type, const Value &New) {
     return;
   QualType Owned = firstTypeArgument(Type);
   const CXXRecordDecl *Class = Owned->getAsCXXRecordDecl();
-  // We count no owners, and do not run deleters: it may or may not live on.
-  if (!deletesPlainly(Type) ||
-      (Class && (!Class->hasDefinition() || Class->isPolymorphic())))
-    return H.dropped(Old);
+  bool DeletesPlainly = identifierOf(deleterOf(Type)) == "default_delete";
+  Call Deletion{
+      C.Site, statelessCallOf(deleterOf(Type)), C.This, nullptr, {Old}};
+  if (!DeletesPlainly && Deletion.Callee) {
+    H.invoke(Deletion);
+    return;
+  }
+  // We count no owners and keep no deleters: it may or may not live on.
+  if (!DeletesPlainly ||
+      (Class && (!Class->hasDefinition() || Class->isPolymorphic()))) {
+    H.dropped(Old);
+    return H.readEscaped();
+  }
   H.destroy(Old, Owned, C.Site);
   H.Cuda.release(Old, Storage::Heap, nullptr, "");
 }
@@ -69,6 +125,8 @@ std::optional<Value> method(HostThread &H, Call &C) {
     std::optional<Value> New = take(H, C);
     if (!New)
       return H.callUnseen(C);
+    if (!C.Arguments.empty())
+      allowForEnd(H, C, Type, /*TakesDeleter=*/true);
     if (Constructs)
       H.store(*C.This, H.AST.VoidPtrTy, *New, nullptr);
     else
@@ -101,6 +159,7 @@ std::optional<Value> make(HostThread &H, Call &C) {
   // The front end keeps the body of `make_unique`, which picks the constructor.
   if (!IsZeroed && (IsArray || C.Callee->hasBody()))
     return std::nullopt;
+  allowForEnd(H, C, C.Callee->getReturnType(), /*TakesDeleter=*/false);
   Value Bytes = IsArray ? bytesOf(H, C.Arguments[0], Element)
                         : Value::integer(H.Types.size(Made));
   Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");

@@ -46,6 +46,15 @@ __global__ void tree(double *out) {
   }
 }
 
+struct Slot { float value, rest[15]; };
+
+__global__ void records(float *out) {
+  __shared__ Slot slots[32];
+  slots[threadIdx.x].value = *out;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 16-way bank conflict writing 'slots'{{.*}}]
+  // CHECK: note: adding 4 bytes to each 'Slot' removes the conflict
+}
+
 // Rows of 66 would do for the store, but not for wmma.
 __global__ void matrix(half *out) {
   __shared__ half tile[32][64];

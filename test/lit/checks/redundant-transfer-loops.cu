@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <functional>
 #include <map>
+#include <memory>
 #include <vector>
 
 constexpr size_t N = 4096, Bytes = N * sizeof(float);
@@ -135,4 +137,39 @@ auto warmsUp() {
   cudaMemcpy(s.a, s.host, Bytes, Up);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload{{.*}}]
   return std::chrono::steady_clock::now() - start;
+}
+
+float throughCallback() {
+  Buffers s;
+  std::function<void()> after = [&] { cudaMemcpy(s.host, s.a, Bytes, Down); };
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: download {{.*}} is overwritten by the next iteration{{.*}}]
+  for (int t = 0; t < 100; ++t) {
+    step<<<1, 256>>>(s.a, s.b);
+    if (after)
+      after();
+  }
+  return s.host[0];
+}
+
+float readByDeleter() {
+  Buffers s;
+  float sum = 0;
+  for (int t = 0; t < 100; ++t) {
+    std::shared_ptr<int> report(&t, [&](int *) { sum += s.host[0]; });
+    step<<<1, 256>>>(s.a, s.b);
+    cudaMemcpy(s.host, s.a, Bytes, Down);
+  }
+  return sum;
+}
+
+struct Cell { float value; };
+__global__ void setMember(Cell *cells, float Cell::*member) { cells[threadIdx.x].*member = 1; }
+
+void writtenThroughMemberPointer() {
+  Buffers s;
+  for (int t = 0; t < 100; ++t) {
+    cudaMemcpy(s.a, s.host, Bytes, Up);
+    step<<<1, 256>>>(s.b, s.a);
+    setMember<<<1, 256>>>((Cell *)s.a, &Cell::value);
+  }
 }

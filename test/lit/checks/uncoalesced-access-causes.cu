@@ -49,6 +49,27 @@ __global__ void shortRows(char *out) {
   // CHECK: note: the warp covers several short rows
 }
 
+struct Wide { float first, rest[31]; };
+__constant__ int step;
+
+template <float Wide::*Member> __global__ void byMember(Wide *all) {
+  all[threadIdx.x].*Member = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access writing {{.*}} 32 sectors{{.*}}]
+}
+
+__global__ void byConstant(float *x) {
+  x[threadIdx.x * step] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access writing 'x': 16 sectors a request where 4 would do (4x) {{.*}}]
+}
+
+void launchWithSteps(float *x) {
+  byMember<&Wide::first><<<1, 32>>>((Wide *)x);
+  for (int given : {1, 4}) {
+    cudaMemcpyToSymbol(step, &given, sizeof given);
+    byConstant<<<1, 32>>>(x);
+  }
+}
+
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
 
 template <int Step> void clear(float *x) {
