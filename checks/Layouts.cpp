@@ -21,7 +21,8 @@ Replay replay(const Access &A, const std::optional<Relayout> &Layout) {
   for (auto [Lanes, Weight] : A.Patterns) {
     // Padding that breaks a fused access's alignment leaves it in pieces.
     if (Layout && Layout->PadBytes % Lanes.Width)
-      Weight *= std::exchange(Lanes.Width, A.WrittenWidth) / A.WrittenWidth;
+      Weight *=
+          double(std::exchange(Lanes.Width, A.WrittenWidth)) / A.WrittenWidth;
     Cost C = countWavefronts(Layout ? Layout->apply(Lanes) : Lanes, A.Worst.Op);
     Sum.Actual += C.Actual * Weight;
     Sum.Ideal += C.Ideal * Weight;
