@@ -10,7 +10,7 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// Pointers in a table beyond these are left unknown to the kernel.
+/// Further pointers in tables, and constants, are left unknown to the kernel.
 constexpr size_t MaxLinks = 16, MaxConstants = 64;
 /// A grid that stand-ins make larger than this is no longer plausible.
 constexpr int64_t MaxAssumedGrid = 4096;

@@ -11,8 +11,9 @@
 
 namespace cudamem {
 
-/// Where the unknowns within a symbol come from, as bits.
 using OriginSet = uint16_t;
+
+/// Where the unknowns within a symbol come from, as bits.
 enum Origin : OriginSet {
   FromDeviceCount = 1,
   FromDeviceQuery = 2,
