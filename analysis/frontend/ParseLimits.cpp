@@ -1,5 +1,7 @@
 #include "analysis/frontend/ParseLimits.h"
 
+#include "clang/Lex/MacroArgs.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -10,6 +12,26 @@ namespace {
 constexpr unsigned MaxMacroExpansions = 20'000'000;
 constexpr unsigned MaxIncludes = 200'000;
 constexpr unsigned MaxNesting = 50'000;
+constexpr unsigned MaxRequotedBytes = 65'536;
+
+/// Clang takes quadratic time to put a string in quotes again.
+unsigned requotedBytes(const MacroInfo *Macro, const MacroArgs *Arguments) {
+  unsigned Bytes = 0;
+  if (!Macro || !Arguments || Macro->tokens_empty())
+    return Bytes;
+  for (auto [Before, Next] :
+       llvm::zip(Macro->tokens(), llvm::drop_begin(Macro->tokens()))) {
+    int Index = Before.is(tok::hash)
+                    ? Macro->getParameterNum(Next.getIdentifierInfo())
+                    : -1;
+    if (Index < 0)
+      continue;
+    for (const Token *Given = Arguments->getUnexpArgument(Index);
+         Given->isNot(tok::eof); ++Given)
+      Bytes += tok::isStringLiteral(Given->getKind()) ? Given->getLength() : 0;
+  }
+  return Bytes;
+}
 
 /// Bounds the depth of the syntax tree from the tokens alone, before Clang
 /// recurses through it: each operator or keyword of a statement may add a
@@ -44,8 +66,10 @@ public:
   explicit LimitWatcher(Preprocessor &PP) : PP(PP) {}
 
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
-                    SourceRange, const MacroArgs *) override {
+                    SourceRange, const MacroArgs *Arguments) override {
     check(++Expansions, MaxMacroExpansions, "macro expansions", Name);
+    check(requotedBytes(Macro.getMacroInfo(), Arguments), MaxRequotedBytes,
+          "bytes of strings under a macro's #", Name);
     if (IsOver && Macro.getMacroInfo())
       PP.appendMacroDirective(Name.getIdentifierInfo(),
                               new (PP.getPreprocessorAllocator())
