@@ -37,9 +37,10 @@ void listUnseenFunctors(Program &Source, Facts &Out) {
       if (isLambdaCallOperator(Callee))
         Mentioned.insert(Callee);
   for (const FunctionDecl *Functor : Source.Found.Functors)
-    if (!Called.contains(Functor) && mayUseMemory(Source, Functor) &&
+    if (!Called.contains(Functor) &&
         (Mentioned.contains(Functor) ||
-         cast<CXXMethodDecl>(Functor)->getParent()->isReferenced()))
+         cast<CXXMethodDecl>(Functor)->getParent()->isReferenced()) &&
+        mayUseMemory(Source, Functor))
       Out.Skips.push_back(
           {Source.Where.of(Functor),
            "no kernel outside a library calls this device functor",

@@ -47,13 +47,6 @@ size_t loopsAround(const Executions &Runs) {
 std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
                                        const Executions &Runs, CopyFault Fault,
                                        Link Earlier) {
-  // The remedy for a bounce names one download, and what became of its source.
-  std::set<std::pair<Place, bool>> Fetches;
-  for (const Copy *C : Runs)
-    if (Fault == CopyFault::Bounce && C->Bounced)
-      Fetches.emplace(All.Copies[*C->Bounced].where(), C->BouncedFromFreed);
-  if (Fetches.size() > 1)
-    return std::nullopt;
   if (llvm::all_of(Runs, [&](const Copy *C) { return C->*Earlier; }))
     return CopyVerdict{Fault, Runs.front(),
                        &All.Copies[*(Runs.front()->*Earlier)]};
@@ -65,19 +58,42 @@ std::optional<CopyVerdict> judgeByLink(const HostFacts &All,
       return CopyVerdict{Fault, Repeat, &All.Copies[*(Repeat->*Earlier)],
                          &All.Loops[Repeat->Loops[Level]],
                          Runs.front()->UsedWithin <= Level};
-  for (size_t Level = 0;
-       Fault == CopyFault::Unchanged && Level < loopsAround(Runs); ++Level)
+  return std::nullopt;
+}
+
+std::optional<CopyVerdict> judgeUnchanged(const HostFacts &All,
+                                          const Executions &Runs) {
+  if (auto Verdict =
+          judgeByLink(All, Runs, CopyFault::Unchanged, &Copy::Unchanged))
+    return Verdict;
+  for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
     if (const Copy *Repeat =
             repeatsIn(Runs, Level, [&](const Copy &, const Copy &C) {
               return C.Unchanged || C.Iterations[Level] == 1;
             }))
-      return CopyVerdict{Fault,
-                         Repeat,
-                         &All.Copies[*Repeat->Unchanged],
-                         &All.Loops[Repeat->Loops[Level]],
-                         false,
-                         /*NeedsFirstIteration=*/true};
+      return CopyVerdict{.Fault = CopyFault::Unchanged,
+                         .Example = Repeat,
+                         .Other = &All.Copies[*Repeat->Unchanged],
+                         .Loop = &All.Loops[Repeat->Loops[Level]],
+                         .NeedsFirstIteration = true};
   return std::nullopt;
+}
+
+std::optional<CopyVerdict> judgeBounce(const HostFacts &All,
+                                       const Executions &Runs) {
+  // The remedy names one download, and what became of its source.
+  std::set<std::pair<Place, bool>> Fetches;
+  for (const Copy *C : Runs)
+    if (C->Bounced)
+      Fetches.emplace(All.Copies[*C->Bounced].where(), C->BouncedFromFreed);
+  if (Fetches.size() > 1)
+    return std::nullopt;
+  return judgeByLink(All, Runs, CopyFault::Bounce, &Copy::Bounced);
+}
+
+std::optional<CopyVerdict> judgeFreshBuffer(const HostFacts &All,
+                                            const Executions &Runs) {
+  return judgeByLink(All, Runs, CopyFault::FreshBuffer, &Copy::SentBefore);
 }
 
 std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
@@ -105,14 +121,11 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
 }
 
 std::optional<CopyVerdict> judge(const HostFacts &All, const Executions &Runs) {
-  for (auto [Fault, Earlier] :
-       {std::pair(CopyFault::Unchanged, &Copy::Unchanged),
-        std::pair(CopyFault::Bounce, &Copy::Bounced),
-        std::pair(CopyFault::FreshBuffer, &Copy::SentBefore)})
-    if (std::optional<CopyVerdict> Verdict =
-            judgeByLink(All, Runs, Fault, Earlier))
+  for (auto Judge :
+       {judgeUnchanged, judgeBounce, judgeFreshBuffer, judgeOverwriting})
+    if (std::optional<CopyVerdict> Verdict = Judge(All, Runs))
       return Verdict;
-  return judgeOverwriting(All, Runs);
+  return std::nullopt;
 }
 
 /// Whether the call that leads to \p First, and not to \p Again, also launches.

@@ -89,11 +89,14 @@ void checkOptIn(const Facts &All, const OptIn &O, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
 }
 
+bool mayBeFor(const OptIn &O, const Launch &L) {
+  return O.Kernel.value_or(L.Kernel) == L.Kernel;
+}
+
 bool optsInSomewhere(const Facts &All, const Launch &L) {
   return All.Options.HostCodeLost ||
-         llvm::any_of(All.OptIns, [&](const OptIn &O) {
-           return O.Kernel.value_or(L.Kernel) == L.Kernel;
-         });
+         llvm::any_of(All.OptIns,
+                      [&](const OptIn &O) { return mayBeFor(O, L); });
 }
 
 void finish(Draft Finding, const Facts &All, const Launch &L, uint64_t Dynamic,
@@ -161,8 +164,7 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
       "cudaFuncAttributeMaxDynamicSharedMemorySize first, on each device");
   // The new call must not lower a limit that another has raised.
   bool MayLower = llvm::any_of(All.OptIns, [&](const OptIn &O) {
-    return O.Kernel.value_or(L.Kernel) == L.Kernel &&
-           O.Bytes.value_or(UINT64_MAX) > Dynamic;
+    return mayBeFor(O, L) && O.Bytes.value_or(UINT64_MAX) > Dynamic;
   });
   if (L.OptInText && !MayLower)
     Finding->Remedy = Fix{"opt in before the launch",

@@ -203,6 +203,12 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
   return &Current;
 }
 
+llvm::ArrayRef<AccessLog::TraceEntry> AccessLog::nearby(size_t Index) const {
+  return llvm::ArrayRef(Trace)
+      .take_front(Index + NearbyRequests)
+      .drop_front(Index - std::min(Index, NearbyRequests));
+}
+
 /// The bytes in a row that the first lane covers, with this and nearby
 /// requests.
 std::pair<int64_t, int64_t> AccessLog::runAround(size_t Index,
@@ -210,10 +216,7 @@ std::pair<int64_t, int64_t> AccessLog::runAround(size_t Index,
   const TraceEntry &Own = Trace[Index];
   const AccessRecord &R = Records[Own.Record];
   llvm::SmallVector<std::pair<int64_t, int64_t>> Pieces;
-  size_t End = std::min(Trace.size(), Index + NearbyRequests);
-  for (size_t Near = Index - std::min(Index, NearbyRequests); Near < End;
-       ++Near) {
-    const TraceEntry &Other = Trace[Near];
+  for (const TraceEntry &Other : nearby(Index)) {
     if (Other.Pattern == Own.Pattern && Other.Interval == Own.Interval &&
         (OfAnyKind || Records[Other.Record].Op == R.Op))
       Pieces.push_back({Other.Base, Other.Base + Other.Bytes});
@@ -240,13 +243,11 @@ bool AccessLog::isSectorUsedUp(size_t Index) const {
   llvm::SmallDenseMap<int64_t, uint32_t, 2 * WarpSize> Used;
   for (unsigned Lane : lanes(Lanes.Active))
     Used[sectorOf(Lanes.Addresses[Lane])] = 0;
-  size_t End = std::min(Trace.size(), Index + NearbyRequests);
-  for (size_t Near = Index - std::min(Index, NearbyRequests); Near < End;
-       ++Near) {
-    if (!Trace[Near].Load || objectOf(Trace[Near].Base) != objectOf(Own.Base) ||
-        std::abs(Trace[Near].Base - Own.Base) > WarpSize * CheapLoadRecordBytes)
+  for (const TraceEntry &Near : nearby(Index)) {
+    if (!Near.Load || objectOf(Near.Base) != objectOf(Own.Base) ||
+        std::abs(Near.Base - Own.Base) > WarpSize * CheapLoadRecordBytes)
       continue;
-    const Request &Other = Loads[*Trace[Near].Load];
+    const Request &Other = Loads[*Near.Load];
     for (unsigned Lane : lanes(Other.Active))
       if (auto Sector = Used.find(sectorOf(Other.Addresses[Lane]));
           Sector != Used.end())

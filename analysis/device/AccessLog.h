@@ -137,6 +137,7 @@ private:
   /// Returns whether the request walks on from the last one.
   bool noteNeighbours(AccessRecord &R, uint64_t Pattern, int64_t Base,
                       bool IsWasteful);
+  llvm::ArrayRef<TraceEntry> nearby(size_t Index) const;
   std::pair<int64_t, int64_t> runAround(size_t Index, bool OfAnyKind) const;
   void measureRun(size_t Index);
   bool isSectorUsedUp(size_t Index) const;

@@ -24,6 +24,10 @@ const CXXRecordDecl *deleterOf(QualType Type) {
              : nullptr;
 }
 
+bool deletesPlainly(QualType Type) {
+  return identifierOf(deleterOf(Type)) == "default_delete";
+}
+
 /// Null unless \p Deleter holds nothing, so that any address will do for it.
 const FunctionDecl *statelessCallOf(const CXXRecordDecl *Deleter) {
   if (!Deleter || !Deleter->hasDefinition() || !Deleter->isEmpty())
@@ -48,17 +52,20 @@ void mayRunLater(HostThread &H, const FunctionDecl *Function) {
                           !identifierOf(Callee).ends_with("PeerAccess");
 }
 
-/// Allows for the destructor and deleter that `reset` will not run.
-void allowForEnd(HostThread &H, const Call &C, QualType Type,
-                 bool TakesDeleter) {
-  if (statelessCallOf(deleterOf(Type)) ||
-      identifierOf(deleterOf(Type)) == "default_delete")
-    return;
-  if (const CXXRecordDecl *Owned =
-          firstTypeArgument(Type)->getAsCXXRecordDecl();
-      Owned && Owned->hasDefinition())
+/// Whether `reset` runs the deleter of such a smart pointer.
+bool hasKnownEnd(QualType Type) {
+  return deletesPlainly(Type) || statelessCallOf(deleterOf(Type));
+}
+
+void allowForDestructor(HostThread &H, QualType Type) {
+  const CXXRecordDecl *Owned = firstTypeArgument(Type)->getAsCXXRecordDecl();
+  if (Owned && Owned->hasDefinition())
     mayRunLater(H, Owned->getDestructor());
-  if (!TakesDeleter || C.Sources.size() < 2)
+}
+
+/// For one that is given as the second argument.
+void allowForDeleter(HostThread &H, const Call &C) {
+  if (C.Sources.size() < 2)
     return;
   QualType Given = C.Sources[1]->getType();
   H.dropped(C.Arguments[1]);
@@ -79,7 +86,7 @@ void reset(HostThread &H, Call &C, QualType Type, const Value &New) {
     return;
   QualType Owned = firstTypeArgument(Type);
   const CXXRecordDecl *Class = Owned->getAsCXXRecordDecl();
-  bool DeletesPlainly = identifierOf(deleterOf(Type)) == "default_delete";
+  bool DeletesPlainly = deletesPlainly(Type);
   Call Deletion{
       C.Site, statelessCallOf(deleterOf(Type)), C.This, nullptr, {Old}};
   if (!DeletesPlainly && Deletion.Callee) {
@@ -125,8 +132,10 @@ std::optional<Value> method(HostThread &H, Call &C) {
     std::optional<Value> New = take(H, C);
     if (!New)
       return H.callUnseen(C);
-    if (!C.Arguments.empty())
-      allowForEnd(H, C, Type, /*TakesDeleter=*/true);
+    if (!C.Arguments.empty() && !hasKnownEnd(Type)) {
+      allowForDestructor(H, Type);
+      allowForDeleter(H, C);
+    }
     if (Constructs)
       H.store(*C.This, H.AST.VoidPtrTy, *New, nullptr);
     else
@@ -159,7 +168,8 @@ std::optional<Value> make(HostThread &H, Call &C) {
   // The front end keeps the body of `make_unique`, which picks the constructor.
   if (!IsZeroed && (IsArray || C.Callee->hasBody()))
     return std::nullopt;
-  allowForEnd(H, C, C.Callee->getReturnType(), /*TakesDeleter=*/false);
+  if (QualType Holder = C.Callee->getReturnType(); !hasKnownEnd(Holder))
+    allowForDestructor(H, Holder);
   Value Bytes = IsArray ? bytesOf(H, C.Arguments[0], Element)
                         : Value::integer(H.Types.size(Made));
   Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");
