@@ -13,30 +13,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// Whether the array that ends \p Ancestors is indexed down to one element,
-/// which is then read or written.
-bool isElementAccess(const Stmt *Use, ArrayRef<const Stmt *> Ancestors) {
-  for (const Stmt *Parent : llvm::reverse(Ancestors)) {
-    bool IsElement = !cast<Expr>(Use)->getType()->isArrayType() &&
-                     cast<Expr>(Use)->isGLValue();
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(Parent);
-    if (Cast && Cast->getCastKind() == CK_LValueToRValue)
-      return true;
-    if (const auto *Binary = dyn_cast<BinaryOperator>(Parent))
-      return IsElement && Binary->isAssignmentOp();
-    if (const auto *Unary = dyn_cast<UnaryOperator>(Parent))
-      return IsElement && Unary->isIncrementDecrementOp();
-    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Parent))
-      return IsElement && Construct->getConstructor()->isCopyConstructor();
-    if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Parent))
-      return IsElement && Operator->isAssignmentOp();
-    if (!Cast && !isa<ArraySubscriptExpr, ParenExpr, MemberExpr>(Parent))
-      return false;
-    Use = Parent;
-  }
-  return false;
-}
-
 unsigned axesRead(ArrayRef<const Stmt *> Ancestors) {
   const auto *Member = dyn_cast<MemberExpr>(Ancestors.back());
   const auto *Field =
@@ -107,12 +83,8 @@ private:
       Out.ThreadAxes |= axesRead(Ancestors);
     if (isBuiltinVariable(Variable, "blockIdx"))
       Out.BlockAxes |= axesRead(Ancestors);
-    if (!Variable->hasAttr<CUDASharedAttr>())
-      return;
-    if (!Name->isNonOdrUse())
+    if (Variable->hasAttr<CUDASharedAttr>() && !Name->isNonOdrUse())
       Out.SharedVariables.insert(Variable);
-    if (!isElementAccess(Name, Ancestors))
-      Out.LayoutDependent.insert(Variable);
   }
 
   Body &Out;

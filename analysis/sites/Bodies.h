@@ -15,8 +15,6 @@ struct Body {
   /// Called or mentioned; the definition, where there is one.
   llvm::SmallSetVector<const clang::FunctionDecl *, 8> Callees;
   llvm::SmallSetVector<const clang::VarDecl *, 2> SharedVariables;
-  /// Shared arrays with a use other than reading or writing one element.
-  llvm::SmallPtrSet<const clang::VarDecl *, 2> LayoutDependent;
   /// Bit 0, 1 or 2: it reads the x, y or z of `threadIdx`.
   unsigned ThreadAxes = 0, BlockAxes = 0;
   /// It launches a kernel or calls the CUDA runtime.

@@ -1,35 +1,11 @@
 #include "analysis/sites/Program.h"
 
+#include "analysis/sites/Rows.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
 namespace cudamem {
-namespace {
-
-/// The last `[...]` of a declaration, unless a typedef holds it.
-const Expr *rowLengthOf(const VarDecl *Variable) {
-  if (const VarDecl *Pattern = Variable->getTemplateInstantiationPattern())
-    Variable = Pattern;
-  const Expr *Length = nullptr;
-  if (const TypeSourceInfo *Written = Variable->getTypeSourceInfo())
-    for (auto Array = Written->getTypeLoc().getAs<ArrayTypeLoc>(); Array;
-         Array = Array.getElementLoc().getAs<ArrayTypeLoc>())
-      Length = Array.getElementLoc().getType()->isArrayType()
-                   ? nullptr
-                   : Array.getSizeExpr();
-  return Length;
-}
-
-bool dependsOnLayout(Bodies &Code, const FunctionDecl *Owner,
-                     const VarDecl *Array) {
-  return llvm::any_of(Code.reachableFrom(Owner), [&](const FunctionDecl *F) {
-    return Code.of(F).LayoutDependent.contains(Array);
-  });
-}
-
-} // namespace
 
 Storage storageOf(const VarDecl *Variable) {
   if (Variable->hasAttr<CUDASharedAttr>())
@@ -68,20 +44,7 @@ DeviceVariable Program::describeVariable(const VarDecl *Variable) {
     for (const auto *Row = AST.getAsConstantArrayType(Rows->getElementType());
          Row; Row = AST.getAsConstantArrayType(Row->getElementType()))
       Described.Columns = Row->getZExtSize();
-
-  const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-  const Expr *Length = rowLengthOf(Variable);
-  if (Described.Columns && Owner && Length &&
-      Variable->getLocation().isFileID() &&
-      Where.isSpelledOut(Length->getSourceRange()) &&
-      !dependsOnLayout(Code, Owner, Variable)) {
-    Described.ColumnsText = Where.of(Length);
-    const Expr *Outermost = Length->IgnoreImplicit();
-    const auto *Binary = dyn_cast<BinaryOperator>(Outermost);
-    Described.ColumnsTextIsSimple =
-        Binary ? Binary->isAdditiveOp() || Binary->isMultiplicativeOp()
-               : !isa<AbstractConditionalOperator>(Outermost);
-  }
+  describeRows(*this, Variable, Described);
   return Described;
 }
 
