@@ -67,6 +67,10 @@ struct Finding {
   /// The main file of the translation unit that showed it.
   std::string Unit;
   std::optional<Verification> Verified;
+  /// As nvcc takes them, when other flags than the unit's first showed it.
+  std::optional<std::vector<std::string>> OtherFlags;
+  /// The targets that have it, such as "sm_75", when the newest does not.
+  std::vector<std::string> OlderTargets;
 };
 
 } // namespace cudamem

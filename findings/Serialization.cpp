@@ -42,7 +42,7 @@ FIELDS(Fix, Title, Edits);
 FIELDS(Measurement, Name, Value);
 FIELDS(Verification, Result, Detail, Measurements);
 FIELDS(Finding, Check, Kind, Severity, Where, Message, Function, Waste, Notes,
-       Remedy, Evidence, Unit, Verified);
+       Remedy, Evidence, Unit, Verified, OtherFlags, OlderTargets);
 FIELDS(AccessFigures, Where, Kernel, Name, In, Op, Known, Requests, Actual,
        Ideal, Example);
 FIELDS(Skipped, Where, Reason, Lost);
