@@ -4,6 +4,7 @@
 #include "analysis/device/Profiler.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
+#include "analysis/sites/Padding.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -122,6 +123,7 @@ Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
   LaunchQueue Queue(Source);
   runHost(Source, Queue, Out);
   runKernels(Source, Queue, Out);
+  findPaddableArrays(Source, Out);
   return Out;
 }
 

@@ -3,7 +3,7 @@
 #include "checks/Layouts.h"
 #include "checks/Waste.h"
 
-#include <set>
+#include <map>
 
 namespace cudamem {
 namespace {
@@ -18,14 +18,44 @@ uint64_t spareBytes(const Facts &All, const Profile &Run) {
   return DefaultSharedLimit - std::min(Used, DefaultSharedLimit);
 }
 
-/// The arrays that some run indexes in a way that padding would change.
-std::set<Place> unsafeToPad(const Facts &All) {
-  std::set<Place> Found;
-  for (const Profile &Run : All.Profiles)
-    for (const DeviceVariable &Array : Run.Shared)
-      if (!Array.ColumnsText)
-        Found.insert(Array.Where);
-  return Found;
+/// Elements added to each row, by array.
+using Paddings = std::map<Place, uint64_t>;
+
+/// The most that the kernel's arrays can take, in whatever order they are laid.
+uint64_t paddedBytes(const Kernel &K, const Paddings &Added) {
+  uint64_t Bytes = 0, LeastAlignment = UINT64_MAX;
+  for (const DeviceVariable &Array : K.Shared)
+    LeastAlignment = std::min(LeastAlignment, Array.Alignment);
+  for (const DeviceVariable &Array : K.Shared) {
+    uint64_t Own = Array.Bytes;
+    if (auto Pad = Added.find(Array.Where); Pad != Added.end() && Array.Columns)
+      Own += Own / Array.Columns * Pad->second;
+    // Each array starts at a multiple of the least alignment, or after a gap.
+    Bytes +=
+        llvm::alignTo(Own, LeastAlignment) + Array.Alignment - LeastAlignment;
+  }
+  return Bytes;
+}
+
+/// Adds a padding to \p Granted if every kernel that has the array can take it,
+/// together with the others.
+bool grant(Paddings &Granted, const Facts &All, const Place &Array,
+           uint64_t Elements) {
+  Paddings Wanted = Granted;
+  if (Wanted.try_emplace(Array, Elements).first->second != Elements)
+    return false;
+  bool IsUsed = false;
+  for (const Kernel &K : All.Kernels)
+    for (const DeviceVariable &Own : K.Shared) {
+      if (Own.Where != Array)
+        continue;
+      if (!Own.MayBePadded || paddedBytes(K, Wanted) > DefaultSharedLimit)
+        return false;
+      IsUsed = true;
+    }
+  if (IsUsed)
+    Granted = std::move(Wanted);
+  return IsUsed;
 }
 
 Fix padding(const DeviceVariable &Array, uint64_t Elements) {
@@ -44,7 +74,7 @@ Fix padding(const DeviceVariable &Array, uint64_t Elements) {
 }
 
 void advise(Draft &Finding, const Facts &All, const Wasteful &W,
-            const std::set<Place> &Unsafe) {
+            Paddings &Granted) {
   const Access &A = W.Made;
   const DeviceVariable &Array = W.Run.Shared[*A.Variable];
   std::optional<Relayout> Better = findRelayout(
@@ -86,7 +116,7 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
     Finding.note(Array.ColumnsText.value_or(Array.Where),
                  "rows of {0} remove the conflict and add {1}", Row + Pad,
                  bytesText(Array.Bytes / Better->RowBytes * Better->PadBytes));
-    if (!Unsafe.contains(Array.Where))
+    if (grant(Granted, All, Array.Where, Pad))
       Finding->Remedy = padding(Array, Pad);
   }
 }
@@ -94,7 +124,7 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
 } // namespace
 
 void checkBankConflict(const Facts &All, Findings &Out) {
-  std::set<Place> Unsafe = unsafeToPad(All);
+  Paddings Granted;
   for (const Wasteful &W : wastefulAccesses(All, Space::Shared)) {
     const Access &A = W.Made;
     Conflict Worst = worstConflict(A.Worst.Lanes, A.Worst.Op);
@@ -120,7 +150,7 @@ void checkBankConflict(const Facts &All, Findings &Out) {
                    "accesses, which are counted here",
                    Width);
     finish(Finding, All, W);
-    advise(Finding, All, W, Unsafe);
+    advise(Finding, All, W, Granted);
   }
 }
 

@@ -197,8 +197,6 @@ Profile describeRun(Warp &Run) {
       continue;
     Out.Shared.push_back(Run.Source.describeVariable(
         cast<VarDecl>(Run.Objects.find(R.Variable)->Declaration)));
-    if (Run.IndexedAcrossRows.contains(R.Variable))
-      Out.Shared.back().ColumnsText.reset();
   }
   describeHazards(Run, Out);
   describeLocalArrays(Run, Out);

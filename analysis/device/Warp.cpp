@@ -240,8 +240,9 @@ void Warp::subscripted(const ArraySubscriptExpr *E, const Value &Base,
     for (unsigned Lane = 0; Row && Lane < WarpSize; ++Lane)
       if (Now.Active & ~Index.Unknown & laneBit(Lane))
         Highest = std::max<uint64_t>(Highest, Index.at(Lane));
-    if (Row && Highest >= Row->getZExtSize())
-      IndexedAcrossRows.insert(objectOf(Base.first(Now.Active)));
+    Source.StaysInRow.try_emplace(E->getRBracketLoc(), true).first->second &=
+        Row && Highest < Row->getZExtSize() && !(Now.Active & Index.Unknown) &&
+        !Index.StandIns;
     return;
   }
   const auto *Array = dyn_cast<VarDecl>(O->Declaration);

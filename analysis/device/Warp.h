@@ -76,8 +76,6 @@ public:
   /// For each buffer, a record that surely touches it.
   std::vector<std::optional<unsigned>> BufferRecords;
   llvm::MapVector<const clang::VarDecl *, LocalArrayUse> LocalArrays;
-  /// Arrays of which some index runs past its own dimension.
-  llvm::DenseSet<ObjectId> IndexedAcrossRows;
   /// Interpreter steps, weighted as requests are.
   double Work = 0;
   /// Past this many steps, each loop gets two iterations.

@@ -10,6 +10,8 @@
 
 namespace cudamem {
 
+class OtherBuilds;
+
 /// Facts about a kernel that is launched out of sight. They fill in what the
 /// host code leaves unknown.
 struct KernelHint {
@@ -36,6 +38,8 @@ struct AnalysisOptions {
   /// Set by the front end when errors took statements out of host code, so that
   /// the absence of an event proves nothing.
   bool HostCodeLost = false;
+  /// Also the front end's, and valid as long as the AST.
+  OtherBuilds *Others = nullptr;
 };
 
 } // namespace cudamem

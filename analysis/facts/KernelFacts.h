@@ -16,11 +16,14 @@ struct DeviceVariable {
   uint64_t ElementBytes = 0;
   /// The elements in a row, or 0 for an array of one dimension.
   uint64_t Columns = 0;
-  /// The row length as written, when changing it can change nothing but the
-  /// layout.
+  /// The row length as written, when the code only uses single elements.
   std::optional<Place> ColumnsText;
   /// A sum may be appended to that text without parentheses.
   bool ColumnsTextIsSimple = true;
+  /// In a kernel's list: longer rows keep what that kernel does in every build,
+  /// as long as they fit.
+  bool MayBePadded = false;
+  uint64_t Alignment = 1;
 };
 
 /// One instantiation of a `__global__` function.

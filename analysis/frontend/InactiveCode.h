@@ -1,16 +1,16 @@
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_INACTIVECODE_H
 #define CUDAMEM_ANALYSIS_FRONTEND_INACTIVECODE_H
 
+#include "analysis/frontend/Choices.h"
 #include "findings/Report.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/AST/ASTContext.h"
 
 namespace cudamem {
 
-/// Adds to \p Notes the conditional parts of the main file that are left out,
-/// although they hold a kernel or a launch. Headers may come precompiled, and
-/// are not looked at.
-void noteInactiveCode(clang::Preprocessor &PP, const std::string &MainFile,
-                      std::vector<Skipped> &Notes);
+/// Notes in \p Result the branches that were not taken although they hold a
+/// kernel, the body of one, or a launch.
+void noteInactiveCode(clang::ASTContext &AST,
+                      llvm::ArrayRef<UntakenBranch> Untaken, Report &Result);
 
 } // namespace cudamem
 

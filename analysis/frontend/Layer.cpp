@@ -21,12 +21,18 @@ auto parsedUserDeclarations(const ASTContext &AST) {
       });
 }
 
+/// A null byte ends it.
+StringRef choicesTextOf(StringRef Layer) {
+  return precompiledHeaderOf(Layer).end();
+}
+
 } // namespace
 
 void completeLayer(SmallVectorImpl<char> &Bytes, ASTWriter &Writer,
-                   const ASTContext &AST) {
+                   const ASTContext &AST, const Choices &Made) {
   size_t HeaderSize = Bytes.size();
   llvm::raw_svector_ostream Out(Bytes);
+  Out << toJSON(Made) << '\0';
   endian::Writer Words(Out, llvm::endianness::little);
   for (const Decl *D : parsedUserDeclarations(AST))
     Words.write<uint64_t>(Writer.getDeclID(D).getRawValue());
@@ -37,6 +43,17 @@ StringRef precompiledHeaderOf(StringRef Layer) {
   return Layer.take_front(endian::read64le(Layer.end() - WordBytes));
 }
 
+Choices choicesOf(ArrayRef<StringRef> Layers) {
+  Choices All;
+  for (StringRef Layer : Layers) {
+    Choices Made =
+        llvm::cantFail(llvm::json::parse<Choices>(choicesTextOf(Layer)));
+    llvm::append_range(All.Untaken, Made.Untaken);
+    llvm::append_range(All.UnsetMacros, Made.UnsetMacros);
+  }
+  return All;
+}
+
 std::vector<Decl *> userDeclarations(CompilerInstance &Compiler,
                                      ArrayRef<StringRef> Layers) {
   std::vector<Decl *> All;
@@ -45,7 +62,7 @@ std::vector<Decl *> userDeclarations(CompilerInstance &Compiler,
     // Clang lists the layer that it was given first, then the one below.
     serialization::ModuleFile &File =
         Reader.getModuleManager()[Layers.size() - 1 - Index];
-    for (const char *Word = precompiledHeaderOf(Layer).end();
+    for (const char *Word = choicesTextOf(Layer).end() + 1;
          Word < Layer.end() - WordBytes; Word += WordBytes)
       All.push_back(Reader.GetLocalDecl(
           File, LocalDeclID::get(Reader, File, endian::read64le(Word))));

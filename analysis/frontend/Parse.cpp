@@ -4,6 +4,7 @@
 #include "analysis/frontend/Damage.h"
 #include "analysis/frontend/InactiveCode.h"
 #include "analysis/frontend/Layer.h"
+#include "analysis/frontend/OtherBuilds.h"
 #include "clang/AST/ASTConsumer.h"
 
 using namespace clang;
@@ -26,15 +27,16 @@ private:
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse) {
   ParseErrors Errors;
   std::optional<Report> Result;
-  std::vector<Skipped> Inactive;
+  Choices Made = choicesOf(Input.Start.Layers);
   compile(Input, TU_Complete, Errors, [&](CompilerInstance &Compiler) {
-    noteInactiveCode(Compiler.getPreprocessor(), Input.Path, Inactive);
+    recordChoices(Compiler.getPreprocessor(), Made);
     return std::make_unique<CallingConsumer>([&](ASTContext &AST) {
       AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
       Damage Lost(AST, Errors.all(), Input.OptionalHeaders);
-      Result = Analyse(AST, Lost.reachesHostCode());
+      OtherBuilds Others(AST, Compiler.getPreprocessor(), Made);
+      Result = Analyse(AST, Lost.reachesHostCode(), Others);
       Lost.applyTo(*Result);
-      llvm::append_range(Result->Skips, Inactive);
+      noteInactiveCode(AST, Made.Untaken, *Result);
     });
   });
   if (Result)

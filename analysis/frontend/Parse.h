@@ -16,6 +16,8 @@ class ASTContext;
 
 namespace cudamem {
 
+class OtherBuilds;
+
 /// Precompiled headers that save a parse from reading its first part.
 struct Precompiled {
   /// Each builds on those before. The first is the prelude, and the second
@@ -39,8 +41,8 @@ struct ParseInput {
   llvm::ArrayRef<std::string> OptionalHeaders;
 };
 
-using Analyser =
-    llvm::function_ref<Report(clang::ASTContext &, bool HostCodeLost)>;
+using Analyser = llvm::function_ref<Report(clang::ASTContext &,
+                                           bool HostCodeLost, OtherBuilds &)>;
 
 /// Parses the input and gives it to \p Analyse, with the user's declarations as
 /// its traversal scope. The report also lists what parse errors took, and has

@@ -40,7 +40,9 @@ public:
                      "", std::make_shared<PCHBuffer>(),
                      Compiler.getCodeGenOpts(), {},
                      /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
-        Errors(Errors), Layer(Layer) {}
+        Errors(Errors), Layer(Layer) {
+    recordChoices(Compiler.getPreprocessor(), Made);
+  }
 
   void HandleTranslationUnit(ASTContext &AST) override {
     if (!Errors.all().empty())
@@ -49,12 +51,13 @@ public:
     if (!hasEmittedPCH())
       return;
     Layer = std::move(getPCH());
-    completeLayer(Layer, getWriter(), AST);
+    completeLayer(Layer, getWriter(), AST, Made);
   }
 
 private:
   const ParseErrors &Errors;
   llvm::SmallVector<char, 0> &Layer;
+  Choices Made;
 };
 
 } // namespace

@@ -11,6 +11,9 @@ namespace cudamem {
 /// comments. A null byte must follow \p Text.
 std::vector<llvm::StringRef> tokenize(llvm::StringRef Text);
 
+/// Likewise, up to the end of the first token's line, as a directive has it.
+std::vector<llvm::StringRef> tokenizeLine(llvm::StringRef Text);
+
 /// Whether \p Text has \p Words as tokens in a row.
 bool hasTokens(llvm::StringRef Text, llvm::ArrayRef<llvm::StringRef> Words);
 

@@ -40,6 +40,7 @@ DeviceVariable Program::describeVariable(const VarDecl *Variable) {
   DeviceVariable Described{Variable->getNameAsString(), Where.of(Variable)};
   Described.Bytes = Variable->hasExternalStorage() ? 0 : Types.size(Type);
   Described.ElementBytes = Types.size(AST.getBaseElementType(Type));
+  Described.Alignment = AST.getDeclAlign(Variable).getQuantity();
   if (const ArrayType *Rows = AST.getAsArrayType(Type))
     for (const auto *Row = AST.getAsConstantArrayType(Rows->getElementType());
          Row; Row = AST.getAsConstantArrayType(Row->getElementType()))

@@ -26,6 +26,9 @@ struct Program {
   Places Where;
   Bodies Code;
   Sites Found;
+  /// For each subscript of a shared array that a warp ran, by its `]`: whether
+  /// the index was always known, and within its dimension.
+  llvm::DenseMap<clang::SourceLocation, bool> StaysInRow;
 
   bool isInLibrary(const clang::Decl *D) const {
     return Where.isInLibrary(D->getLocation());

@@ -41,7 +41,8 @@ std::string toolIdentity() {
 
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
-  const auto &[Targets, Hints, Budget, OptionalHeaders, HostCodeLost] = Options;
+  const auto &[Targets, Hints, Budget, OptionalHeaders, HostCodeLost, Others] =
+      Options;
   llvm::json::Array All{Budget, llvm::json::Array(OptionalHeaders)};
   for (const Target &T : Targets)
     All.push_back(T.name());
@@ -94,9 +95,11 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
 
   Clock.charge(Took.Precompile);
   llvm::Expected<Report> Result =
-      parse(Input, [&](clang::ASTContext &AST, bool HostCodeLost) {
+      parse(Input, [&](clang::ASTContext &AST, bool HostCodeLost,
+                       OtherBuilds &Others) {
         AnalysisOptions Options = Work.Analysis;
         Options.HostCodeLost = HostCodeLost;
+        Options.Others = &Others;
         Clock.charge(Took.Parse);
         Report Found = analyse(AST, Options);
         Clock.charge(Took.Analysis);

@@ -1,5 +1,13 @@
 #include "kernels.cuh"
 
+template <class T, int Size> static __global__ void flip(T *out, const T *in) {
+  __shared__ T tile[Size][Size];
+  int at = (blockIdx.x * Size + threadIdx.y) * Size + threadIdx.x;
+  tile[threadIdx.y][threadIdx.x] = in[at];
+  __syncthreads();
+  out[at] = tile[threadIdx.x][threadIdx.y];
+}
+
 int main() {
   static float host[1 << 16];
   float *in, *out;
