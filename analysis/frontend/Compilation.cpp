@@ -37,7 +37,7 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
       "-fbracket-depth", "8192", "-fconstexpr-steps=33554432",
       "-fno-spell-checking", "-ftemplate-backtrace-limit=0",
       "-fno-caret-diagnostics", "-nostdsysteminc", "-nobuiltininc",
-      "-Wno-everything", "-fsyntax-only"};
+      "-Wno-everything", "-w", "-fsyntax-only"};
   DiagnosticOptions Options;
   DiagnosticsEngine Quiet(DiagnosticIDs::create(), Options,
                           new IgnoringDiagConsumer);
@@ -148,6 +148,7 @@ void compile(const ParseInput &Input, TranslationUnitKind Kind,
   Preprocessing.DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;
   Preprocessing.AllowPCHWithCompilerErrors = true;
+  Preprocessing.DisablePragmaDebugCrash = true;
   Preprocessing.WriteCommentListToPCH = false;
   Preprocessing.GeneratePreamble = Kind == TU_Prefix;
 

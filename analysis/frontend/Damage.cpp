@@ -87,6 +87,9 @@ private:
   }
 
   bool VisitExpr(Expr *E) override {
+    // The `(1)` of `Unknown x(1)` has no type, and every walk expects one.
+    if (E->getType().isNull())
+      E->setType(AST.DependentTy);
     if (Current)
       Current->IsBroken |= E->containsErrors() || isBroken(E->getType());
     return true;

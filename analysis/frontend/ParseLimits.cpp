@@ -85,6 +85,14 @@ public:
       PP.getHeaderSearchInfo().MarkFileIncludeOnce(*File);
   }
 
+  /// These crash or hang Clang on purpose, or print its state.
+  void PragmaDebug(SourceLocation Where, StringRef) override {
+    Token At;
+    At.startToken();
+    At.setLocation(Where);
+    check(1, 0, "uses of '#pragma clang __debug'", At);
+  }
+
   void lexed(const Token &Next) {
     check(Levels.depthAfter(Next), MaxNesting, "nested operators and branches",
           Next);

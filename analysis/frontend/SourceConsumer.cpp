@@ -1,6 +1,7 @@
 #include "analysis/frontend/SourceConsumer.h"
 
 #include "analysis/frontend/ParseLimits.h"
+#include "analysis/frontend/RemovedNames.h"
 #include "analysis/syntax/Marks.h"
 #include "files/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -25,15 +26,35 @@ void markSharedVariables(Decl &D) {
     if (Variable->getTSCSpec() == TSCS_unspecified ||
         llvm::none_of(D.specific_attrs<AnnotateAttr>(), IsMark))
       return;
-    Variable->setTSCSpec(TSCS_unspecified);
-    if (Variable->isLocalVarDecl() && Variable->getStorageClass() == SC_None)
+    // Others stay `thread_local`, as what follows a precompiled header may
+    // declare them again.
+    if (Variable->isLocalVarDecl() && !Variable->hasExternalStorage()) {
+      Variable->setTSCSpec(TSCS_unspecified);
       Variable->setStorageClass(SC_Static);
-    D.dropAttrs<CUDADeviceAttr, CUDAConstantAttr>();
+    }
+    D.dropAttrs<CUDADeviceAttr, CUDAConstantAttr, CUDASharedAttr>();
     D.addAttr(CUDASharedAttr::Create(D.getASTContext(), D.getLocation()));
   } else if (auto *Context = dyn_cast<DeclContext>(&D)) {
     for (Decl *Inner : Context->noload_decls())
       markSharedVariables(*Inner);
   }
+}
+
+/// nvcc takes `x = {}` for a move, where Clang cannot choose between that and
+/// an assignment from another class. A true `enable_if` only breaks such ties.
+void preferMove(CXXMethodDecl &Method) {
+  // A definition that came later would lack the attribute, and so not match.
+  if (!Method.isMoveAssignmentOperator() || !Method.isDefined() ||
+      Method.isVirtual() || Method.isTemplated() ||
+      llvm::none_of(Method.getParent()->methods(), [](const CXXMethodDecl *M) {
+        return M->getOverloadedOperator() == OO_Equal &&
+               !M->isMoveAssignmentOperator() && !M->isCopyAssignmentOperator();
+      }))
+    return;
+  ASTContext &AST = Method.getASTContext();
+  for (FunctionDecl *Version : Method.redecls())
+    Version->addAttr(EnableIfAttr::CreateImplicit(
+        AST, CXXBoolLiteralExpr::Create(AST, true, AST.BoolTy, {}), ""));
 }
 
 /// Moves the lexer from the `{` that it has just read to the matching `}`.
@@ -62,19 +83,29 @@ public:
   SourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled)
       : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled) {}
 
-  void InitializeSema(Sema &S) override { Semantics = &S; }
+  void InitializeSema(Sema &S) override {
+    Semantics = &S;
+    offerRemovedNames(S);
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     // These would be searched for breaches of the device's rules, which cost no
     // code, and each would be loaded from a precompiled header to that end.
     Semantics->DeclsToCheckForDeferredDiags.clear();
     llvm::append_range(Parsed, Group);
+    for (Decl *D : Group)
+      if (auto *Method = dyn_cast<CXXMethodDecl>(D))
+        preferMove(*Method);
     return !Cancelled || !*Cancelled;
   }
 
-  /// Templates that recurse in two directions never reach Clang's limit on
-  /// depth.
   void HandleTagDeclDefinition(TagDecl *Class) override {
+    if (auto *Record = dyn_cast<CXXRecordDecl>(Class);
+        Record && Record->hasUserDeclaredMoveAssignment())
+      for (CXXMethodDecl *Method : Record->methods())
+        preferMove(*Method);
+    // Templates that recurse in two directions never reach Clang's limit on
+    // depth.
     constexpr unsigned MaxClasses = 500000;
     if (++Classes == MaxClasses)
       reportLimit(Class->getASTContext().getDiagnostics(), Class->getLocation(),

@@ -31,7 +31,7 @@ bool isVector(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   QualType Element = firstTypeArgument(Type);
   return !Element.isNull() && !Element->isBooleanType() &&
-         hasUsualAllocator(Class) &&
+         !Element->isIncompleteType() && hasUsualAllocator(Class) &&
          llvm::is_contained({"std", "thrust"}, libraryOf(Class)) &&
          llvm::is_contained({"vector", "host_vector", "device_vector"},
                             identifierOf(Class));

@@ -54,6 +54,18 @@ typedef dim3 $;
 // What it puts for a `#pragma` in the body of a macro.
 #define __PRGM(...) _Pragma(#__VA_ARGS__)
 
+// Annotations of a kernel, whose arguments are x, y and z. Those of `block_size`
+// may go on with the cluster's.
+#define __CUDAMEM_ITEMS(...) __VA_OPT__(, ) __VA_ARGS__
+#define __CUDAMEM_SHAPES(block, cluster, ...)                                  \
+  __CUDAMEM_ITEMS block __CUDAMEM_ITEMS cluster
+#undef __block_size__
+#define __block_size__(...)                                                    \
+  __attribute__((annotate("block_size" __CUDAMEM_SHAPES(__VA_ARGS__, (), ()))))
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("cluster_dims" __CUDAMEM_ITEMS(__VA_ARGS__))))
+
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("managed")))
 

@@ -41,13 +41,25 @@ template <class T> __device__ T __shfl_down(T, unsigned, int = 32);
 template <class T> __device__ T __shfl_xor(T, int, int = 32);
 #endif
 
+// Names so plain that they are found only if the program declares none of them.
+namespace __removed {
+__device__ float saturate(float), int_as_float(int), uint_as_float(unsigned);
+__device__ int float_as_int(float), mul24(int, int), mulhi(int, int);
+__device__ unsigned float_as_uint(float), umul24(unsigned, unsigned);
+__device__ int float2int(float, cudaRoundMode = cudaRoundZero);
+__device__ unsigned float2uint(float, cudaRoundMode = cudaRoundZero);
+__device__ float int2float(int, cudaRoundMode = cudaRoundNearest);
+__device__ float uint2float(unsigned, cudaRoundMode = cudaRoundNearest);
+} // namespace __removed
+
 // Texture and surface references. The front end respells `texture<...>` and
 // `surface<...>` as these two.
 #if __CUDACC_VER_MAJOR__ < 12
 #define __txref texture
 #define __sfref surface
 #else
-struct __texture_reference {
+namespace __removed {
+struct textureReference {
   int normalized, sRGB;
   cudaTextureFilterMode filterMode, mipmapFilterMode;
   cudaTextureAddressMode addressMode[3];
@@ -55,8 +67,12 @@ struct __texture_reference {
   unsigned maxAnisotropy;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
 };
+struct surfaceReference {
+  cudaChannelFormatDesc channelDesc;
+};
+} // namespace __removed
 template <class T, int = 1, cudaTextureReadMode = cudaReadModeElementType>
-struct __txref : __texture_reference {
+struct __txref : __removed::textureReference {
   typedef T __texel;
 };
 template <int> struct __float_texel;
@@ -73,9 +89,8 @@ template <class T> auto __channels(T *t) -> char (&)[sizeof(T) / sizeof(t->x)];
 char __channels(...);
 template <class T, int Kind>
 struct __txref<T, Kind, cudaReadModeNormalizedFloat>
-    : __texture_reference, __float_texel<sizeof(__channels((T *)0))> {};
-template <class T, int = 1> struct __sfref {
-  cudaChannelFormatDesc channelDesc;
+    : __removed::textureReference, __float_texel<sizeof(__channels((T *)0))> {};
+template <class T, int = 1> struct __sfref : __removed::surfaceReference {
   operator cudaSurfaceObject_t() const;
 };
 
@@ -101,6 +116,9 @@ __BIND(cudaBindTextureToArray);
 __BIND(cudaBindTextureToMipmappedArray);
 __BIND(cudaBindSurfaceToArray);
 __BIND(cudaUnbindTexture);
+__BIND(cudaGetTextureAlignmentOffset);
+__BIND(cudaGetTextureReference);
+__BIND(cudaGetSurfaceReference);
 #undef __BIND
 #endif
 

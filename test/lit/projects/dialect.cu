@@ -1,9 +1,10 @@
 // What nvcc accepts and Clang alone does not.
 // RUN: %lint %s | FileCheck %s
 // RUN: %if nvcc %{ nvcc -w -ptx -arch=sm_90 -rdc=true --extended-lambda %s -o %t.ptx %}
-// CHECK: 7 kernels analysed
+// CHECK: 8 kernels analysed
 
 #include <cstdarg>
+#include <cuda_fp16.h>
 #include <stdexcept>
 
 struct Counter {
@@ -39,6 +40,18 @@ __global__ void assembly(unsigned *p) {
   UNROLL
   for (int i = 0; i < 2; ++i)
     *p += i;
+}
+
+struct Raw {};
+struct Cooked {
+  Cooked &operator=(Cooked &&) = default;
+  __device__ Cooked &operator=(const Raw &);
+};
+
+__global__ void emptyBraces(half2 *pair, Cooked *cooked) {
+  *pair = {};
+  *pair = {0.f, 0.f};
+  *cooked = {};
 }
 
 int hostOnly();

@@ -8,10 +8,15 @@
 texture<float4, 1, cudaReadModeElementType> points;
 texture<uchar4, 2, cudaReadModeNormalizedFloat> image;
 
+void bind(textureReference &), bindAll(const struct textureReference *);
+// A program may have taken a removed name for itself.
+struct mul24 {};
+mul24 own;
+
 __global__ void blend(float *out) {
   float value = tex1Dfetch(points, threadIdx.x).x + tex2D(image, 0.f, 0.f).w;
   if (__any(value > 0))
-    out[threadIdx.x] = __shfl_down(value, 1) + __ballot(1);
+    out[threadIdx.x] = __shfl_down(value, 1) + __ballot(1) + saturate(value);
 }
 
 int main() {
@@ -24,6 +29,8 @@ int main() {
   cudaMemPrefetchAsync(out, 128, 0);
   image.filterMode = cudaFilterModeLinear;
   cudaBindTexture(0, points, out, 128);
+  bind(points);
+  bindAll(&image);
   blend<<<1, 32>>>(out);
   cudaThreadSynchronize();
   return properties.clockRate + properties.deviceOverlap + texture;

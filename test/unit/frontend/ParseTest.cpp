@@ -15,12 +15,23 @@ struct Describer : clang::DynamicRecursiveASTVisitor {
 
   bool VisitVarDecl(clang::VarDecl *Variable) override {
     if (Variable->hasAttr<clang::CUDASharedAttr>() &&
-        Variable->getStorageDuration() == clang::SD_Static)
+        Variable->hasGlobalStorage())
       Seen.push_back("shared " + Variable->getNameAsString());
     else if (auto *Mark = Variable->getAttr<clang::AnnotateAttr>();
              Mark && Variable->hasAttr<clang::CUDADeviceAttr>())
       Seen.push_back(Mark->getAnnotation().str() + " " +
                      Variable->getNameAsString());
+    return true;
+  }
+
+  bool VisitFunctionDecl(clang::FunctionDecl *Function) override {
+    for (const auto *Mark : Function->specific_attrs<clang::AnnotateAttr>()) {
+      Seen.push_back(Mark->getAnnotation().str());
+      for (const clang::Expr *Argument : Mark->args())
+        Seen.back() += " " + llvm::toString(Argument->EvaluateKnownConstInt(
+                                                Function->getASTContext()),
+                                            10);
+    }
     return true;
   }
 
@@ -41,6 +52,10 @@ TEST(Parse, GivesTheAstThatTheAnalysisExpects) {
       extern __shared__ float rest[];
       [] { __shared__ int inner; }();
     }
+    __global__ void __block_size__((64, 2, 1)) block() {}
+    __global__ void __block_size__((32, 1, 1), (2, 1, 1)) both() {}
+    __global__ void __cluster_dims__(2, 2) cluster() {}
+    __global__ void __cluster_dims__() anyCluster() {}
     int main() {
     #pragma omp parallel for
       for (int i = 0; i < 2; ++i)
@@ -61,10 +76,12 @@ TEST(Parse, GivesTheAstThatTheAnalysisExpects) {
               return Report();
             }));
   EXPECT_TRUE(Result.isComplete());
-  EXPECT_THAT(Nodes.Seen, testing::ElementsAre(
-                              "managed total", "shared counter", "shared rest",
-                              "shared inner", "OMPParallelForDirective",
-                              "CUDAKernelCallExpr"));
+  EXPECT_THAT(Nodes.Seen,
+              testing::ElementsAre(
+                  "managed total", "shared counter", "shared rest",
+                  "shared inner", "block_size 64 2 1",
+                  "block_size 32 1 1 2 1 1", "cluster_dims 2 2", "cluster_dims",
+                  "OMPParallelForDirective", "CUDAKernelCallExpr"));
 }
 
 } // namespace
