@@ -1,6 +1,7 @@
 #include "analysis/frontend/Compilation.h"
 
 #include "analysis/frontend/Layer.h"
+#include "analysis/frontend/MacroViews.h"
 #include "analysis/frontend/ParseLimits.h"
 #include "analysis/frontend/SourceConsumer.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -119,6 +120,7 @@ private:
             {*Dir, SrcMgr::C_User, /*isFramework=*/false});
     PP.addPPCallbacks(Errors.watchIncludes(PP));
     enforceParseLimits(PP);
+    keepMacroViewsApart(PP);
     ASTFrontendAction::ExecuteAction();
   }
 

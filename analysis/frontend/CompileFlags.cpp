@@ -1,11 +1,13 @@
 #include "analysis/frontend/CompileFlags.h"
 
+#include "analysis/frontend/HostCompiler.h"
 #include "analysis/frontend/ResponseFiles.h"
 #include "files/Paths.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using llvm::StringRef;
 
@@ -20,7 +22,15 @@ enum class Meaning {
   Define,
   Undefine,
   Standard,
-  Targets,
+  Arch,
+  Code,
+  TargetPair,
+  Offload,
+  Relocatable,
+  DeviceOptimized,
+  DefaultStream,
+  HostProgram,
+  HostLevel,
   Language,
   HostFlags,
   Ignored
@@ -52,14 +62,24 @@ constexpr ValueFlag ValueFlags[] = {
     {"--undefine-macro", Meaning::Undefine},
     {"-std", Meaning::Standard},
     {"--std", Meaning::Standard},
-    {"-arch", Meaning::Targets},
-    {"--gpu-architecture", Meaning::Targets},
-    {"-code", Meaning::Targets},
-    {"--gpu-code", Meaning::Targets},
-    {"-gencode", Meaning::Targets},
-    {"--generate-code", Meaning::Targets},
-    {"--cuda-gpu-arch", Meaning::Targets},
-    {"--offload-arch", Meaning::Targets},
+    {"-arch", Meaning::Arch},
+    {"--gpu-architecture", Meaning::Arch},
+    {"-code", Meaning::Code},
+    {"--gpu-code", Meaning::Code},
+    {"-gencode", Meaning::TargetPair},
+    {"--generate-code", Meaning::TargetPair},
+    {"--cuda-gpu-arch", Meaning::Offload},
+    {"--offload-arch", Meaning::Offload},
+    {"-rdc", Meaning::Relocatable},
+    {"--relocatable-device-code", Meaning::Relocatable},
+    {"-dopt", Meaning::DeviceOptimized},
+    {"--dopt", Meaning::DeviceOptimized},
+    {"-default-stream", Meaning::DefaultStream},
+    {"--default-stream", Meaning::DefaultStream},
+    {"-fgpu-default-stream", Meaning::DefaultStream},
+    {"-ccbin", Meaning::HostProgram},
+    {"--compiler-bindir", Meaning::HostProgram},
+    {"--optimize", Meaning::HostLevel},
     {"-x", Meaning::Language, true},
     {"--x", Meaning::Language},
     {"-Xcompiler", Meaning::HostFlags},
@@ -108,11 +128,19 @@ std::vector<std::string> splitList(StringRef List) {
   return Items;
 }
 
+bool isHostFlag(StringRef Flag) {
+  return llvm::is_contained({"-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz",
+                             "-Og", "-Ofast", "-ffast-math", "-fno-exceptions",
+                             "-fno-rtti", "-pthread"},
+                            Flag) ||
+         isProcessorFlag(Flag);
+}
+
 class FlagReader {
 public:
   FlagReader(CompileFlags &Flags, StringRef Directory,
-             llvm::vfs::FileSystem &Files)
-      : Flags(Flags), Directory(Directory), Files(Files) {}
+             llvm::vfs::FileSystem &Files, bool HasLists)
+      : Flags(Flags), Directory(Directory), Files(Files), HasLists(HasLists) {}
 
   void read(llvm::ArrayRef<std::string> Arguments) {
     while (!Arguments.empty()) {
@@ -124,6 +152,8 @@ public:
 
 private:
   void readSwitch(StringRef Name) {
+    if (isHostFlag(Name))
+      return Flags.HostFlags.push_back(Name.str());
     if (!Name.consume_front("--") && !Name.consume_front("-"))
       return;
     if (Name == "fopenmp" || Name.starts_with("fopenmp="))
@@ -132,11 +162,18 @@ private:
       Flags.UnsignedChar = Name == "funsigned-char";
     else if (Name == "extended-lambda" || Name == "expt-extended-lambda")
       Flags.ExtendedLambda = true;
+    else if (Name == "expt-relaxed-constexpr")
+      Flags.RelaxedConstexpr = true;
     else if (Name == "G" || Name == "device-debug")
-      readMacros("__CUDACC_DEBUG__");
-    else if (Name == "dc" || Name == "device-c" || Name == "rdc=true" ||
-             Name == "relocatable-device-code=true")
-      readMacros("__CUDACC_RDC__");
+      Flags.DeviceDebug = true;
+    else if (llvm::is_contained({"dc", "device-c", "dlto", "dlink-time-opt",
+                                 "lto", "fgpu-rdc"},
+                                Name))
+      Flags.Relocatable = true;
+    else if (Name == "ewp" || Name == "extensible-whole-program")
+      Flags.ExtensibleProgram = true;
+    else if (Name == "noeh" || Name == "no-exceptions")
+      readSwitch("-fno-exceptions");
   }
 
   void readValue(Meaning Means, StringRef Value) {
@@ -162,8 +199,30 @@ private:
       return;
     case Meaning::Standard:
       return readStandard(Value);
-    case Meaning::Targets:
-      return readTargets(Value);
+    case Meaning::Arch:
+      Flags.NamedTargets.Arch = Value;
+      return;
+    case Meaning::Code:
+      return Flags.NamedTargets.Codes.push_back(Value.str());
+    case Meaning::TargetPair:
+      return Flags.NamedTargets.Pairs.push_back(Value.str());
+    case Meaning::Offload:
+      return Flags.NamedTargets.Offloads.push_back(Value.str());
+    case Meaning::Relocatable:
+      Flags.Relocatable = Value == "true";
+      return;
+    case Meaning::DeviceOptimized:
+      Flags.DeviceOptimized = Value == "on";
+      return;
+    case Meaning::DefaultStream:
+      std::erase(Flags.Macros, perThreadStream());
+      if (Value == "per-thread")
+        Flags.Macros.push_back(perThreadStream());
+      return;
+    case Meaning::HostProgram:
+      return readHostProgram(Value);
+    case Meaning::HostLevel:
+      return readSwitch("-O" + Value.str());
     case Meaning::Language:
       Flags.IsCuda = isCuda(Value);
       return;
@@ -179,11 +238,25 @@ private:
     }
   }
 
-  /// nvcc splits at commas where Clang does not.
+  static MacroFlag perThreadStream() {
+    return {"CUDA_API_PER_THREAD_DEFAULT_STREAM", "1"};
+  }
+
+  /// A bare name is looked up along `PATH` later.
+  void readHostProgram(StringRef Value) {
+    Flags.HostProgram =
+        Value.contains('/') ? absoluteIn(Directory, Value) : Value.str();
+  }
+
+  std::vector<std::string> items(StringRef Value) const {
+    return HasLists ? splitList(Value) : std::vector{Value.str()};
+  }
+
+  /// Flags given by hand may be meant for Clang, which has no lists.
   std::vector<std::string> paths(StringRef Value) {
     if (Value.contains(',') && Files.exists(absoluteIn(Directory, Value)))
       return {Value.str()};
-    return splitList(Value);
+    return items(Value);
   }
 
   void readDirs(StringRef Value, std::vector<std::string> &Dirs) {
@@ -195,7 +268,7 @@ private:
 
   /// `A=1,B` is two macros, but `LIST=1,2` and `F(a,b)=a` are one each.
   void readMacros(StringRef Value) {
-    std::vector<std::string> Items = splitList(Value);
+    std::vector<std::string> Items = items(Value);
     if (!llvm::all_of(Items, [](StringRef Item) {
           return clang::isValidAsciiIdentifier(Item.split('=').first);
         }))
@@ -216,36 +289,36 @@ private:
         {"14", 14}, {"1z", 17}, {"17", 17}, {"2a", 20}, {"20", 20},
         {"2b", 23}, {"23", 23}, {"2c", 26}, {"26", 26}};
     for (auto [Name, Year] : Years)
-      if (Value.split("++").second == Name)
+      if (Value.split("++").second == Name) {
         Flags.Standard = Year;
-  }
-
-  /// Picks the targets out of text such as `arch=compute_86,code=[sm_86]`.
-  void readTargets(StringRef Value) {
-    constexpr unsigned OldestEver = 10;
-    llvm::SmallVector<StringRef> Words;
-    llvm::SplitString(Value, Words, "=,[]\"'\\ ");
-    for (StringRef Word : Words) {
-      auto [Kind, Number] = Word.split('_');
-      if (Kind != "sm" && Kind != "compute" && Kind != "lto")
-        continue;
-      Target Oldest = knownTargets().front();
-      unsigned Capability = 0;
-      if (std::optional<Target> Known = parseTarget(Number))
-        Flags.Targets.push_back(*Known);
-      else if (!Number.getAsInteger(10, Capability) &&
-               Capability >= OldestEver && Capability < Oldest.Capability)
-        Flags.Targets.push_back(Oldest);
-      else
-        Flags.UnknownTargets.push_back(Word.str());
-    }
+        Flags.IsStrictStandard = !Value.starts_with("gnu");
+      }
   }
 
   CompileFlags &Flags;
   StringRef Directory;
   llvm::vfs::FileSystem &Files;
+  /// nvcc splits values at commas.
+  bool HasLists;
   bool InHostFlags = false;
 };
+
+llvm::Error readInto(CompileFlags &Flags, llvm::ArrayRef<std::string> Arguments,
+                     StringRef Directory, llvm::vfs::FileSystem &Files,
+                     bool HasLists) {
+  auto Expanded = expandResponseFiles(Arguments, Directory, Files);
+  if (!Expanded)
+    return Expanded.takeError();
+  TargetFlags Earlier = std::exchange(Flags.NamedTargets, {});
+  FlagReader(Flags, Directory, Files, HasLists).read(*Expanded);
+  if (Flags.NamedTargets == TargetFlags())
+    Flags.NamedTargets = std::move(Earlier);
+  return llvm::Error::success();
+}
+
+std::string environment(StringRef Name) {
+  return llvm::sys::Process::GetEnv(Name).value_or("");
+}
 
 std::string escapeCommas(StringRef Text) {
   return llvm::join(llvm::split(Text, ','), "\\,");
@@ -256,17 +329,59 @@ std::string escapeCommas(StringRef Text) {
 llvm::Error CompileFlags::add(llvm::ArrayRef<std::string> Arguments,
                               StringRef Directory,
                               llvm::vfs::FileSystem &Files) {
-  auto Expanded = expandResponseFiles(Arguments, Directory, Files);
-  if (!Expanded)
-    return Expanded.takeError();
-  auto Earlier =
-      std::pair(std::exchange(Targets, {}), std::exchange(UnknownTargets, {}));
-  FlagReader(*this, Directory, Files).read(*Expanded);
-  if (Targets.empty() && UnknownTargets.empty())
-    std::tie(Targets, UnknownTargets) = Earlier;
-  llvm::sort(Targets);
-  Targets.erase(llvm::unique(Targets), Targets.end());
+  return readInto(*this, Arguments, Directory, Files, /*HasLists=*/true);
+}
+
+llvm::Error CompileFlags::addCommand(llvm::ArrayRef<std::string> Command,
+                                     StringRef Directory,
+                                     llvm::vfs::FileSystem &Files) {
+  // Launchers such as ccache come before the compiler.
+  for (StringRef Word : Command.take_until(
+           [](StringRef Argument) { return Argument.starts_with("-"); })) {
+    StringRef Program = llvm::sys::path::filename(Word);
+    if (Program == "nvcc") {
+      Compiler = CudaCompiler::Nvcc;
+      break;
+    }
+    if (Program.starts_with("clang") && !Program.ends_with(".cu")) {
+      Compiler = CudaCompiler::Clang;
+      HostProgram = Word;
+      return readInto(*this, Command, Directory, Files, /*HasLists=*/false);
+    }
+  }
+  HostProgram = environment("NVCC_CCBIN");
+  std::vector<std::string> Whole =
+      splitCommand(environment("NVCC_PREPEND_FLAGS"));
+  llvm::append_range(Whole, Command);
+  llvm::append_range(Whole, splitCommand(environment("NVCC_APPEND_FLAGS")));
+  return add(Whole, Directory, Files);
+}
+
+llvm::Error CompileFlags::chooseTargets(llvm::ArrayRef<Target> Chosen,
+                                        unsigned ToolkitVersion) {
+  BuildTargets Named =
+      targetsOf(std::exchange(NamedTargets, {}), ToolkitVersion);
+  Targets = Chosen;
+  CompiledAs.clear();
+  if (!Chosen.empty()) {
+    llvm::sort(Targets);
+    return llvm::Error::success();
+  }
+  if (Named.CompiledAs.empty() && !Named.Unknown.empty())
+    return llvm::createStringError(
+        "unknown target '" + Named.Unknown.front() +
+        "' in the compiler flags; name a known one with --arch");
+  for (auto [Real, Virtual] : Named.CompiledAs) {
+    Targets.push_back(Real);
+    if (Virtual != Real)
+      CompiledAs[Real] = Virtual;
+  }
   return llvm::Error::success();
+}
+
+Target CompileFlags::virtualTargetOf(Target Real) const {
+  auto Found = CompiledAs.find(Real);
+  return Found == CompiledAs.end() ? Real : Found->second;
 }
 
 std::vector<std::string> CompileFlags::forNvcc() const {
@@ -279,21 +394,22 @@ std::vector<std::string> CompileFlags::forNvcc() const {
 
   for (const std::string &File : ForcedIncludes)
     Out.push_back("-include=" + escapeCommas(File));
-  for (const auto &[Name, Value] : Macros) {
-    if (Name == "__CUDACC_RDC__")
-      Out.emplace_back("-rdc=true");
-    else
-      Out.push_back(Value ? "-D" + escapeCommas(Name + "=" + *Value)
-                          : "-U" + Name);
-  }
+  for (const auto &[Name, Value] : Macros)
+    Out.push_back(Value ? "-D" + escapeCommas(Name + "=" + *Value)
+                        : "-U" + Name);
+  for (const std::string &Flag : HostFlags)
+    Out.push_back("-Xcompiler=" + Flag);
   if (Standard)
     Out.push_back("-std=c++" + std::to_string(Standard));
-  if (ExtendedLambda)
-    Out.emplace_back("--extended-lambda");
-  if (OpenMP)
-    Out.emplace_back("-Xcompiler=-fopenmp");
-  if (UnsignedChar)
-    Out.emplace_back("-Xcompiler=-funsigned-char");
+  for (auto [Flag, IsOn] : std::initializer_list<std::pair<const char *, bool>>{
+           {"--extended-lambda", ExtendedLambda},
+           {"--expt-relaxed-constexpr", RelaxedConstexpr},
+           {"-rdc=true", Relocatable},
+           {"-D__CUDACC_DEBUG__", DeviceDebug && !DeviceOptimized},
+           {"-Xcompiler=-fopenmp", OpenMP},
+           {"-Xcompiler=-funsigned-char", UnsignedChar}})
+    if (IsOn)
+      Out.emplace_back(Flag);
   return Out;
 }
 

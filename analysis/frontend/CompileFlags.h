@@ -5,7 +5,7 @@
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_COMPILEFLAGS_H
 #define CUDAMEM_ANALYSIS_FRONTEND_COMPILEFLAGS_H
 
-#include "analysis/hardware/Target.h"
+#include "analysis/frontend/TargetFlags.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -22,6 +22,9 @@ struct MacroFlag {
   bool operator==(const MacroFlag &) const = default;
 };
 
+/// Unknown unless the build's whole command is at hand.
+enum class CudaCompiler { Unknown, Nvcc, Clang };
+
 /// What a command line says about the meaning of the source.
 struct CompileFlags {
   /// Absolute.
@@ -34,12 +37,24 @@ struct CompileFlags {
   std::vector<MacroFlag> Macros;
   /// 17 for C++17, or 0.
   unsigned Standard = 0;
-  /// Oldest first.
+  /// Without GNU's extensions, as in `-std=c++17`.
+  bool IsStrictStandard = false;
+  /// Until `chooseTargets` reads them.
+  TargetFlags NamedTargets;
+  /// The real ones, oldest first.
   std::vector<Target> Targets;
-  std::vector<std::string> UnknownTargets;
+  /// The virtual target of each real one that differs from it.
+  std::map<Target, Target> CompiledAs;
+  CudaCompiler Compiler = CudaCompiler::Unknown;
+  /// As `-ccbin` names it, or Clang itself. It is never run or passed on.
+  std::string HostProgram;
+  /// Those that only change macros, such as `-mavx2` and `-O3`.
+  std::vector<std::string> HostFlags;
   /// `-x cu`: the file is CUDA whatever its name.
   bool IsCuda = false;
   bool OpenMP = false, UnsignedChar = false, ExtendedLambda = false;
+  bool RelaxedConstexpr = false, Relocatable = false, ExtensibleProgram = false;
+  bool DeviceDebug = false, DeviceOptimized = false;
 
   bool operator==(const CompileFlags &) const = default;
 
@@ -47,6 +62,18 @@ struct CompileFlags {
   /// them replace earlier ones. Fails when a response file cannot be read.
   llvm::Error add(llvm::ArrayRef<std::string> Arguments,
                   llvm::StringRef Directory, llvm::vfs::FileSystem &Files);
+
+  /// Adds a build's command, from the compiler's name on, between the flags
+  /// that nvcc takes from the environment. \p Command may be empty.
+  llvm::Error addCommand(llvm::ArrayRef<std::string> Command,
+                         llvm::StringRef Directory,
+                         llvm::vfs::FileSystem &Files);
+
+  /// Sets `Targets` to \p Chosen or, if that is empty, to those of the flags.
+  /// Fails when the flags name only unknown ones.
+  llvm::Error chooseTargets(llvm::ArrayRef<Target> Chosen,
+                            unsigned ToolkitVersion);
+  Target virtualTargetOf(Target Real) const;
 
   /// Include paths, macros and the language, as nvcc takes them.
   std::vector<std::string> forNvcc() const;

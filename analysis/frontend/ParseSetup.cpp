@@ -1,5 +1,7 @@
 #include "analysis/frontend/ParseSetup.h"
 
+#include "analysis/frontend/BuildMacros.h"
+#include "analysis/frontend/MacroViews.h"
 #include "analysis/frontend/SourceFiles.h"
 #include "files/Paths.h"
 #include "clang/Basic/Version.h"
@@ -18,17 +20,10 @@ std::string define(const Twine &Name, const Twine &Value) {
   return ("#define " + Name + " " + Value + "\n\n").str();
 }
 
-std::string targetMacros(Target Arch, unsigned Version) {
-  std::string Number = std::to_string(Arch.Capability * 10);
-  std::string Text = define("__CUDA_ARCH__", Number) +
-                     define("__CUDACC_VER_MAJOR__", Twine(Version / 1000)) +
-                     define("__CUDACC_VER_MINOR__", Twine(Version % 1000 / 10));
-  if (Arch.Suffix)
-    Text += define("__CUDA_ARCH_FAMILY_SPECIFIC__", Number);
-  if (Arch.Suffix == 'a')
-    Text +=
-        define("__CUDA_ARCH_SPECIFIC__", Number) +
-        define("__CUDA_ARCH_FEAT_SM" + Twine(Arch.Capability) + "_ALL", "1");
+std::string defineAll(const MacroValues &Macros) {
+  std::string Text;
+  for (const auto &[Name, Value] : Macros)
+    Text += define(Name, Value);
   return Text;
 }
 
@@ -50,7 +45,10 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
                        llvm::ArrayRef<std::string> Host)
     : QuoteDirs(std::move(Flags.QuoteDirs)),
       ToolkitDirs{Kit.IncludeDir + "/cccl"}, HostDirs(Host),
-      BeforePrelude(targetMacros(Arch, Kit.Version)),
+      BeforePrelude(
+          define(SystemViewMacro, "") +
+          defineAll(toolkitMacros(Flags.virtualTargetOf(Arch), Kit.Version))),
+      AfterPrelude(defineAll(compilerMacros(Flags, Kit.Version, Host))),
       Standard(Flags.Standard ? Flags.Standard : DefaultStandard),
       OpenMP(Flags.OpenMP), UnsignedChar(Flags.UnsignedChar) {
   // Moving /usr/include forward would break the C++ library's `#include_next`.

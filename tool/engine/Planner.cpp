@@ -26,10 +26,12 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
 
   CompileFlags Flags;
   std::optional<Toolkit> Kit = Env.Kit;
+  if (llvm::Error Failure =
+          Command
+              ? Flags.addCommand(Command->Arguments, Command->Directory, Files)
+              : Flags.addCommand({}, Env.WorkingDir, Files))
+    return Failure;
   if (Command) {
-    if (llvm::Error Failure =
-            Flags.add(Command->Arguments, Command->Directory, Files))
-      return Failure;
     Flags.IsCuda = IsInDatabase;
     auto [Own, IsNew] = ToolkitsByCompiler.try_emplace(Command->nvcc());
     if (IsNew && Env.Options.CudaPath.empty() &&
@@ -47,12 +49,9 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
       return Failure;
 
   std::vector<Target> &Targets = Options->Analysis.Targets;
-  if (Targets.empty())
-    Targets = Flags.Targets;
-  if (Targets.empty() && !Flags.UnknownTargets.empty())
-    return llvm::createStringError(
-        "unknown target '" + Flags.UnknownTargets.front() +
-        "' in the compiler flags; name a known one with --arch");
+  if (llvm::Error Failure = Flags.chooseTargets(Targets, Kit->Version))
+    return Failure;
+  Targets = Flags.Targets;
   Target Newest = Targets.empty() ? DefaultTarget : *llvm::max_element(Targets);
 
   std::optional<Reach> Reached;

@@ -1,5 +1,5 @@
-// Makes Clang look to the toolkit's headers, and to the program, like nvcc with
-// Clang as its host compiler.
+// Makes Clang look to the toolkit's headers like nvcc with Clang as its host
+// compiler. The program gets its own view of the macros that name compilers.
 
 // nvcc has one set of functions and does not overload on where they run.
 #pragma clang force_cuda_host_device begin
@@ -9,7 +9,6 @@
 #undef __PTX__
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#define __CUDACC_VER_BUILD__ 0
 #define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
 #define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__

@@ -18,8 +18,22 @@ protected:
 
   CompileFlags read(llvm::StringRef Command) {
     CompileFlags Read;
-    EXPECT_EQ(toString(Read.add(splitCommand(Command), "/build", *Files)), "");
+    EXPECT_EQ(
+        toString(Read.addCommand(splitCommand(Command), "/build", *Files)), "");
+    EXPECT_EQ(toString(Read.chooseTargets({}, ToolkitVersion)), "");
     return Read;
+  }
+
+  /// Each real target, and after a `/` the virtual one if that differs.
+  std::string targets(llvm::StringRef Command) {
+    CompileFlags Read = read(Command);
+    std::vector<std::string> Names;
+    for (Target Real : Read.Targets) {
+      Names.push_back(Real.name());
+      if (Target Virtual = Read.virtualTargetOf(Real); Virtual != Real)
+        Names.back() += "/" + Virtual.name();
+    }
+    return llvm::join(Names, " ");
   }
 
   std::string failure(llvm::StringRef Command) {
@@ -27,6 +41,7 @@ protected:
         CompileFlags().add(splitCommand(Command), "/build", *Files));
   }
 
+  unsigned ToolkitVersion = 13000;
   llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> Files =
       llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
 };
@@ -50,7 +65,7 @@ TEST_F(Flags, ReadsWhatCMakeWrites) {
 TEST_F(Flags, SpellingsAgree) {
   EXPECT_EQ(read("-Ia -Ib -DX -UY -std=c++14 -arch=sm_80"),
             read("--include-path a,b --define-macro=X --undefine-macro Y --std "
-                 "gnu++1y --cuda-gpu-arch=sm_80"));
+                 "c++1y --cuda-gpu-arch=sm_80"));
 }
 
 TEST_F(Flags, SplitsOnlyListsAtCommas) {
@@ -63,24 +78,60 @@ TEST_F(Flags, SplitsOnlyListsAtCommas) {
   EXPECT_THAT(Read.IncludeDirs, ElementsAre("/build/a,b"));
 }
 
-TEST_F(Flags, MapsRetiredTargetsAndKeepsUnknownOnes) {
-  CompileFlags Read = read("-arch=sm_35 -arch=native -code=sm_999");
-  EXPECT_THAT(Read.Targets, ElementsAre(knownTargets().front()));
-  EXPECT_THAT(Read.UnknownTargets, ElementsAre("sm_999"));
+TEST_F(Flags, ClangHasNoLists) {
+  CompileFlags Read = read("ccache /bin/clang++-22 -DTYPES=int,float a.cu");
+  EXPECT_THAT(Read.Macros, ElementsAre(MacroFlag{"TYPES", "int,float"}));
+  EXPECT_EQ(Read.Compiler, CudaCompiler::Clang);
+  EXPECT_EQ(read("nvcc -ccbin clang++ a.cu").Compiler, CudaCompiler::Nvcc);
+}
+
+TEST_F(Flags, TellsRealTargetsFromVirtualOnes) {
+  EXPECT_EQ(targets("-arch=compute_80 -code=sm_90"), "sm_90/sm_80");
+  EXPECT_EQ(targets("-code sm_86,compute_80 -arch compute_80"),
+            "sm_80 sm_86/sm_80");
+  EXPECT_EQ(targets("-gencode code=[sm_86,sm_89],arch=compute_75 -arch=sm_90a"),
+            "sm_86/sm_75 sm_89/sm_75 sm_90a");
+  EXPECT_EQ(targets("-arch=compute_80"), "sm_80");
+  EXPECT_EQ(targets("--offload-arch=sm_80,sm_75 --offload-arch=sm_90"),
+            "sm_75 sm_80 sm_90");
+}
+
+TEST_F(Flags, AllTargetsAreTheToolkits) {
+  EXPECT_EQ(targets("-arch=all-major"),
+            "sm_75 sm_80 sm_90 sm_100 sm_110 sm_120");
+  EXPECT_EQ(read("-arch=all").Targets.size(), 12U);
+  ToolkitVersion = 12040;
+  EXPECT_EQ(targets("-arch=all-major"), "sm_50 sm_60 sm_70 sm_80 sm_90");
+}
+
+TEST_F(Flags, MapsRetiredTargetsAndRefusesUnknownOnes) {
+  EXPECT_EQ(targets("-arch=sm_35 -gencode=code=sm_999"), "sm_50");
+  CompileFlags Read;
+  llvm::cantFail(Read.add({"-arch=sm_999"}, "/", *Files));
+  EXPECT_THAT(toString(Read.chooseTargets({}, ToolkitVersion)),
+              HasSubstr("unknown target 'sm_999'"));
 }
 
 TEST_F(Flags, LaterTargetsReplaceEarlierOnes) {
-  CompileFlags Read = read("-arch=sm_90");
-  llvm::cantFail(Read.add({"-DX"}, "/", *Files));
-  EXPECT_THAT(Read.Targets, ElementsAre(Target{90}));
-  llvm::cantFail(Read.add({"-arch=sm_75"}, "/", *Files));
+  EXPECT_EQ(targets("-arch=sm_90 -arch=sm_75"), "sm_75");
+  EXPECT_EQ(targets("-arch=sm_90 -arch=native"), "");
+  CompileFlags Read;
+  for (const char *Flag : {"-gencode=code=sm_90", "-arch=sm_75", "-DX"})
+    llvm::cantFail(Read.add({Flag}, "/", *Files));
+  llvm::cantFail(Read.chooseTargets({}, ToolkitVersion));
   EXPECT_THAT(Read.Targets, ElementsAre(Target{75}));
+}
+
+TEST_F(Flags, PassesOnNoProgram) {
+  EXPECT_THAT(
+      read("-ccbin ./x -Xcompiler -B.,-wrapper,x,-mfentry-name=x").forNvcc(),
+      testing::IsEmpty());
 }
 
 TEST_F(Flags, IgnoresWhatLoadsOrWrites) {
   EXPECT_EQ(
       read("-fplugin=x.so -Xclang -load -Xclang x.so -Xclang -include -MD -MF "
-           "x.d -o x -save-temps -ccbin x --config=x -Xptxas -Dx"),
+           "x.d -o x -save-temps --config=x -Xptxas -Dx"),
       CompileFlags());
 }
 
@@ -115,6 +166,7 @@ TEST_F(Flags, RandomCommandsSurviveTheTripThroughNvccSpelling) {
                                           "-o",
                                           "d\\,e",
                                           "-O3",
+                                          "-mavx2",
                                           "-dc"};
   std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round < 2000; ++Round) {
