@@ -34,6 +34,46 @@ std::string asUtf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
+/// Finds a kernel's body. A prototype has none, nor has a macro that only
+/// stands for the keyword or hides it.
+class KernelFinder {
+public:
+  explicit KernelFinder(Preprocessor &PP) : PP(PP) {}
+
+  bool isIn(StringRef Text) {
+    std::string Terminated = Text.str();
+    return llvm::any_of(tokenize(Terminated), [&](StringRef Word) {
+      Expanded.clear();
+      return startsBody(Word);
+    });
+  }
+
+private:
+  bool startsBody(StringRef Word) {
+    if (InSignature && Word == "{")
+      return true;
+    InSignature = Word == "__global__" ||
+                  (InSignature && Word != ";" && Word != "define");
+    if (!isAsciiIdentifierStart(Word.front()) ||
+        Expanded.size() == MaxExpansions)
+      return false;
+    const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Word));
+    return Macro && Macro->getDefinitionLoc().isValid() &&
+           !PP.getSourceManager().isInSystemHeader(Macro->getDefinitionLoc()) &&
+           Expanded.insert(Macro).second &&
+           llvm::any_of(Macro->tokens(), [&](const Token &Part) {
+             return startsBody(PP.getSpelling(Part));
+           });
+  }
+
+  /// For each word of the text, which keeps the search linear.
+  static constexpr size_t MaxExpansions = 16;
+
+  Preprocessor &PP;
+  llvm::SmallPtrSet<const MacroInfo *, MaxExpansions> Expanded;
+  bool InSignature = false;
+};
+
 class ChoiceWatcher : public PPCallbacks {
 public:
   ChoiceWatcher(Preprocessor &PP, Choices &Made)
@@ -71,10 +111,10 @@ public:
     if ((Condition == "0" || Condition == "!(1)") &&
         !hasTokens(Text, {"#", "elif"}))
       return;
-    Made.Untaken.push_back({realPath(File->getName()),
-                            Sources.getSpellingLineNumber(Start),
-                            Sources.getSpellingLineNumber(Range.getEnd()),
-                            asUtf8(Condition), asUtf8(Text)});
+    Made.Untaken.push_back(
+        {realPath(File->getName()), Sources.getSpellingLineNumber(Start),
+         Sources.getSpellingLineNumber(Range.getEnd()), asUtf8(Condition),
+         asUtf8(Text), KernelFinder(PP).isIn(Text)});
   }
 
 private:
@@ -122,7 +162,8 @@ static json::Value toJSON(const UntakenBranch &Branch) {
                       {"line", Branch.Line},
                       {"end", Branch.EndLine},
                       {"condition", Branch.Condition},
-                      {"text", Branch.Text}};
+                      {"text", Branch.Text},
+                      {"kernel", Branch.HasKernel}};
 }
 
 static bool fromJSON(const json::Value &In, UntakenBranch &Branch,
@@ -133,7 +174,8 @@ static bool fromJSON(const json::Value &In, UntakenBranch &Branch,
          llvm::tryGetFromHex(File, Branch.File) &&
          Fields.map("line", Branch.Line) && Fields.map("end", Branch.EndLine) &&
          Fields.map("condition", Branch.Condition) &&
-         Fields.map("text", Branch.Text);
+         Fields.map("text", Branch.Text) &&
+         Fields.map("kernel", Branch.HasKernel);
 }
 
 json::Value toJSON(const Choices &Made) {

@@ -22,6 +22,8 @@ struct UntakenBranch {
   /// As an expression, without comments.
   std::string Condition;
   std::string Text;
+  /// It defines one, perhaps through a macro.
+  bool HasKernel = false;
 
   bool isWithin(const Place &Outer) const {
     return File == Outer.File && Outer.Line <= Line && EndLine <= Outer.EndLine;

@@ -32,20 +32,6 @@ std::string needsOf(const UntakenBranch &Branch) {
          (Arch ? ", as with --arch=" + Arch->name() : "");
 }
 
-/// Prototypes are none, nor are macros that stand for the keyword or hide it.
-bool definesKernel(const std::string &Text) {
-  if (!hasTokens(Text, {"__global__"}))
-    return false;
-  bool InSignature = false;
-  for (StringRef Word : tokenize(Text)) {
-    if (InSignature && Word == "{")
-      return true;
-    InSignature = Word == "__global__" ||
-                  (InSignature && Word != ";" && Word != "define");
-  }
-  return false;
-}
-
 /// Whether what is left of \p Function is a stub, such as a trap or a message.
 bool isStub(const FunctionDecl *Function, const Places &Where) {
   bool Works = false;
@@ -136,7 +122,7 @@ void noteInactiveCode(ASTContext &AST, ArrayRef<UntakenBranch> Untaken,
       Result.Skips.push_back(
           {{Branch.File, Branch.Line}, std::move(Reason), /*Lost=*/false});
     };
-    if (definesKernel(Branch.Text)) {
+    if (Branch.HasKernel) {
       // A header may be included again with other macros.
       if (llvm::none_of(Result.Kernels,
                         [&](const Place &K) { return Branch.holds(K); }))

@@ -13,6 +13,17 @@ bool isName(StringRef Word) {
   return isAsciiIdentifierStart(Word.front(), /*AllowDollar=*/true);
 }
 
+/// Whether \p Text has an `#include`, or a condition other than `#if 0`.
+bool choosesText(const std::string &Text) {
+  std::vector<StringRef> All = tokenize(Text);
+  for (size_t I = 0; I + 2 < All.size(); ++I)
+    if (StringRef Name = All[I + 1];
+        All[I] == "#" && (Name == "include" || Name.starts_with("elif") ||
+                          (Name.starts_with("if") && All[I + 2] != "0")))
+      return true;
+  return false;
+}
+
 bool includesHeader(StringRef Text, StringRef Header) {
   using llvm::sys::path::filename;
   return llvm::any_of(scanIncludes(Text), [&](const Include &Line) {
@@ -69,10 +80,14 @@ void OtherBuilds::addWordsOfMacros(Words &Found) {
           Found.insert(Word->getName());
 }
 
+std::string OtherBuilds::spellingOf(SourceRange Text) const {
+  return Where
+      .textOf(PP.getSourceManager().getExpansionRange(Text).getAsRange())
+      .str();
+}
+
 OtherBuilds::Words OtherBuilds::wordsOf(SourceRange Text) {
-  std::string Terminated =
-      Where.textOf(PP.getSourceManager().getExpansionRange(Text).getAsRange())
-          .str();
+  std::string Terminated = spellingOf(Text);
   Words Found;
   for (StringRef Word : tokenize(Terminated))
     if (isName(Word))
@@ -82,14 +97,9 @@ OtherBuilds::Words OtherBuilds::wordsOf(SourceRange Text) {
 }
 
 bool OtherBuilds::changeCode(SourceRange Text) {
-  Place Whole = Where.around(Text);
-  return llvm::any_of(Made.Untaken,
-                      [&](const UntakenBranch &Branch) {
-                        return Branch.isWithin(Whole);
-                      }) ||
+  return choosesText(spellingOf(Text)) ||
          llvm::any_of(wordsOf(Text), [&](StringRef Word) {
-           return Word == "include" ||
-                  llvm::any_of(untaken().Macros.lookup(Word), isName);
+           return llvm::any_of(untaken().Macros.lookup(Word), isName);
          });
 }
 

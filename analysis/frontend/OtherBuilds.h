@@ -20,8 +20,8 @@ public:
               const Choices &Made)
       : Where(AST), PP(PP), Made(Made) {}
 
-  /// Whether \p Text may be other code: it has a branch that was not taken, or
-  /// a macro that one defines as more than a number.
+  /// Whether \p Text may be other code: it has a conditional directive, or
+  /// a macro that an untaken branch defines as more than a number.
   bool changeCode(clang::SourceRange Text);
   /// Whether they may change that, or the value of a macro in \p Text, which
   /// code in \p User relies on.
@@ -46,6 +46,7 @@ private:
   /// All that \p Name has had in this parse, outside libraries.
   std::vector<const clang::MacroInfo *> definitionsOf(llvm::StringRef Name);
   void addWordsOfMacros(Words &Found);
+  std::string spellingOf(clang::SourceRange Text) const;
   /// With the words of the macros in it.
   Words wordsOf(clang::SourceRange Text);
 

@@ -54,7 +54,7 @@ bool mayRunOnFromFixedRow(const ArraySubscriptExpr *E, const ASTContext &AST) {
 }
 
 /// Whether every use is of one element, within the row that it names.
-bool staysInRows(Program &Source, const VarDecl *Array) {
+bool staysInRows(Program &Source, Variation &Builds, const VarDecl *Array) {
   UseFinder Found(Array);
   auto Verdict = [&](const ArraySubscriptExpr *E) -> std::optional<bool> {
     auto Entry = Source.StaysInRow.find(E->getRBracketLoc());
@@ -67,7 +67,7 @@ bool staysInRows(Program &Source, const VarDecl *Array) {
     return Column;
   };
   auto Stays = [&](const ArraySubscriptExpr *E) {
-    if (mayRunOnFromFixedRow(E, Source.AST))
+    if (mayRunOnFromFixedRow(E, Source.AST) || Builds.mayDiffer(E->getIdx()))
       return false;
     if (std::optional<bool> Seen = Verdict(E))
       return *Seen;
@@ -117,7 +117,7 @@ public:
                         [&](const FunctionDecl *F) { return isSettled(F); });
   }
 
-  bool mayPad(const VarDecl *Array) const {
+  bool mayPad(const VarDecl *Array) {
     const auto *Owner = cast<FunctionDecl>(Array->getDeclContext());
     // Kernels of other units, with arrays of their own, may call a helper.
     bool IsCalledElsewhere =
@@ -125,7 +125,7 @@ public:
         (Owner->isExternallyVisible() && !Owner->isInlined() &&
          !Source.Found.Main && !Owner->isTemplateInstantiation());
     return (Owner == Kernel || !IsCalledElsewhere) &&
-           staysInRows(Source, Array);
+           staysInRows(Source, Builds, Array);
   }
 
 private:

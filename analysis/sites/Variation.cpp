@@ -67,9 +67,20 @@ bool Variation::mayDiffer(const NamedDecl *D) {
       return true;
     NameFinder Parts;
     Parts.TraverseDecl(D);
-    return llvm::any_of(Parts.Named,
-                        [&](const NamedDecl *Part) { return mayDiffer(Part); });
+    return anyMayDiffer(Parts.Named.getArrayRef());
   });
+}
+
+bool Variation::mayDiffer(const Expr *E) {
+  NameFinder Parts;
+  Parts.TraverseStmt(E);
+  return Others.changeValues(E->getSourceRange(), User) ||
+         anyMayDiffer(Parts.Named.getArrayRef());
+}
+
+bool Variation::anyMayDiffer(ArrayRef<const NamedDecl *> Parts) {
+  return llvm::any_of(Parts,
+                      [&](const NamedDecl *Part) { return mayDiffer(Part); });
 }
 
 bool Variation::argumentsMayDiffer(const DeclRefExpr *Name,
@@ -93,8 +104,7 @@ bool Variation::argumentsMayDiffer(const DeclRefExpr *Name,
        *Instance->getPrimaryTemplate()->getTemplateParameters())
     Parts.TraverseDecl(Parameter);
   return Others.changeValues(Deciding->getSourceRange(), User) ||
-         llvm::any_of(Parts.Named,
-                      [&](const NamedDecl *Part) { return mayDiffer(Part); });
+         anyMayDiffer(Parts.Named.getArrayRef());
 }
 
 bool Variation::hasUnseenUses(const FunctionTemplateDecl *Template) {

@@ -18,6 +18,7 @@ public:
   /// Whether \p D, or any constant or type that it is made from, may differ.
   /// Template arguments are left aside.
   bool mayDiffer(const clang::NamedDecl *D);
+  bool mayDiffer(const clang::Expr *E);
   /// Whether the template that \p Function comes from, if any, may have
   /// instantiations that this parse lacks.
   bool mayHaveOtherInstances(const clang::FunctionDecl *Function);
@@ -25,6 +26,7 @@ public:
 private:
   bool argumentsMayDiffer(const clang::DeclRefExpr *Name,
                           llvm::ArrayRef<const clang::Stmt *> Ancestors);
+  bool anyMayDiffer(llvm::ArrayRef<const clang::NamedDecl *> Parts);
   bool hasUnseenUses(const clang::FunctionTemplateDecl *Template);
 
   Program &Source;
