@@ -17,8 +17,11 @@ namespace cudamem {
 class OtherBuilds {
 public:
   OtherBuilds(clang::ASTContext &AST, clang::Preprocessor &PP,
-              const Choices &Made)
-      : Where(AST), PP(PP), Made(Made) {}
+              const Choices &Made, bool HadErrors)
+      : Where(AST), PP(PP), Made(Made), HadErrors(HadErrors) {}
+
+  /// Whether any build has code that errors took from this parse.
+  bool haveLostCode() const { return HadErrors; }
 
   /// Whether \p Text may be other code: it has a conditional directive, or
   /// a macro that an untaken branch defines as more than a number.
@@ -53,6 +56,7 @@ private:
   Places Where;
   clang::Preprocessor &PP;
   const Choices &Made;
+  bool HadErrors;
   std::optional<UntakenWords> Untaken;
 };
 

@@ -33,7 +33,8 @@ llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse) {
     return std::make_unique<CallingConsumer>([&](ASTContext &AST) {
       AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
       Damage Lost(AST, Errors.all(), Input.OptionalHeaders);
-      OtherBuilds Others(AST, Compiler.getPreprocessor(), Made);
+      OtherBuilds Others(AST, Compiler.getPreprocessor(), Made,
+                         !Errors.all().empty());
       Result = Analyse(AST, Lost.reachesHostCode(), Others);
       Lost.applyTo(*Result);
       noteInactiveCode(AST, Made.Untaken, *Result);

@@ -164,7 +164,8 @@ std::optional<Value> make(HostThread &H, Call &C) {
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   bool IsArray = Made->isIncompleteArrayType();
   bool IsZeroed = C.Arguments.size() == IsArray &&
-                  (!Class || Class->hasTrivialDefaultConstructor());
+                  (!Class || (Class->hasDefinition() &&
+                              Class->hasTrivialDefaultConstructor()));
   // The front end keeps the body of `make_unique`, which picks the constructor.
   if (!IsZeroed && (IsArray || C.Callee->hasBody()))
     return std::nullopt;

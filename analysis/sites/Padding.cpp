@@ -108,7 +108,9 @@ public:
       : Source(Source), Others(Others), Kernel(Kernel),
         Sources(Source.AST.getSourceManager()),
         Builds(Source, Others,
-               Sources.getFileID(Sources.getExpansionLoc(bodyOf(Kernel)))) {}
+               Sources.getFileID(
+                   Sources.getExpansionLoc(Kernel->getBody()->getBeginLoc()))) {
+  }
 
   /// Whether every build gives the kernel the code and the static shared memory
   /// that this one does, and no other shared memory.
@@ -119,18 +121,22 @@ public:
 
   bool mayPad(const VarDecl *Array) {
     const auto *Owner = cast<FunctionDecl>(Array->getDeclContext());
-    // Kernels of other units, with arrays of their own, may call a helper.
-    bool IsCalledElsewhere =
-        !Sources.isInMainFile(bodyOf(Owner)) ||
-        (Owner->isExternallyVisible() && !Owner->isInlined() &&
-         !Source.Found.Main && !Owner->isTemplateInstantiation());
-    return (Owner == Kernel || !IsCalledElsewhere) &&
+    auto LeadsOthersToIt = [&](const FunctionDecl *Helper) {
+      return Helper != Kernel &&
+             llvm::is_contained(Source.Code.reachableFrom(Helper), Owner) &&
+             mayHaveOtherCallers(Helper);
+    };
+    return llvm::none_of(Source.Code.reachableFrom(Kernel), LeadsOthersToIt) &&
            staysInRows(Source, Builds, Array);
   }
 
 private:
-  static SourceLocation bodyOf(const FunctionDecl *Definition) {
-    return Definition->getBody()->getBeginLoc();
+  /// Kernels that this parse lacks, with arrays of their own.
+  bool mayHaveOtherCallers(const FunctionDecl *Helper) const {
+    return !Sources.isInMainFile(Helper->getLocation()) ||
+           !Source.Found.UnusedTemplates.empty() ||
+           (Helper->isExternallyVisible() && !Helper->isInlined() &&
+            !Helper->isTemplateInstantiation() && !Source.Found.Main);
   }
 
   bool isSettled(const FunctionDecl *Function) {
@@ -178,8 +184,8 @@ std::set<Place> conflictedArrays(const Facts &All) {
 } // namespace
 
 void findPaddableArrays(Program &Source, Facts &Out) {
-  // Lost host code may have held launches and instantiations.
-  if (!Out.Options.Others || Out.Options.HostCodeLost)
+  // Lost code may have held launches, callers and instantiations.
+  if (!Out.Options.Others || Out.Options.Others->haveLostCode())
     return;
   std::set<Place> Conflicted = conflictedArrays(Out);
   auto IsWanted = [&](const DeviceVariable &Array) {
