@@ -138,7 +138,7 @@ bool Variation::hasUnseenUses(const FunctionTemplateDecl *Template) {
          llvm::any_of(tokenize(Sources.getBufferData(Sources.getMainFileID())),
                       [&](StringRef Word) {
                         return Word == identifierOf(Template) &&
-                               !Seen.contains(Word.data());
+                               !Seen.contains(Word.begin());
                       });
 }
 
