@@ -7,8 +7,6 @@
 
 namespace cudamem {
 
-constexpr llvm::StringLiteral ResultsFile = "results.txt";
-
 llvm::Error writePlan(const Plan &P, llvm::StringRef Folder);
 
 /// Leaves the results in the folder, also when there is no GPU.

@@ -105,6 +105,14 @@ void addWitness(Record &Probe, const Finding &F, const Method &M,
                                                              : "device");
 }
 
+void addFlags(Record &Step, const SourceTree &Tree) {
+  for (const std::string &Flag : Tree.Flags)
+    Step.add("flag", Flag);
+  for (const std::string &Target : Tree.SpecificTargets)
+    Step.add("specificTarget", Target);
+  Step.add("macros", Tree.Macros);
+}
+
 class Planner {
 public:
   Planner(const Report &R, const VerifyOptions &Options)
@@ -122,8 +130,7 @@ private:
     Record All;
     for (const auto &[Path, Text] : Tree.Files)
       All.add(Path, shortHash(Text));
-    for (const std::string &Flag : Tree.Flags)
-      All.add("flag", Flag);
+    addFlags(All, Tree);
     return shortHash(All.line());
   }
 
@@ -140,8 +147,7 @@ private:
       P.Files[Root + Path] = Text;
     for (const std::string &File : Tree.Roots)
       Step.add("file", Tree.Files.contains(File) ? Root + File : File);
-    for (const std::string &Flag : Tree.Flags)
-      Step.add("flag", Flag);
+    addFlags(Step, Tree);
     for (const std::string &Flag : Tree.LinkFlags)
       Step.add("library", Flag);
     // The originals come last, for a header that only a macro names.
@@ -158,7 +164,8 @@ private:
     return Step;
   }
 
-  void addProgram(Record &Probe, const Unit &U, ProgramUse Use) {
+  void addProgram(Record &Probe, const Unit &U, const SourceTree &Tree,
+                  ProgramUse Use) {
     if (!Options.Program.empty()) {
       Record Command("program");
       for (const std::string &Word : Options.Program)
@@ -166,7 +173,7 @@ private:
       P.Steps.emplace(CommandId, Command.add("id", CommandId));
       Probe.add("program", CommandId);
     } else if (U.HasMain) {
-      Record &Program = addSources("program", Trees.at(U.File), "sources/own");
+      Record &Program = addSources("program", Tree, "sources/own");
       if (Use == ProgramUse::Covered && !Program.has("coverage"))
         Program.add("coverage", 1);
       Probe.add("program", Program.text("id"));
@@ -179,9 +186,12 @@ private:
         R.Units, [&](const Unit &Known) { return Known.File == F.Unit; });
     if (!M || U == R.Units.end())
       return "";
-    if (!Trees.contains(U->File))
-      Trees.emplace(U->File, collectSources(*U));
-    const SourceTree &Tree = Trees.at(U->File);
+    Unit Compiled = *U;
+    Compiled.NvccFlags = F.OtherFlags.value_or(U->NvccFlags);
+    auto [Entry, IsNew] = Trees.try_emplace({U->File, Compiled.NvccFlags});
+    if (IsNew)
+      Entry->second = collectSources(Compiled);
+    const SourceTree &Tree = Entry->second;
 
     Record Probe("probe");
     Probe.add("action", M->Action.str())
@@ -201,7 +211,7 @@ private:
     if (M->Program == ProgramUse::ForAssumptions
             ? hasAssumptions(F)
             : M->Program != ProgramUse::None)
-      addProgram(Probe, *U, M->Program);
+      addProgram(Probe, *U, Tree, M->Program);
     P.Steps.emplace(Id, Probe.add("id", Id));
     return Id;
   }
@@ -209,7 +219,8 @@ private:
   const Report &R;
   const VerifyOptions &Options;
   Plan P;
-  std::map<std::string, SourceTree> Trees;
+  /// By file and flags.
+  std::map<std::pair<std::string, std::vector<std::string>>, SourceTree> Trees;
 };
 
 } // namespace

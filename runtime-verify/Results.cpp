@@ -31,6 +31,14 @@ Verification judge(const Finding &F, const Record &Probe, const Record &Machine,
     return inconclusive("the results are not for this finding; the sources, "
                         "flags or options have changed since the bundle was "
                         "written");
+  std::string Gpu = "sm_" + Machine.text("major") + Machine.text("minor");
+  if (!F.OlderTargets.empty() &&
+      llvm::none_of(F.OlderTargets, [&](llvm::StringRef Target) {
+        return Target.rtrim("af") == Gpu;
+      }))
+    return inconclusive("the finding is for " +
+                        llvm::join(F.OlderTargets, ", ") +
+                        ", and this GPU runs the code for " + Gpu);
   Verification V = methodFor(F)->Judge(
       {F, Probe, Machine, Own, Steps[Own[0].text("program")]});
   if (V.Result != Verdict::Inconclusive || !V.Measurements.empty())

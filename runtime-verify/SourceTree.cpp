@@ -42,6 +42,16 @@ void readFlags(const Unit &U, SourceTree &Tree) {
   Tree.SystemIncludes = Take(Flags.SystemDirs);
   Tree.Roots = Take(Flags.ForcedIncludes);
   Tree.Roots.push_back(U.File);
+  // nvcc passes its arguments through a shell, so macros go in a file. The
+  // blank line ends a macro even if its value ends in a backslash.
+  for (const auto &[Name, Value] : std::exchange(Flags.Macros, {}))
+    Tree.Macros += Value ? "#define " + Name + " " + *Value + "\n\n"
+                         : "#undef " + Name + "\n";
+  // The toolkit's version matters only to `-arch=all`.
+  BuildTargets Build = targetsOf(Flags.NamedTargets, /*ToolkitVersion=*/0);
+  for (Target Named : llvm::make_first_range(Build.CompiledAs))
+    if (Named.Suffix)
+      Tree.SpecificTargets.push_back(Named.name());
   Tree.Flags = Flags.forNvcc();
 }
 

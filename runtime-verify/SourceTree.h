@@ -17,8 +17,12 @@ struct SourceTree {
   /// Those included by a flag, then the unit's own.
   std::vector<std::string> Roots;
   std::vector<std::string> Includes, SystemIncludes;
-  /// The flags that name no path.
+  /// The flags that name no path and no macro.
   std::vector<std::string> Flags;
+  /// The macros of the flags, as directives.
+  std::string Macros;
+  /// Those with features that their plain target lacks, such as "sm_90a".
+  std::vector<std::string> SpecificTargets;
   /// For the toolkit's libraries whose headers it includes.
   std::set<std::string> LinkFlags;
 };

@@ -11,6 +11,9 @@
 
 namespace cudamem {
 
+/// What a run leaves in the bundle.
+constexpr llvm::StringLiteral ResultsFile = "results.txt";
+
 struct VerifyOptions {
   /// The program to observe, with its arguments. When empty, each file that
   /// has a `main` is built and run.

@@ -3,6 +3,8 @@
 #include "runtime-verify/probes/runner/Ptx.h"
 
 #include <algorithm>
+#include <cctype>
+#include <cstring>
 #include <unistd.h>
 
 namespace cudamem {
@@ -26,11 +28,30 @@ std::string firstError(const std::string &Output) {
   return "";
 }
 
+bool meansNothingToShell(const std::string &Flag) {
+  return std::all_of(Flag.begin(), Flag.end(), [](unsigned char C) {
+    return std::isalnum(C) || (C && std::strchr("+,-./:=_", C));
+  });
+}
+
 } // namespace
 
+std::string targetOf(const Workspace &W, const Record &Step) {
+  for (const std::string &Target : Step.all("specificTarget"))
+    if (Target == W.Target + "a" || Target == W.Target + "f")
+      return Target;
+  return W.Target;
+}
+
 bool runNvcc(const Workspace &W, const std::string &Id,
-             std::vector<std::string> Arguments, std::string *Output) {
-  Arguments.insert(Arguments.begin(), {W.Nvcc, "-w", "-arch=" + W.Target});
+             std::vector<std::string> Arguments, std::string *Output,
+             std::string Target) {
+  if (Target.empty())
+    Target = W.Target;
+  // -arch=sm_90a would also build for compute_90, which lacks its instructions.
+  std::string Virtual = "compute_" + Target.substr(Target.find('_') + 1);
+  Arguments.insert(Arguments.begin(),
+                   {W.Nvcc, "-w", "-arch=" + Virtual, "-code=" + Target});
   std::string Text;
   Exit Result = W.runTool(Id, std::move(Arguments), Text);
   if (Output)
@@ -47,7 +68,15 @@ bool compileSource(const Workspace &W, const Record &Step,
                    const std::vector<std::string> &Arguments) {
   std::string Id = Step.text("id"), Wrapper = RemovedCalls;
   std::vector<std::string> All = Step.all("flag");
-  // nvcc passes paths through a shell, so it gets links with plain names.
+  // nvcc passes its arguments through a shell, so it gets only plain flags,
+  // macros in a file, and links with plain names.
+  auto Unsafe = std::find_if_not(All.begin(), All.end(), meansNothingToShell);
+  if (Unsafe != All.end()) {
+    W.fail(Id, "nvcc would let a shell read the flag " + *Unsafe);
+    return false;
+  }
+  writeFile(W.path(Id + ".macros.h"), Step.text("macros"));
+  All.push_back("-Xcompiler=-imacros," + Id + ".macros.h");
   int Links = 0;
   auto Link = [&](const std::string &Folder) {
     std::string Name = Id + "-" + std::to_string(Links++);
@@ -70,7 +99,7 @@ bool compileSource(const Workspace &W, const Record &Step,
   All.insert(All.end(),
              {"--extended-lambda", "--expt-relaxed-constexpr", Id + ".cu"});
   All.insert(All.end(), Arguments.begin(), Arguments.end());
-  return runNvcc(W, Id, All);
+  return runNvcc(W, Id, All, nullptr, targetOf(W, Step));
 }
 
 } // namespace cudamem

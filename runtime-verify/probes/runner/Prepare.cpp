@@ -51,8 +51,14 @@ bool assemble(const Workspace &W, const std::string &Id,
               const std::string &Name, const std::string &Ptx,
               const std::string &Option, std::string *Output = nullptr) {
   writeFile(W.path(Name + ".ptx"), Ptx);
-  return runNvcc(
-      W, Id, {"-cubin", Option, Name + ".ptx", "-o", Name + ".cubin"}, Output);
+  // The source may have been compiled for a variant such as sm_90a.
+  std::string Target = W.Target;
+  for (const char *Suffix : {"a", "f"})
+    if (Ptx.find(".target " + W.Target + Suffix) != std::string::npos)
+      Target += Suffix;
+  return runNvcc(W, Id,
+                 {"-cubin", Option, Name + ".ptx", "-o", Name + ".cubin"},
+                 Output, Target);
 }
 
 /// The recorder must not make a block too large to launch.

@@ -116,7 +116,7 @@ void buildProgram(const Workspace &W, const Record &Program) {
   // Unoptimised host code keeps each call on its own line.
   if (compileSource(W, Program,
                     {"-c", "-g", "-Xcompiler=-O0,--coverage", "-o", Id + ".o"}))
-    runNvcc(W, Id, Link);
+    runNvcc(W, Id, Link, nullptr, targetOf(W, Program));
 }
 
 void observeProgram(const Workspace &W, const Record &Program) {

@@ -54,7 +54,8 @@ TEST_F(Bundle, HoldsWhatIsIncludedAndNoMore) {
   SourceTree Tree = collectSources(R.Units[0]);
   EXPECT_THAT(Tree.Files, ElementsAre(Key(Root + "/inc/lib.h"), Key(Where.File),
                                       Key(Root + "/up.h")));
-  EXPECT_THAT(Tree.Flags, ElementsAre("-DN=1"));
+  EXPECT_THAT(Tree.Flags, testing::IsEmpty());
+  EXPECT_EQ(Tree.Macros, "#define N 1\n\n");
   EXPECT_THAT(Tree.LinkFlags, ElementsAre("-lcublas"));
   EXPECT_THAT(linesOf(Tree, Where), ElementsAre(6, 6, 5, 7));
   EXPECT_THAT(applyFix(Tree, {"", {{Where, "33"}}})->Files[Where.File],
@@ -70,6 +71,22 @@ TEST_F(Bundle, ResultsMatchOnlyTheSameSources) {
   write("/inc/lib.h", "int Changed;");
   EXPECT_EQ(merge(Results).Result, Verdict::Inconclusive);
   EXPECT_THAT(merge(Results).Detail, HasSubstr("have changed"));
+}
+
+TEST_F(Bundle, JudgesAnOlderTargetsFindingOnlyOnSuchAGpu) {
+  R.Findings[0].OlderTargets = {"sm_75"};
+  std::string Step =
+      "\nstep id=" + makePlan(R, {}).Probes[0] + "\nassembly succeeded=1\n";
+  EXPECT_EQ(merge("gpu major=9 minor=0" + Step).Detail,
+            "the finding is for sm_75, and this GPU runs the code for sm_90");
+  EXPECT_EQ(merge("gpu major=7 minor=5" + Step).Result, Verdict::Refuted);
+}
+
+TEST_F(Bundle, BuildsWithTheFlagsThatShowedTheFinding) {
+  R.Findings[0].OtherFlags = {{"-DN=2"}};
+  Plan P = makePlan(R, {});
+  EXPECT_EQ(P.Steps.at(P.Steps.at(P.Probes[0]).text("build")).text("macros"),
+            "#define N 2\n\n");
 }
 
 TEST_F(Bundle, SaysWhatIsMissing) {
