@@ -3,14 +3,14 @@
 - id: cudamem-lint
   name: cudamem-lint
   description: Find wasteful and faulty use of memory in CUDA code.
-  entry: cudamem-lint
+  entry: cudamem-lint --affected
   language: system
-  types_or: [cuda]
+  files: (?i)\.(cuh?|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc)$
   require_serial: true
 - id: cudamem-lint-fix
   name: cudamem-lint --fix
   description: Apply the fixes that keep behaviour, and report the rest.
-  entry: cudamem-lint --fix
+  entry: cudamem-lint --affected --fix
   language: system
-  types_or: [cuda]
+  files: (?i)\.(cuh?|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|inc|ipp|tpp|tcc)$
   require_serial: true

@@ -1,11 +1,14 @@
 #include "files/WholeFile.h"
 
 #include "files/Paths.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace cudamem {
@@ -62,7 +65,38 @@ std::error_code replace(llvm::StringRef Path, llvm::StringRef Contents) {
   return llvm::errorToErrorCode(Temporary->keep(Target));
 }
 
+/// A descriptor that holds the lock on \p Path until it is closed. LLVM's locks
+/// end when any descriptor of the file is closed, as reading it does.
+llvm::ErrorOr<int> lock(const std::string &Path) {
+  while (true) {
+    int Descriptor = open(Path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
+                          fs::all_read | fs::all_write);
+    if (Descriptor < 0)
+      return llvm::errnoAsErrorCode();
+    // Some file systems have no locks, and one writer must still get through.
+    llvm::sys::RetryAfterSignal(-1, flock, Descriptor, LOCK_EX);
+    // The holder before us may have put another file in its place.
+    fs::file_status Held, Named;
+    if (fs::status(Descriptor, Held) || fs::status(Path, Named) ||
+        fs::equivalent(Held, Named))
+      return Descriptor;
+    close(Descriptor);
+  }
+}
+
+llvm::Error cannotWrite(llvm::StringRef Path, std::error_code Failure) {
+  return llvm::createStringError(
+      "cannot write " +
+      (Path == "-" ? "to standard output" : "'" + Path.str() + "'") + ": " +
+      Failure.message());
+}
+
 } // namespace
+
+bool isStream(llvm::StringRef Path) {
+  fs::file_status Info;
+  return Path == "-" || (!fs::status(Path, Info) && fs::is_other(Info));
+}
 
 llvm::Expected<std::string> readWholeFile(llvm::StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(Path);
@@ -73,15 +107,26 @@ llvm::Expected<std::string> readWholeFile(llvm::StringRef Path) {
 }
 
 llvm::Error writeWholeFile(llvm::StringRef Path, llvm::StringRef Contents) {
-  bool IsStandardOutput = Path == "-";
   std::error_code Failure =
-      IsStandardOutput ? send(llvm::outs(), Contents) : replace(Path, Contents);
-  if (!Failure)
-    return llvm::Error::success();
-  return llvm::createStringError(
-      "cannot write " +
-      (IsStandardOutput ? "to standard output" : "'" + Path.str() + "'") +
-      ": " + Failure.message());
+      Path == "-" ? send(llvm::outs(), Contents) : replace(Path, Contents);
+  return Failure ? cannotWrite(Path, Failure) : llvm::Error::success();
+}
+
+llvm::Error updateWholeFile(
+    llvm::StringRef Path,
+    llvm::function_ref<llvm::Expected<std::string>(llvm::StringRef)> Update) {
+  auto Write = [&](llvm::StringRef Old) {
+    auto New = Update(Old);
+    return New ? writeWholeFile(Path, *New) : New.takeError();
+  };
+  if (isStream(Path))
+    return Write("");
+  llvm::ErrorOr<int> Held = lock(Path.str());
+  if (!Held)
+    return cannotWrite(Path, Held.getError());
+  llvm::scope_exit Unlock([&] { close(*Held); });
+  auto Old = readWholeFile(Path);
+  return Old ? Write(*Old) : Old.takeError();
 }
 
 } // namespace cudamem

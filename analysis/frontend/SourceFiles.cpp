@@ -9,6 +9,7 @@ using llvm::ErrorOr;
 using llvm::MemoryBuffer;
 using llvm::StringRef;
 using llvm::Twine;
+namespace fs = llvm::sys::fs;
 namespace vfs = llvm::vfs;
 
 namespace cudamem {
@@ -40,24 +41,25 @@ public:
       : ProxyFileSystem(vfs::getRealFileSystem()) {
     for (const auto &[Path, Text] : Texts) {
       ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
-      Unsaved.push_back({vfs::Status(Path,
-                                     OnDisk ? OnDisk->getUniqueID()
-                                            : vfs::getNextVirtualUniqueID(),
-                                     {}, 0, 0, Text.size(),
-                                     llvm::sys::fs::file_type::regular_file,
-                                     llvm::sys::fs::all_read),
+      Unsaved.push_back({statusOf(Path,
+                                  OnDisk ? OnDisk->getUniqueID()
+                                         : vfs::getNextVirtualUniqueID(),
+                                  Text.size(), fs::file_type::regular_file),
                          Text});
+      if (!OnDisk)
+        addAbsent(Unsaved.back().Info);
     }
   }
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
-    ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
-    // A file has many spellings, but one identity.
-    for (const UnsavedFile &File : Unsaved)
-      if (OnDisk ? OnDisk->equivalent(File.Info)
-                 : File.Info.getName() == Path.str())
-        return vfs::Status::copyWithNewName(File.Info, Path);
-    return OnDisk;
+    std::string Name = reachable(Path);
+    if (auto Known = Absent.find(Name); Known != Absent.end())
+      return vfs::Status::copyWithNewName(Known->second, Path);
+    ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Name);
+    if (!OnDisk)
+      return OnDisk;
+    const UnsavedFile *File = unsaved(*OnDisk);
+    return vfs::Status::copyWithNewName(File ? File->Info : *OnDisk, Path);
   }
 
   bool exists(const Twine &Path) override { return bool(status(Path)); }
@@ -73,11 +75,10 @@ public:
                                  : std::errc::not_supported;
     if (Info->getSize() > MaxSourceBytes)
       return std::errc::file_too_large;
-    for (const UnsavedFile &File : Unsaved)
-      if (Info->equivalent(File.Info))
-        return std::make_unique<LoadedFile>(
-            *Info, MemoryBuffer::getMemBufferCopy(File.Text, Path));
-    return ProxyFileSystem::openFileForRead(Path);
+    if (const UnsavedFile *File = unsaved(*Info))
+      return std::make_unique<LoadedFile>(
+          File->Info, MemoryBuffer::getMemBufferCopy(File->Text, Path));
+    return ProxyFileSystem::openFileForRead(reachable(Path));
   }
 
 private:
@@ -85,23 +86,64 @@ private:
     vfs::Status Info;
     StringRef Text;
   };
+
+  static vfs::Status statusOf(StringRef Path, fs::UniqueID Identity,
+                              uint64_t Size, fs::file_type Type) {
+    return {Path, Identity, {}, 0, 0, Size, Type, fs::all_read};
+  }
+
+  void addAbsent(const vfs::Status &File) {
+    Absent[File.getName()] = File;
+    for (StringRef Dir = llvm::sys::path::parent_path(File.getName());
+         !Dir.empty() && !fs::exists(Dir);
+         Dir = llvm::sys::path::parent_path(Dir))
+      Absent[Dir] = statusOf(Dir, vfs::getNextVirtualUniqueID(), 0,
+                             fs::file_type::directory_file);
+  }
+
+  /// The system cannot follow a path through what is not on the disk.
+  std::string reachable(const Twine &Path) const {
+    return Absent.empty() || fs::exists(Path) ? Path.str()
+                                              : realPath(Path.str());
+  }
+
+  /// A file has many spellings, but one identity.
+  const UnsavedFile *unsaved(const vfs::Status &Info) const {
+    auto Found = llvm::find_if(Unsaved, [&](const UnsavedFile &File) {
+      return Info.equivalent(File.Info);
+    });
+    return Found == Unsaved.end() ? nullptr : &*Found;
+  }
+
   std::vector<UnsavedFile> Unsaved;
+  /// The unsaved files that the disk lacks, and their folders that it lacks.
+  llvm::StringMap<vfs::Status> Absent;
+};
+
+struct Loaded {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text;
+  std::string RealPath;
+
+  Fingerprint fingerprint() const {
+    if (Text)
+      return fingerprintOf(RealPath, (*Text)->getBuffer());
+    return Text.getError() == std::errc::no_such_file_or_directory ||
+                   Text.getError() == std::errc::not_a_directory
+               ? Missing
+               : Unreadable;
+  }
 };
 
 /// Copies the file, since a mapping would change if the file did.
-ErrorOr<std::unique_ptr<MemoryBuffer>> load(vfs::FileSystem &Files,
-                                            const Twine &Path) {
-  return Files.getBufferForFile(Path, -1, /*RequiresNullTerminator=*/true,
-                                /*IsVolatile=*/true);
-}
-
-Fingerprint fingerprintOf(const ErrorOr<std::unique_ptr<MemoryBuffer>> &Text) {
-  if (Text)
-    return cudamem::fingerprintOf((*Text)->getBuffer());
-  return Text.getError() == std::errc::no_such_file_or_directory ||
-                 Text.getError() == std::errc::not_a_directory
-             ? Missing
-             : Unreadable;
+Loaded load(vfs::FileSystem &Files, const Twine &Path) {
+  auto File = Files.openFileForRead(Path);
+  if (!File)
+    return {File.getError()};
+  // An open file knows its real path.
+  ErrorOr<std::string> Name = (*File)->getName();
+  return {(*File)->getBuffer(Path, -1, /*RequiresNullTerminator=*/true,
+                             /*IsVolatile=*/true),
+          Name ? std::move(*Name) : Path.str()};
 }
 
 } // namespace
@@ -111,17 +153,21 @@ Fingerprint fingerprintOf(StringRef Contents) {
       std::max<uint64_t>(llvm::xxh3_64bits(Contents), Present + 1));
 }
 
+Fingerprint fingerprintOf(StringRef RealPath, StringRef Contents) {
+  return fingerprintOf((Twine(llvm::xxh3_64bits(Contents)) + RealPath).str());
+}
+
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const Overlay &Unsaved) {
   return llvm::makeIntrusiveRefCnt<SourceFiles>(Unsaved);
 }
 
 Fingerprint currentFingerprint(vfs::FileSystem &Files, StringRef Path) {
-  return fingerprintOf(load(Files, Path));
+  return load(Files, Path).fingerprint();
 }
 
 llvm::Expected<std::unique_ptr<MemoryBuffer>> readSource(vfs::FileSystem &Files,
                                                          StringRef Path) {
-  auto Text = load(Files, Path);
+  auto Text = load(Files, Path).Text;
   if (Text.getError() == std::errc::file_too_large)
     return llvm::createStringError("the file is over the limit of " +
                                    Twine(MaxSourceBytes >> 20) + " MiB");
@@ -163,8 +209,9 @@ ErrorOr<vfs::Status> RecordingFiles::status(const Twine &Path) {
 ErrorOr<std::unique_ptr<vfs::File>>
 RecordingFiles::openFileForRead(const Twine &Path) {
   std::string Name = Path.str();
-  auto Text = load(getUnderlyingFS(), Name);
-  note(Name, fingerprintOf(Text));
+  Loaded File = load(getUnderlyingFS(), Name);
+  note(Name, File.fingerprint());
+  auto &Text = File.Text;
   if (!Text)
     return Text.getError();
   ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Name);

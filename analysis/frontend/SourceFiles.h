@@ -14,11 +14,14 @@ namespace cudamem {
 
 constexpr uint64_t MaxSourceBytes = 64 << 20;
 
-/// What was found at a path: one of these, or else a hash of the contents.
+/// What was found at a path: one of these, or else a hash of the file.
 enum Fingerprint : uint64_t { Missing, Unreadable, Present };
 using Dependencies = std::map<std::string, Fingerprint>;
 
 Fingerprint fingerprintOf(llvm::StringRef Contents);
+/// Findings name a file by its real path, so a link that moves to an equal file
+/// is a change too.
+Fingerprint fingerprintOf(llvm::StringRef RealPath, llvm::StringRef Contents);
 
 /// The disk, with \p Unsaved standing in for files by absolute path. Keeps a
 /// reference to \p Unsaved, and is safe to share between threads.

@@ -8,14 +8,7 @@ exports.activate = () => {
   client = new LanguageClient(
     'cudamem-lint',
     { command: settings.get('path'), args: ['--lsp', ...settings.get('arguments')] },
-    {
-      documentSelector: ['cuda-cpp', 'cuda'].map((language) => ({ scheme: 'file', language })),
-      synchronize: {
-        fileEvents: workspace.createFileSystemWatcher(
-          '**/{.cudamem-lint.yaml,compile_commands.json,*.cuh,*.h,*.hpp}',
-        ),
-      },
-    },
+    { documentSelector: ['cuda-cpp', 'cuda', 'cpp', 'c'].map((language) => ({ scheme: 'file', language })) },
   );
   return client.start();
 };

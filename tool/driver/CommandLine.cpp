@@ -1,6 +1,7 @@
 #include "tool/driver/CommandLine.h"
 
 #include "analysis/frontend/CompileFlags.h"
+#include "tool/output/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
@@ -118,6 +119,8 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.Engine.CudaPath, Value);
   case OPT_config:
     return Set(Line.SettingsFile, Value);
+  case OPT_affected:
+    return Set(Line.TakesAffected, true);
   case OPT_shard:
     return readShard(Given, Line);
   case OPT_jobs:
@@ -128,7 +131,7 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     Line.Engine.Timed = [](llvm::StringRef File, const Timings &Took) {
       llvm::errs() << llvm::formatv(
           "precompile {0:f3} s, parse {1:f3} s, analysis {2:f3} s: {3}\n",
-          Took.Precompile, Took.Parse, Took.Analysis, File);
+          Took.Precompile, Took.Parse, Took.Analysis, printable(File));
     };
     return llvm::Error::success();
   case OPT_no_cache:

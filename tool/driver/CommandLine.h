@@ -20,6 +20,8 @@ struct CommandLine {
   std::vector<std::string> Paths;
   /// The file whose text is on standard input, if any.
   std::string StandardInputName;
+  /// The paths are changed files, which stand for the CUDA code they are in.
+  bool TakesAffected = false;
   EngineOptions Engine;
   std::vector<Target> Targets;
   std::string SettingsFile;

@@ -50,8 +50,7 @@ llvm::Error deliver(const Results &Run, const CommandLine &Line) {
     return Failure;
 
   logSkips(Run, Line);
-  bool SawNothing = Run.Shown.Units.empty() && !Run.Shown.isComplete();
-  if (SawNothing || !isText(Log))
+  if (sawNothing(Run.Shown) || !isText(Log))
     return llvm::Error::success();
   return write("-", Colour, Run, writeSummaryText);
 }

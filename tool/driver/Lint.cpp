@@ -2,11 +2,13 @@
 
 #include "files/Paths.h"
 #include "files/WholeFile.h"
-#include "tool/driver/Linter.h"
-#include "tool/fix/Proof.h"
+#include "tool/driver/Fixes.h"
+#include "tool/driver/NewFindings.h"
+#include "tool/driver/Overwrites.h"
+#include "tool/engine/ProjectTree.h"
 #include "tool/output/Text.h"
+#include "tool/output/Wording.h"
 #include "tool/select/Baseline.h"
-#include "tool/select/ChangedLines.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -22,6 +24,13 @@ void showProgress(size_t Done, size_t Total, llvm::StringRef File) {
                         llvm::sys::path::filename(File).take_back(NameWidth));
 }
 
+llvm::Error withOutcome(llvm::Error Failure, size_t FilesFixed) {
+  return llvm::createStringError(
+      llvm::toString(std::move(Failure)) +
+      (FilesFixed ? "; --fix stopped after " + counted(FilesFixed, "file")
+                  : "; nothing was fixed"));
+}
+
 /// One run from the command line, as a series of steps that may each fail.
 class LintRun {
 public:
@@ -35,8 +44,9 @@ public:
     // Whatever the user may have mistyped is checked before the slow part.
     for (auto Step :
          {&LintRun::readBaseline, &LintRun::readChanges, &LintRun::start,
-          &LintRun::listFiles, &LintRun::checkOutputFile, &LintRun::analyse,
-          &LintRun::fix, &LintRun::writeBaseline, &LintRun::report})
+          &LintRun::listFiles, &LintRun::checkOutputs, &LintRun::analyse,
+          &LintRun::checkOutputs, &LintRun::select, &LintRun::fix,
+          &LintRun::writeBaseline, &LintRun::report})
       if (llvm::Error Failure = (this->*Step)())
         return Failure;
     return statusOf(Run.Shown, Line.FailOn);
@@ -61,8 +71,8 @@ private:
   llvm::Error readChanges() {
     if (Line.ChangedSince.empty())
       return llvm::Error::success();
-    return ChangedLines::since(Line.ChangedSince, Run.RepositoryRoot)
-        .moveInto(Changes);
+    return Revision::open(Line.ChangedSince, Run.RepositoryRoot)
+        .moveInto(Earlier);
   }
 
   llvm::Error start() {
@@ -70,6 +80,19 @@ private:
     if (llvm::errs().has_colors())
       Options.Progress = showProgress;
     return Linter::create(Line, std::move(Options)).moveInto(Tool);
+  }
+
+  /// Whether \p File is only here as a copy in a bundle under a named folder.
+  bool isBundled(llvm::StringRef File) const {
+    const std::string &Given =
+        Line.BundleFolder.empty() ? Line.BundleResults : Line.BundleFolder;
+    if (Given.empty())
+      return false;
+    std::string Bundle = realPath(Given);
+    return isWithin(File, Bundle) &&
+           llvm::none_of(Line.Paths, [&](llvm::StringRef Path) {
+             return isWithin(realPath(Path), Bundle);
+           });
   }
 
   llvm::Error listFiles() {
@@ -83,6 +106,10 @@ private:
       if (!llvm::is_contained(Named, Name))
         Named.push_back(Name);
     }
+    llvm::erase_if(Named,
+                   [&](llvm::StringRef File) { return isBundled(File); });
+    if (Line.TakesAffected)
+      Named = Tool->engine().affectedBy(Named, Unsaved);
     size_t Position = 0;
     for (const std::string &File : Named) {
       auto Excluded = Tool->isExcluded(File);
@@ -92,41 +119,45 @@ private:
         ++Run.Omitted.ExcludedFiles;
       else if (Position++ % Line.ShardCount == Line.ShardIndex)
         Files.push_back(File);
+      else
+        Tool->leaveOut(File);
     }
     return llvm::Error::success();
   }
 
-  llvm::Error checkOutputFile() {
-    llvm::StringRef Path = Line.OutputFile;
-    llvm::StringRef Extension = llvm::sys::path::extension(Path);
-    bool IsInput =
-        !Path.empty() && (Extension == ".cu" || Extension == ".cuh" ||
-                          llvm::is_contained(Files, realPath(Path)) ||
-                          llvm::sys::fs::equivalent(Path, Line.BaselineFile));
-    if (IsInput)
-      return llvm::createStringError("-o would overwrite '" + Path + "'");
-    return llvm::Error::success();
+  /// Only the analysis can tell all that it reads, so this is asked again then.
+  llvm::Error checkOutputs() {
+    if (!writesFiles(Line))
+      return llvm::Error::success();
+    std::set<std::string> Inputs = Analysed.Read.realPaths();
+    Inputs.insert(Files.begin(), Files.end());
+    for (const std::string &Path : Tool->configurationFiles())
+      Inputs.insert(realPath(Path));
+    return refuseOverwrites(Line, Inputs);
   }
 
   llvm::Error analyse() {
-    Whole = Tool->engine().lint(Files, Unsaved);
+    Analysed = Tool->engine().lint(Files, Unsaved);
     Run.Files = Sources(Unsaved);
-    return select(Whole);
+    return llvm::Error::success();
   }
 
-  llvm::Error select(Report Result) {
-    Run.Shown = std::move(Result);
+  llvm::Error select() {
+    Run.Shown = Analysed.Whole;
     llvm::append_range(Run.Shown.Skips, Unusable);
     if (llvm::Error Failure = Tool->select(Run))
       return Failure;
-    if (Accepted && !writesBaseline())
+    // What is known is judged by the analysis's own levels, so that setting a
+    // check's level makes nothing new.
+    if (writesBaseline())
+      return addVerdicts();
+    if (Earlier)
+      if (llvm::Error Failure = keepNewFindings(Run, Analysed, *Earlier, *Tool))
+        return Failure;
+    if (Accepted)
       Run.Omitted.InBaseline =
           Accepted->removeAccepted(Run.Shown.Findings, Run.Files);
-    if (Changes)
-      Run.Omitted.OnUnchangedLines =
-          std::erase_if(Run.Shown.Findings, [&](const Finding &Found) {
-            return !Changes->touch(Found.Where);
-          });
+    Tool->setLevels(Run);
     return addVerdicts();
   }
 
@@ -144,65 +175,93 @@ private:
     return llvm::Error::success();
   }
 
-  ProvedFixes prove() {
-    return proveFixes(Run.Shown.Findings, Whole, Run.Files, [&](Overlay Texts) {
-      Texts.insert(Unsaved.begin(), Unsaved.end());
-      return Tool->engine().lint(Files, Texts);
-    });
+  llvm::Expected<ProvedFixes> prove() {
+    return proveInProject(Run.Shown.Findings, {Tool->engine(), Files, Unsaved,
+                                               Analysed, Run.Files});
   }
 
   llvm::Error fix() {
     if (!Line.Fix)
       return llvm::Error::success();
-    ProvedFixes Proved = prove();
-    if (!Proved.Count)
+    llvm::Expected<ProvedFixes> Proved = prove();
+    if (!Proved)
+      return withOutcome(Proved.takeError(), 0);
+    if (!Proved->Count)
       return llvm::Error::success();
-    Overlay Texts = Proved.Edits.applied(Run.Files);
-    Sources OnDisk;
-    for (const std::string &Path : llvm::make_first_range(Texts))
-      if (OnDisk[Path].text() != Run.Files[Path].text())
-        return llvm::createStringError(
-            "'" + Path + "' changed during the run; nothing was fixed");
-    for (const auto &[Path, Text] : Texts)
-      if (llvm::Error Failure = writeWholeFile(Path, Text))
-        return Failure;
+    Overlay Texts = Proved->Edits.applied(Run.Files);
+    size_t Written = 0;
+    // Said at once, so that it is known however the run ends.
+    if (llvm::Error Failure =
+            writeFixes(Texts, Run.Files, [&](const std::string &Path) {
+              ++Written;
+              llvm::errs() << printable(placeText({Path}, Run))
+                           << ": note: changed by --fix\n";
+            }))
+      return withOutcome(std::move(Failure), Written);
 
-    Run.Omitted.Fixed = Proved.Count;
-    Run.Files = Sources();
-    Whole = std::move(Proved.After);
-    for (Finding &Left : Whole.Findings)
+    Run.Omitted.Fixed = Proved->Count;
+    Run.Files = Sources(Texts);
+    // With the texts of the proof, whose reports the cache still holds.
+    Analysed = Tool->engine().lint(Files, Texts);
+    for (Finding &Left : Analysed.Whole.Findings)
       Left.Remedy.reset();
     if (llvm::Error Failure = readChanges())
       return Failure;
-    return select(Whole);
+    return select();
+  }
+
+  /// The files whose findings this run alone decides.
+  std::vector<std::string> judgedFiles() const {
+    std::vector<std::string> Judged = Files;
+    // Another shard's unit may find more in a header.
+    if (Line.ShardCount > 1)
+      llvm::erase_if(Judged, isHeader);
+    else if (Line.Paths.empty() && Line.StandardInputName.empty())
+      for (const Place &Kernel : Run.Shown.Kernels)
+        Judged.push_back(Kernel.File);
+    return Judged;
   }
 
   llvm::Error writeBaseline() {
     if (!writesBaseline())
       return llvm::Error::success();
-    Accepted->update(Run.Shown, Line.Selection.Checks, Run.Files);
+    // Another run may have written since this one began.
+    auto Update = [&](llvm::StringRef Old) -> llvm::Expected<std::string> {
+      Baseline Latest(Line.NewBaselineFile);
+      if (!Old.empty())
+        if (llvm::Error Failure = Latest.parse(Old))
+          return Failure;
+      Latest.update(Run.Shown, judgedFiles(), Line.Selection.Checks, Run.Files);
+      return Latest.print();
+    };
+    if (llvm::Error Failure = updateWholeFile(Line.NewBaselineFile, Update))
+      return Failure;
     Run.Omitted.InBaseline = std::exchange(Run.Shown.Findings, {}).size();
-    return writeWholeFile(Line.NewBaselineFile, Accepted->print());
+    return llvm::Error::success();
   }
 
   llvm::Error report() {
-    if (Line.Diff)
-      return deliverDiff(prove().Edits, Run, Line);
+    if (Line.Diff) {
+      llvm::Expected<ProvedFixes> Proved = prove();
+      return Proved ? deliverDiff(Proved->Edits, Run, Line)
+                    : Proved.takeError();
+    }
+    // The findings are still worth having when their fixes are stale.
     if (Line.ReportFormat.OffersFixes || Line.LogFormat.OffersFixes)
-      prove();
+      llvm::consumeError(prove().takeError());
     return deliver(Run, Line);
   }
 
   const CommandLine &Line;
   std::optional<Baseline> Accepted;
-  std::optional<ChangedLines> Changes;
+  std::optional<Revision> Earlier;
   std::unique_ptr<Linter> Tool;
   std::vector<std::string> Files;
   /// The named paths that stand for no file.
   std::vector<Skipped> Unusable;
   Overlay Unsaved;
   /// Before any selection.
-  Report Whole;
+  Linted Analysed;
   Results Run;
 };
 

@@ -18,7 +18,8 @@ llvm::Expected<FileOptions> Linter::optionsFor(llvm::StringRef File) {
   auto Project = Finder.forFile(File);
   if (!Project)
     return Project.takeError();
-  FileOptions Options{Project->Flags, Project->Directory, Project->Analysis};
+  FileOptions Options{Project->Flags, Project->Directory, Project->Analysis,
+                      Project->excludes(File) || OfOtherShards.contains(File)};
   if (!Line.Targets.empty())
     Options.Analysis.Targets = Line.Targets;
   return Options;
@@ -33,6 +34,12 @@ llvm::Expected<bool> Linter::isExcluded(llvm::StringRef File) {
 
 llvm::Error Linter::select(Results &Run) {
   return applyPolicy(Line.Selection, Finder, Run.Files, Run.Shown, Run.Omitted);
+}
+
+std::vector<std::string> Linter::configurationFiles() const {
+  std::vector<std::string> Paths = Finder.paths();
+  llvm::append_range(Paths, Analyser->databases());
+  return Paths;
 }
 
 } // namespace cudamem

@@ -35,6 +35,8 @@ defm cuda_path : Valued<"cuda-path", "DIR", analysis,
   "The CUDA Toolkit whose headers to use">;
 defm config : Valued<"config", "FILE", analysis,
   "Use FILE instead of the nearest .cudamem-lint.yaml">;
+def affected : Switch<"affected", analysis,
+  "Analyse the CUDA files that are or include the named files">;
 defm shard : Valued<"shard", "I/N", analysis,
   "Analyse only part I of N of the files">;
 defm jobs : Short<"j", "N", analysis,
@@ -53,7 +55,7 @@ defm baseline : Valued<"baseline", "FILE", gate,
 defm write_baseline : Valued<"write-baseline", "FILE", gate,
   "Accept the present findings in FILE">;
 defm changed_since : Valued<"changed-since", "REV", gate,
-  "Only findings on lines changed since git revision REV">;
+  "Only findings that are new or much worse since git revision REV">;
 defm fail_on : Valued<"fail-on", "LEVEL", gate,
   "The least level that fails: error, warning, note or never">;
 

@@ -12,8 +12,6 @@ namespace path = llvm::sys::path;
 namespace cudamem {
 namespace {
 
-constexpr llvm::StringLiteral DatabaseName = "compile_commands.json";
-
 struct Entry {
   std::string Directory, File;
   std::optional<std::string> Command;
@@ -31,7 +29,11 @@ bool fromJSON(const json::Value &In, Entry &E, json::Path At) {
   return E.Command || E.Arguments;
 }
 
-llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Folder) {
+bool isClangCudaFlag(StringRef Flag) {
+  return Flag.starts_with("--cuda-") || Flag.starts_with("--offload-arch");
+}
+
+llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Path) {
   auto Document = parseSavedJson(Text);
   if (!Document)
     return Document.takeError();
@@ -39,21 +41,24 @@ llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Folder) {
   json::Path::Root Where("entries");
   if (!fromJSON(*Document, Entries, Where))
     return Where.getError();
-  Database Result;
+  Database Result{Path.str()};
   for (Entry &E : Entries) {
-    CompileCommand Command{absoluteIn(Folder, E.Directory),
+    CompileCommand Command{absoluteIn(path::parent_path(Path), E.Directory),
                            E.Arguments ? std::move(*E.Arguments)
                                        : splitCommand(*E.Command)};
-    if (path::extension(E.File) != ".cu" &&
-        !namesCudaLanguage(Command.Arguments))
-      continue;
-    // bear also records the host compiler that nvcc runs on the same file.
-    CompileCommand &Kept =
-        Result.Commands[realPath(absoluteIn(Command.Directory, E.File))];
-    if (Kept.Arguments.empty() ||
-        (Kept.nvcc().empty() && !Command.nvcc().empty()))
-      Kept = std::move(Command);
+    bool IsCuda = path::extension(E.File) == ".cu" ||
+                  namesCudaLanguage(Command.Arguments);
+    auto &ByFile = IsCuda ? Result.Commands : Result.HostCommands;
+    ByFile[realPath(absoluteIn(Command.Directory, E.File))].push_back(
+        std::move(Command));
   }
+  // bear also records the host compiler that nvcc runs on the same file.
+  auto LacksNvcc = [](const CompileCommand &C) { return C.nvcc().empty(); };
+  for (auto &Commands : llvm::make_second_range(Result.Commands))
+    if (!llvm::all_of(Commands, LacksNvcc))
+      llvm::erase_if(Commands, [&](const CompileCommand &C) {
+        return LacksNvcc(C) && !llvm::any_of(C.Arguments, isClangCudaFlag);
+      });
   return Result;
 }
 
@@ -81,18 +86,28 @@ StringRef CompileCommand::nvcc() const {
   return Found == Arguments.end() ? StringRef() : *Found;
 }
 
-const CompileCommand *Database::nearest(StringRef File) const {
+const std::vector<CompileCommand> *
+Database::commandsFor(const std::string &File) const {
+  for (const auto *ByFile : {&Commands, &HostCommands})
+    if (auto Own = ByFile->find(File); Own != ByFile->end())
+      return &Own->second;
+  return nullptr;
+}
+
+llvm::ArrayRef<CompileCommand>
+Database::nearest(const std::string &File) const {
+  if (const std::vector<CompileCommand> *Own = commandsFor(File))
+    return *Own;
   if (Commands.empty())
-    return nullptr;
+    return {};
   // In sorted order, a neighbour shares the longest prefix.
-  auto After = Commands.lower_bound(File.str());
+  auto After = Commands.lower_bound(File);
   auto Before = After == Commands.begin() ? After : std::prev(After);
   auto Shared = [&](auto It) {
     return llvm::mismatch(File, It->first).first - File.begin();
   };
-  return &(After != Commands.end() && Shared(After) >= Shared(Before) ? After
-                                                                      : Before)
-              ->second;
+  bool TakesAfter = After != Commands.end() && Shared(After) >= Shared(Before);
+  return (TakesAfter ? After : Before)->second.front();
 }
 
 llvm::Expected<const Database *> Databases::load(StringRef Given) {
@@ -111,7 +126,7 @@ llvm::Expected<const Database *> Databases::load(StringRef Given) {
     return llvm::createFileError(Path, Text.getError());
   if (Fingerprint Contents = fingerprintOf((*Text)->getBuffer());
       Contents != Known.Contents) {
-    auto Entries = parseDatabase((*Text)->getBuffer(), path::parent_path(Path));
+    auto Entries = parseDatabase((*Text)->getBuffer(), Path);
     if (!Entries)
       return llvm::createStringError(
           "'" + Path +
@@ -136,6 +151,8 @@ llvm::Expected<const Database *> Databases::findNear(StringRef Dir) {
           return isWithin(Command.first, Dir);
         }))
       return ByFolder[Dir] = *Found;
+    if (!(*Found)->Commands.empty())
+      PassedOver.emplace(Dir, *Found);
   }
   StringRef Parent = path::parent_path(Dir);
   auto Above =
@@ -145,7 +162,21 @@ llvm::Expected<const Database *> Databases::findNear(StringRef Dir) {
   return Above;
 }
 
+std::vector<const Database *> Databases::passedOverFor(StringRef Dir) const {
+  std::vector<const Database *> Found;
+  for (const auto &[Folder, Build] : PassedOver)
+    if (isWithin(Dir, Folder))
+      Found.push_back(Build);
+  return Found;
+}
+
+std::vector<std::string> Databases::paths() const {
+  auto Paths = llvm::make_first_range(ByPath);
+  return {Paths.begin(), Paths.end()};
+}
+
 void Databases::refresh() {
+  PassedOver.clear();
   ByFolder.clear();
   for (Loaded &Known : llvm::make_second_range(ByPath))
     Known.IsFresh = false;

@@ -1,4 +1,4 @@
-// The CUDA entries of a compile_commands.json.
+// The entries of a compile_commands.json.
 
 #ifndef CUDAMEM_TOOL_ENGINE_DATABASE_H
 #define CUDAMEM_TOOL_ENGINE_DATABASE_H
@@ -6,6 +6,8 @@
 #include "analysis/frontend/SourceFiles.h"
 
 namespace cudamem {
+
+constexpr llvm::StringLiteral DatabaseName = "compile_commands.json";
 
 struct CompileCommand {
   std::string Directory;
@@ -16,11 +18,15 @@ struct CompileCommand {
 };
 
 struct Database {
-  /// By the real path of the file.
-  std::map<std::string, CompileCommand> Commands;
+  std::string Path;
+  /// By the real path of the file, which a build may compile more than once.
+  std::map<std::string, std::vector<CompileCommand>> Commands, HostCommands;
 
-  /// The command for \p File, or else for the file nearest to it in the tree.
-  const CompileCommand *nearest(llvm::StringRef File) const;
+  /// Null if \p File has no entry.
+  const std::vector<CompileCommand> *commandsFor(const std::string &File) const;
+  /// The commands for \p File, or else the first of the CUDA file nearest to it
+  /// in the tree.
+  llvm::ArrayRef<CompileCommand> nearest(const std::string &File) const;
 };
 
 /// Reads databases, and again only when their contents change.
@@ -36,6 +42,11 @@ public:
   /// Makes later calls look at the disk again.
   void refresh();
 
+  /// The databases that were found for \p Dir but are those of another tree.
+  std::vector<const Database *> passedOverFor(llvm::StringRef Dir) const;
+  /// Of all that were read.
+  std::vector<std::string> paths() const;
+
 private:
   struct Loaded {
     Database Entries;
@@ -44,6 +55,8 @@ private:
   };
   std::map<std::string, Loaded> ByPath;
   llvm::StringMap<const Database *> ByFolder;
+  /// By the folder in which each was found.
+  std::multimap<std::string, const Database *> PassedOver;
 };
 
 } // namespace cudamem

@@ -3,7 +3,8 @@
 #include "analysis/frontend/HostHeaders.h"
 #include "analysis/frontend/Tokens.h"
 #include "files/Paths.h"
-#include "tool/engine/UnitLinter.h"
+#include "tool/engine/Attribution.h"
+#include "tool/engine/Harvest.h"
 #include "tool/engine/Workers.h"
 
 using llvm::StringRef;
@@ -15,9 +16,12 @@ namespace {
 /// A run over more files than this is not someone waiting on an edit.
 constexpr size_t FewFiles = 4;
 
-bool definesKernel(StringRef Header) {
-  auto Text = sourceFiles({})->getBufferForFile(Header);
-  return Text && hasTokens((*Text)->getBuffer(), {"__global__"});
+/// Whether \p File is a header with \p Token in it.
+bool headerHas(llvm::vfs::FileSystem &Files, StringRef File, StringRef Token) {
+  if (!isHeader(File))
+    return false;
+  auto Text = Files.getBufferForFile(File);
+  return Text && hasTokens((*Text)->getBuffer(), {Token});
 }
 
 std::vector<std::string> sortedOnce(std::vector<std::string> Paths) {
@@ -39,7 +43,7 @@ public:
     std::vector<std::string> Files;
     if (Paths.empty() && !Env.Options.BuildDirectory.empty()) {
       Files = compiledUnder("/");
-      if (Files.empty())
+      if (llvm::cantFail(Env.databaseFor("/"))->Commands.empty())
         Skips.push_back({{realPath(Env.Options.BuildDirectory)},
                          "the compilation database has no CUDA files; if the "
                          "build runs nvcc by other means, as FindCUDA does, "
@@ -58,36 +62,63 @@ public:
     return sortedOnce(std::move(Files));
   }
 
-  Report lint(llvm::ArrayRef<std::string> Files, const Overlay &Unsaved,
-              const std::atomic<bool> *Cancelled) override {
+  std::vector<std::string> affectedBy(llvm::ArrayRef<std::string> Files,
+                                      const Overlay &Unsaved) override {
+    if (Env.Options.IsServer)
+      Env.Builds.refresh();
+    auto Texts = sourceFiles(Unsaved);
+    Planner Project(Env, Texts);
+    std::vector<std::string> Affected;
+    for (const std::string &File : Files) {
+      if (Project.isCudaUnit(File) || StringRef(File).ends_with(".cuh") ||
+          headerHas(*Texts, File, "__global__") ||
+          headerHas(*Texts, File, "__device__"))
+        Affected.push_back(File);
+      if (!isHostSource(File))
+        llvm::append_range(Affected,
+                           Project.includersOf(File, /*AlsoHost=*/true));
+    }
+    return sortedOnce(std::move(Affected));
+  }
+
+  Linted lint(llvm::ArrayRef<std::string> Files, const Overlay &Unsaved,
+              Effort Limits) override {
     if (Env.Options.IsServer)
       Env.Builds.refresh();
     Snapshot Now(Unsaved);
-    Planner Plans(Env, *Now.Files);
-    std::vector<Report> Parts(1);
-    std::vector<std::string> Wanted = sortedOnce(Files.vec());
-    for (bool UseIncluders : {true, false}) {
-      std::vector<Job> Jobs =
-          Plans.plan(Wanted, UseIncluders, Parts.front().Skips);
-      Wanted.clear();
-      for (Outcome &Done : runAll(Jobs, Now, Cancelled)) {
-        Parts.push_back(std::move(Done.Result));
-        llvm::append_range(Wanted, Done.Unseen);
-      }
-      llvm::sort(Wanted);
-    }
-    return merge(std::move(Parts));
+    Planner Project(Env, Now.Files);
+    Harvest Results(Now);
+    auto Carry = [&](Plans Planned) {
+      Results.add(Planned);
+      for (auto [Plan, Variants] : llvm::zip(
+               Planned.Units, runAll(Planned.Units, Now, Limits.Cancelled)))
+        for (Variant &Parsed : Variants)
+          Results.add(Plan, std::move(Parsed));
+    };
+    Carry(Project.plan(sortedOnce(Files.vec()), Limits.MaxIncluders));
+    Carry(Project.plan(Results.unseenGuests(), /*MaxIncluders=*/0));
+    return std::move(Results).finish(Project.flagFiles());
+  }
+
+  std::vector<std::string> databases() const override {
+    return Env.Builds.paths();
   }
 
 private:
   std::vector<std::string> compiledUnder(StringRef Dir) {
-    std::vector<std::string> Files;
     // A fault in the database is reported with each file that needs it.
-    if (const Database *Build =
-            llvm::expectedToOptional(Env.databaseFor(Dir)).value_or(nullptr))
-      llvm::copy_if(llvm::make_first_range(Build->Commands),
-                    std::back_inserter(Files),
-                    [&](StringRef File) { return isWithin(File, Dir); });
+    const Database *Build =
+        llvm::expectedToOptional(Env.databaseFor(Dir)).value_or(nullptr);
+    if (!Build)
+      return {};
+    std::vector<std::string> Files;
+    Planner Project(Env, sourceFiles({}));
+    for (const std::string &File : llvm::make_first_range(Build->Commands))
+      if (isWithin(File, Dir))
+        Files.push_back(File);
+    for (const std::string &File : llvm::make_first_range(Build->HostCommands))
+      if (isWithin(File, Dir) && Project.isCudaUnit(File))
+        Files.push_back(File);
     return Files;
   }
 
@@ -95,8 +126,11 @@ private:
                                           std::vector<Skipped> &Skips) {
     Env.RootHints.push_back(Dir);
     std::vector<std::string> Files = compiledUnder(Dir);
+    auto Texts = sourceFiles({});
+    Planner Project(Env, Texts);
     for (const std::string &File : filesUnder(Dir, Skips))
-      if (isCudaSource(File) || (isHeader(File) && definesKernel(File)))
+      if (isCudaSource(File) || headerHas(*Texts, File, "__global__") ||
+          (isHostSource(File) && Project.isCudaUnit(File)))
         Files.push_back(realPath(File));
     if (Files.empty())
       Skips.push_back({{Dir}, "no CUDA files in this folder"});
@@ -111,8 +145,9 @@ private:
     return Jobs > 2 ? Eagerness::WhenRepeated : Eagerness::Never;
   }
 
-  std::vector<Outcome> runAll(llvm::ArrayRef<Job> Jobs, Snapshot &Now,
-                              const std::atomic<bool> *Cancelled) {
+  std::vector<std::vector<Variant>> runAll(llvm::ArrayRef<UnitPlan> Jobs,
+                                           Snapshot &Now,
+                                           const std::atomic<bool> *Cancelled) {
     const EngineOptions &Options = Env.Options;
     Run Shared{Disk,
                Headers,
@@ -121,29 +156,28 @@ private:
                Disk.isEnabled() && !Options.IsServer,
                Jobs.size() == 1 && !Options.IsServer,
                Cancelled};
-    std::vector<Outcome> Outcomes(Jobs.size());
+    std::vector<std::vector<Variant>> Outcomes(Jobs.size());
+    std::vector<Timings> Took(Jobs.size());
     std::mutex Reporting;
     size_t Done = 0;
-    auto Finish = [&](size_t I, llvm::Expected<Outcome> Result) {
-      const std::string &File = Jobs[I].Source.File;
-      if (llvm::Error Failure = std::move(Result).moveInto(Outcomes[I]))
-        Outcomes[I] = {{.Skips = {{{File}, toString(std::move(Failure))}}},
-                       Jobs[I].Guests};
+    auto Finish = [&](size_t I, std::vector<Variant> Variants) {
+      Outcomes[I] = std::move(Variants);
+      nameConfigurations(Outcomes[I]);
       std::scoped_lock Lock(Reporting);
       if (Options.Progress)
-        Options.Progress(++Done, Jobs.size(), File);
+        Options.Progress(++Done, Jobs.size(), Jobs[I].File);
       if (Options.Timed)
-        Options.Timed(File, Outcomes[I].Took);
+        Options.Timed(Jobs[I].File, Took[I]);
     };
     runInParallel(
         Jobs.size(), Options.Jobs,
         [&](size_t I) {
-          if (!Cancelled || !*Cancelled)
-            Finish(I, lintUnit(Jobs[I], Shared));
+          Finish(I, lintConfigurations(Jobs[I], Env.HostDirs, Shared, Took[I]));
         },
         [&](size_t I, StringRef Why) {
-          Finish(I, llvm::createStringError(
-                        "the analysis of this file stopped: " + Why));
+          Skipped Stop{{Jobs[I].File},
+                       "the analysis of this file stopped: " + Why.str()};
+          Finish(I, {{.Result = {.Skips = {std::move(Stop)}}}});
         });
     return Outcomes;
   }

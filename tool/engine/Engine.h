@@ -8,6 +8,7 @@
 #include "analysis/facts/AnalysisOptions.h"
 #include "files/Sources.h"
 #include "findings/Report.h"
+#include "tool/engine/FilesRead.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -24,6 +25,9 @@ struct FileOptions {
   std::string FlagsDirectory;
   /// Targets named here replace those in the file's compiler flags.
   AnalysisOptions Analysis;
+  /// The file is excluded, or another shard's. It is parsed for a header's sake
+  /// only if nothing else includes that.
+  bool IsLeftOut = false;
 };
 
 /// The processor time that one file took, in seconds.
@@ -51,6 +55,26 @@ struct EngineOptions {
   std::function<void(llvm::StringRef File, const Timings &)> Timed;
 };
 
+/// How far one analysis goes.
+struct Effort {
+  /// Once this is set the analysis ends early, and its result means nothing.
+  const std::atomic<bool> *Cancelled = nullptr;
+  /// The most units through which one header is analysed.
+  size_t MaxIncluders = SIZE_MAX;
+};
+
+struct Linted {
+  Report Whole;
+  /// The findings before they were merged: one for each unit and configuration
+  /// that has it.
+  std::vector<Finding> Sightings;
+  /// The units of which code was lost.
+  std::set<std::string> DamagedUnits;
+  FilesRead Read;
+  /// A header has more includers than the effort allowed.
+  bool LeavesIncluders = false;
+};
+
 class Engine {
 public:
   /// Fails when the toolkit or the compilation database cannot be used.
@@ -63,11 +87,17 @@ public:
   virtual std::vector<std::string> expand(llvm::ArrayRef<std::string> Paths,
                                           std::vector<Skipped> &Skips) = 0;
 
-  /// A file that cannot be analysed is listed in the report's skips. Once
-  /// \p Cancelled is set the call ends early and its report means nothing.
-  virtual Report lint(llvm::ArrayRef<std::string> Files,
-                      const Overlay &Unsaved = {},
-                      const std::atomic<bool> *Cancelled = nullptr) = 0;
+  /// Those of \p Files that hold CUDA, and the CUDA units of the project that
+  /// include any of them. Sorted, and each once.
+  virtual std::vector<std::string> affectedBy(llvm::ArrayRef<std::string> Files,
+                                              const Overlay &Unsaved) = 0;
+
+  /// A file that cannot be analysed is listed in the report's skips.
+  virtual Linted lint(llvm::ArrayRef<std::string> Files, const Overlay &Unsaved,
+                      Effort Limits = {}) = 0;
+
+  /// The compilation databases that have been read.
+  virtual std::vector<std::string> databases() const = 0;
 };
 
 } // namespace cudamem

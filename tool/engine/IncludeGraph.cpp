@@ -73,26 +73,34 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
   return Result;
 }
 
-std::vector<std::string>
-IncludeGraph::possibleIncluders(const std::string &File) {
+std::vector<std::string> IncludeGraph::possibleIncluders(
+    const std::string &File, llvm::ArrayRef<StringRef> Built, bool AlsoHost) {
   Project &Around = projectOf(File);
   // This is asked of most `.cu` files, so for them only CUDA files are read.
   bool ThroughHeaders = !isCudaSource(File);
   auto &Includers = Around.Includers[ThroughHeaders];
-  if (!Includers) {
-    Includers.emplace();
+  llvm::StringSet<> &Indexed = Around.Indexed[ThroughHeaders];
+  auto Index = [&](StringRef Other) {
+    if (Indexed.insert(Other).second)
+      for (const Include &Line : includesOf(Other))
+        Includers[path::filename(Line.Name)].push_back(Other);
+  };
+  if (Indexed.empty())
     for (StringRef Other : Around.Tree.Files)
       if (isCudaSource(Other) || Other.ends_with(".cuh") ||
           (ThroughHeaders && isHeader(Other)))
-        for (const Include &Line : includesOf(Other))
-          (*Includers)[path::filename(Line.Name)].push_back(Other);
-  }
+        Index(Other);
+  if (AlsoHost && ThroughHeaders &&
+      !std::exchange(Around.HasIndexedHostFiles, true))
+    llvm::for_each(llvm::make_filter_range(Around.Tree.Files, isHostSource),
+                   Index);
+  llvm::for_each(Built, Index);
   llvm::SetVector<StringRef> Reached;
   Reached.insert(File);
   std::vector<std::string> Sources;
   for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (StringRef Other : Includers->lookup(path::filename(Reached[Next])))
-      if (Reached.insert(Other) && isCudaSource(Other))
+    for (StringRef Other : Includers.lookup(path::filename(Reached[Next])))
+      if (Reached.insert(Other) && !isHeader(Other))
         Sources.push_back(realPath(Other));
   std::stable_partition(Sources.begin(), Sources.end(), [&](StringRef Source) {
     return path::stem(Source) == path::stem(File);

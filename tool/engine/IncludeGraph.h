@@ -7,6 +7,7 @@
 #include "analysis/frontend/Directives.h"
 #include "analysis/frontend/ParseSetup.h"
 #include "tool/engine/ProjectTree.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <set>
 
@@ -31,16 +32,22 @@ public:
   /// the whole project.
   Reach follow(const std::string &File, const ParseSetup &Setup, bool MayGuess);
 
-  /// The CUDA sources of \p File's project that lead to a file of its name,
-  /// likeliest first.
-  std::vector<std::string> possibleIncluders(const std::string &File);
+  /// The sources that lead to a file of \p File's name, likeliest first: among
+  /// the CUDA files of its project, \p Built, and with \p AlsoHost its host
+  /// files.
+  std::vector<std::string>
+  possibleIncluders(const std::string &File,
+                    llvm::ArrayRef<llvm::StringRef> Built, bool AlsoHost);
 
 private:
   struct Project {
     ProjectTree Tree;
     /// The files that include each name, by its last component: among the CUDA
-    /// files, and among headers too.
-    std::optional<llvm::StringMap<std::vector<llvm::StringRef>>> Includers[2];
+    /// files, and among headers and host files too.
+    llvm::StringMap<std::vector<llvm::StringRef>> Includers[2];
+    /// The files that each of those covers.
+    llvm::StringSet<> Indexed[2];
+    bool HasIndexedHostFiles = false;
   };
 
   Project &projectOf(llvm::StringRef File);

@@ -1,6 +1,7 @@
 #include "tool/engine/Planner.h"
 
 #include "analysis/frontend/Tokens.h"
+#include "tool/engine/HostCode.h"
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;
@@ -13,6 +14,53 @@ llvm::Expected<const Database *> Environment::databaseFor(StringRef Dir) {
                                         : Builds.load(Options.BuildDirectory);
 }
 
+Planner::Planner(Environment &Env,
+                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
+    : Env(Env), Files(*Files),
+      // A response file is no source, and must not be respelled.
+      FlagFiles(new RecordingFiles(Files, /*LibraryDirs=*/{"/"})),
+      Graph(*Files, Env.RootHints) {}
+
+/// A fault in the database is reported with each file that needs it.
+const Database *Planner::buildOf(const std::string &File) {
+  return llvm::expectedToOptional(Env.databaseFor(path::parent_path(File)))
+      .value_or(nullptr);
+}
+
+llvm::Expected<Command> Planner::commandFor(const CompileCommand *Entry,
+                                            const FileOptions &Options) {
+  CompileFlags Flags;
+  std::optional<Toolkit> Kit = Env.Kit;
+  if (llvm::Error Failure =
+          Entry
+              ? Flags.addCommand(Entry->Arguments, Entry->Directory, *FlagFiles)
+              : Flags.addCommand({}, Env.WorkingDir, *FlagFiles))
+    return Failure;
+  if (Entry) {
+    // The entry may be a neighbour's.
+    Flags.IsCuda = false;
+    auto [Own, IsNew] = ToolkitsByCompiler.try_emplace(Entry->nvcc());
+    if (IsNew && Env.Options.CudaPath.empty() &&
+        path::is_absolute(Entry->nvcc()))
+      Own->second = toolkitOfCompiler(Entry->nvcc());
+    Kit = Own->second ? Own->second : Kit;
+  }
+  if (llvm::Error Failure =
+          Flags.add(Options.Flags, Options.FlagsDirectory, *FlagFiles))
+    return Failure;
+  if (llvm::Error Failure =
+          Flags.add(Env.Options.Flags, Env.WorkingDir, *FlagFiles))
+    return Failure;
+  if (!Kit)
+    if (llvm::Error Failure = findToolkit(Env.Options.CudaPath).moveInto(Kit))
+      return Failure;
+
+  if (llvm::Error Failure =
+          Flags.chooseTargets(Options.Analysis.Targets, Kit->Version))
+    return Failure;
+  return Command{Env.WorkingDir, std::move(Flags), std::move(*Kit)};
+}
+
 llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
   llvm::Expected<FileOptions> Options =
       Env.Options.OptionsFor ? Env.Options.OptionsFor(File) : FileOptions();
@@ -21,54 +69,35 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
   auto Build = Env.databaseFor(path::parent_path(File));
   if (!Build)
     return Build.takeError();
-  const CompileCommand *Command = *Build ? (*Build)->nearest(File) : nullptr;
-  bool IsInDatabase = Command && (*Build)->Commands.contains(File);
+  std::vector<const CompileCommand *> Entries;
+  if (*Build)
+    llvm::append_range(Entries,
+                       llvm::make_pointer_range((*Build)->nearest(File)));
+  if (Entries.empty())
+    Entries.push_back(nullptr);
 
-  CompileFlags Flags;
-  std::optional<Toolkit> Kit = Env.Kit;
-  if (llvm::Error Failure =
-          Command
-              ? Flags.addCommand(Command->Arguments, Command->Directory, Files)
-              : Flags.addCommand({}, Env.WorkingDir, Files))
-    return Failure;
-  if (Command) {
-    Flags.IsCuda = IsInDatabase;
-    auto [Own, IsNew] = ToolkitsByCompiler.try_emplace(Command->nvcc());
-    if (IsNew && Env.Options.CudaPath.empty() &&
-        path::is_absolute(Command->nvcc()))
-      Own->second = toolkitOfCompiler(Command->nvcc());
-    Kit = Own->second ? Own->second : Kit;
+  Candidate C{.Work = {.File = File, .Analysis = Options->Analysis},
+              .IsInDatabase = *Build && (*Build)->commandsFor(File),
+              .IsLeftOut = Options->IsLeftOut};
+  for (const CompileCommand *Entry : Entries) {
+    llvm::Expected<Command> How = commandFor(Entry, *Options);
+    if (!How)
+      return How.takeError();
+    if (C.IsInDatabase) {
+      How->Directory = Entry->Directory;
+    } else {
+      Reach Reached = follow(File, *How, /*MayGuess=*/true);
+      How->Flags.FoundDirs = Reached.FoundDirs;
+      if (!How->Flags.Standard && Reached.UsesCxx20)
+        How->Flags.Standard = 20;
+      C.Reached = std::move(Reached.Files);
+    }
+    C.Work.Commands.push_back(std::move(*How));
   }
-  if (llvm::Error Failure =
-          Flags.add(Options->Flags, Options->FlagsDirectory, Files))
-    return Failure;
-  if (llvm::Error Failure = Flags.add(Env.Options.Flags, Env.WorkingDir, Files))
-    return Failure;
-  if (!Kit)
-    if (llvm::Error Failure = findToolkit(Env.Options.CudaPath).moveInto(Kit))
-      return Failure;
-
-  std::vector<Target> &Targets = Options->Analysis.Targets;
-  if (llvm::Error Failure = Flags.chooseTargets(Targets, Kit->Version))
-    return Failure;
-  Targets = Flags.Targets;
-  Target Newest = Targets.empty() ? DefaultTarget : *llvm::max_element(Targets);
-
-  std::optional<Reach> Reached;
-  if (!IsInDatabase) {
-    Reached = Graph.follow(File, ParseSetup(Flags, Newest, *Kit, Env.HostDirs),
-                           /*MayGuess=*/true);
-    Flags.FoundDirs = Reached->FoundDirs;
-    if (!Flags.Standard && Reached->UsesCxx20)
-      Flags.Standard = 20;
-  }
-  return Candidate{{{File, IsInDatabase ? Command->Directory : Env.WorkingDir,
-                     Flags.forNvcc()},
-                    ParseSetup(Flags, Newest, *Kit, Env.HostDirs),
-                    std::move(Options->Analysis)},
-                   Flags.IsCuda || isCudaSource(File) || isHeader(File),
-                   IsInDatabase,
-                   std::move(Reached)};
+  C.Work.IsHostCode = !isCudaSource(File) && !isHeader(File) &&
+                      !C.Work.Commands.front().Flags.IsCuda &&
+                      !(*Build && (*Build)->Commands.contains(File));
+  return C;
 }
 
 llvm::Expected<Planner::Candidate *>
@@ -81,70 +110,155 @@ Planner::candidate(const std::string &File) {
   return &Candidates.emplace(File, std::move(*Described)).first->second;
 }
 
+Reach Planner::follow(const std::string &File, const Command &How,
+                      bool MayGuess) {
+  // The target plays no part in where headers are found.
+  return Graph.follow(
+      File, ParseSetup(How.Flags, DefaultTarget, How.Kit, Env.HostDirs),
+      MayGuess);
+}
+
 const std::set<std::string> &Planner::filesOf(Candidate &C) {
-  if (!C.Reached)
-    C.Reached =
-        Graph.follow(C.Work.Source.File, C.Work.Setup, /*MayGuess=*/false);
-  return C.Reached->Files;
+  if (!C.Reached) {
+    C.Reached.emplace();
+    for (const Command &How : C.Work.Commands)
+      C.Reached->merge(follow(C.Work.File, How, /*MayGuess=*/false).Files);
+  }
+  return *C.Reached;
+}
+
+bool Planner::isCudaUnit(const std::string &File) {
+  if (isCudaSource(File))
+    return true;
+  if (const Database *Build = buildOf(File);
+      Build && Build->Commands.contains(File))
+    return true;
+  if (!isHostSource(File))
+    return false;
+  auto Text = Files.getBufferForFile(File);
+  return Text && usesCuda((*Text)->getBuffer());
+}
+
+std::vector<std::string> Planner::includersOf(const std::string &File,
+                                              bool AlsoHost) {
+  std::vector<StringRef> Built;
+  if (const Database *Build = buildOf(File))
+    llvm::append_range(Built, llvm::make_first_range(Build->Commands));
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      Includers;
+  for (const std::string &Other :
+       Graph.possibleIncluders(File, Built, AlsoHost))
+    if (isCudaUnit(Other))
+      if (auto Unit = llvm::expectedToOptional(candidate(Other));
+          Unit && filesOf(**Unit).contains(File))
+        Includers.insert(Other);
+  return Includers.takeVector();
 }
 
 bool Planner::standsAlone(const Candidate &C) {
-  if (C.IsInDatabase)
+  if (C.IsInDatabase || C.Work.IsHostCode)
     return true;
-  auto Text = Files.getBufferForFile(C.Work.Source.File);
-  return !Text || (!isHeader(C.Work.Source.File) &&
+  auto Text = Files.getBufferForFile(C.Work.File);
+  return !Text || (!isHeader(C.Work.File) &&
                    hasTokens((*Text)->getBuffer(), {"main", "("}));
 }
 
-Planner::Candidate *Planner::includerOf(Candidate &C,
-                                        llvm::ArrayRef<std::string> Wanted) {
-  const std::string &File = C.Work.Source.File;
+/// The outermost files that include \p C, each of which may use it differently.
+std::vector<Planner::Candidate *> Planner::unitsFor(Candidate &C) {
   if (standsAlone(C))
-    return nullptr;
-  std::vector<std::string> Others = Graph.possibleIncluders(File);
-  // A unit that is parsed anyway costs nothing more.
-  std::stable_partition(Others.begin(), Others.end(),
-                        [&](const std::string &Other) {
-                          return llvm::binary_search(Wanted, Other);
-                        });
-  for (const std::string &Other : Others) {
-    Candidate *Includer =
-        llvm::expectedToOptional(candidate(Other)).value_or(nullptr);
-    if (Includer && filesOf(*Includer).contains(File) &&
-        !filesOf(C).contains(Other))
-      return Includer;
-  }
-  return nullptr;
+    return {};
+  std::vector<Candidate *> All, Units;
+  auto Encloses = [&](Candidate *Outer, Candidate *Inner) {
+    return filesOf(*Outer).contains(Inner->Work.File) &&
+           !filesOf(*Inner).contains(Outer->Work.File);
+  };
+  for (const std::string &Other : includersOf(C.Work.File, /*AlsoHost=*/false))
+    if (Candidate *Includer = &Candidates.at(Other);
+        !Includer->Work.IsHostCode && Encloses(Includer, &C))
+      All.push_back(Includer);
+  llvm::copy_if(All, std::back_inserter(Units), [&](Candidate *Inner) {
+    return llvm::none_of(
+               All, [&](Candidate *Outer) { return Encloses(Outer, Inner); }) ||
+           standsAlone(*Inner);
+  });
+  auto IsLeftOut = [](const Candidate *Unit) { return Unit->IsLeftOut; };
+  if (!Units.empty() && llvm::all_of(Units, IsLeftOut))
+    return {Units.front()};
+  llvm::erase_if(Units, IsLeftOut);
+  return Units;
 }
 
-std::vector<Job> Planner::plan(llvm::ArrayRef<std::string> Wanted,
-                               bool UseIncluders, std::vector<Skipped> &Skips) {
-  std::map<std::string, Job> Jobs;
+/// Why a host file is not to be parsed as CUDA, if it is not.
+std::optional<Skipped> Planner::obstacleTo(const Candidate &C) {
+  const std::string &File = C.Work.File;
+  if (!C.Work.IsHostCode)
+    return std::nullopt;
+  if (!isCudaUnit(File))
+    return Skipped{
+        {File}, "not a CUDA file; add '-- -x cu' if nvcc compiles it as one"};
+  auto Text = Files.getBufferForFile(File);
+  if (Text && testsForCudaCompiler((*Text)->getBuffer()))
+    return Skipped{{File},
+                   "this host file uses CUDA, but was not analysed: it tests "
+                   "for nvcc; add '-- -x cu' if nvcc compiles it as CUDA",
+                   /*Lost=*/false};
+  return std::nullopt;
+}
+
+void Planner::noteForeignDatabases(const Candidate &C,
+                                   std::vector<Skipped> &Skips) {
+  if (C.IsInDatabase)
+    return;
+  const Database *Used = buildOf(C.Work.File);
+  std::vector<const Database *> Foreign;
+  if (!Used)
+    Foreign = Env.Builds.passedOverFor(path::parent_path(C.Work.File));
+  else if (!Used->Commands.empty() &&
+           llvm::none_of(Used->Commands, [&](const auto &Entry) {
+             return Files.exists(Entry.first);
+           }))
+    Foreign = {Used};
+  for (const Database *Build : Foreign)
+    Skips.push_back({{Build->Path},
+                     "this database is for another tree, with files such as '" +
+                         Build->Commands.begin()->first +
+                         "', so flags may be missing; generate it again here",
+                     /*Lost=*/false});
+}
+
+Plans Planner::plan(llvm::ArrayRef<std::string> Wanted, size_t MaxIncluders) {
+  Plans Made;
+  std::map<std::string, UnitPlan> ByFile;
   for (const std::string &File : Wanted) {
     llvm::Expected<Candidate *> Own = candidate(File);
-    if (!Own || !(*Own)->IsCuda) {
-      Skips.push_back(
-          {{File},
-           Own ? "not a CUDA file; add '-- -x cu' if nvcc compiles it as one"
-               : toString(Own.takeError())});
+    if (std::optional<Skipped> Obstacle =
+            Own ? obstacleTo(**Own)
+                : Skipped{{File}, toString(Own.takeError())}) {
+      Made.Skips.push_back(std::move(*Obstacle));
       continue;
     }
-    llvm::SetVector<Candidate *> Chain;
-    for (Candidate *Next = *Own; Next && Chain.insert(Next) && UseIncluders;)
-      Next = includerOf(*Next, Wanted);
-    const Job &Outermost = Chain.back()->Work;
-    auto [Entry, IsNew] = Jobs.try_emplace(Outermost.Source.File, Outermost);
-    Job &Work = Entry->second;
-    if (IsNew && !llvm::binary_search(Wanted, Work.Source.File))
-      Work.Only.emplace();
-    if (Work.Source.File != File)
-      Work.Guests.push_back(File);
-    if (Work.Only)
-      Work.Only->insert(filesOf(**Own).begin(), filesOf(**Own).end());
+    noteForeignDatabases(**Own, Made.Skips);
+    std::vector<Candidate *> Units;
+    if (MaxIncluders)
+      Units = unitsFor(**Own);
+    Made.LeavesIncluders |= Units.size() > MaxIncluders;
+    Units.resize(std::min(Units.size(), MaxIncluders));
+    if (Units.empty())
+      Units = {*Own};
+    for (const Candidate *Unit : Units) {
+      auto [Entry, IsNew] = ByFile.try_emplace(Unit->Work.File, Unit->Work);
+      UnitPlan &Work = Entry->second;
+      if (IsNew && !llvm::binary_search(Wanted, Work.File))
+        Work.Only.emplace();
+      if (Work.File != File)
+        Work.Guests.push_back(File);
+      if (Work.Only)
+        Work.Only->insert(filesOf(**Own).begin(), filesOf(**Own).end());
+    }
   }
-  auto All = llvm::make_second_range(Jobs);
-  return {std::make_move_iterator(All.begin()),
-          std::make_move_iterator(All.end())};
+  for (UnitPlan &Work : llvm::make_second_range(ByFile))
+    Made.Units.push_back(std::move(Work));
+  return Made;
 }
 
 } // namespace cudamem

@@ -25,43 +25,75 @@ struct Environment {
   llvm::Expected<const Database *> databaseFor(llvm::StringRef Dir);
 };
 
-/// One translation unit to parse.
-struct Job {
-  Unit Source;
-  ParseSetup Setup;
+/// One way in which the build compiles a file.
+struct Command {
+  std::string Directory;
+  /// With the targets to analyse for.
+  CompileFlags Flags;
+  Toolkit Kit;
+};
+
+/// One translation unit to analyse.
+struct UnitPlan {
+  std::string File;
+  std::vector<Command> Commands;
   AnalysisOptions Analysis;
+  /// Nothing says that it is compiled as CUDA.
+  bool IsHostCode = false;
   /// Files that were asked about and that this unit includes.
   std::vector<std::string> Guests;
   /// The files to report on, unless the unit itself was asked about.
   std::optional<std::set<std::string>> Only;
 };
 
+struct Plans {
+  std::vector<UnitPlan> Units;
+  std::vector<Skipped> Skips;
+  /// A file has more includers than were allowed.
+  bool LeavesIncluders = false;
+};
+
 class Planner {
 public:
-  Planner(Environment &Env, llvm::vfs::FileSystem &Files)
-      : Env(Env), Files(Files), Graph(Files, Env.RootHints) {}
+  Planner(Environment &Env,
+          llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
-  /// A file that another includes is left to that one, if \p UseIncluders.
-  /// Files that cannot be planned for are added to \p Skips.
-  std::vector<Job> plan(llvm::ArrayRef<std::string> Wanted, bool UseIncluders,
-                        std::vector<Skipped> &Skips);
+  /// A file that others include is left to up to \p MaxIncluders of them.
+  Plans plan(llvm::ArrayRef<std::string> Wanted, size_t MaxIncluders);
+
+  /// Whether \p File is a translation unit with CUDA in it, by its name, the
+  /// database or its text.
+  bool isCudaUnit(const std::string &File);
+  /// The CUDA units that include \p File, likeliest first. Host files are many,
+  /// and only searched with \p AlsoHost.
+  std::vector<std::string> includersOf(const std::string &File, bool AlsoHost);
+
+  /// The response files and forced includes of the flags read so far.
+  const Dependencies &flagFiles() const { return FlagFiles->Seen; }
 
 private:
   struct Candidate {
-    Job Work;
-    bool IsCuda, IsInDatabase;
+    UnitPlan Work;
+    bool IsInDatabase = false, IsLeftOut = false;
     /// Filled when first needed.
-    std::optional<Reach> Reached;
+    std::optional<std::set<std::string>> Reached;
   };
 
+  const Database *buildOf(const std::string &File);
+  llvm::Expected<Command> commandFor(const CompileCommand *Entry,
+                                     const FileOptions &Options);
   llvm::Expected<Candidate> describe(const std::string &File);
   llvm::Expected<Candidate *> candidate(const std::string &File);
+  Reach follow(const std::string &File, const Command &How, bool MayGuess);
   const std::set<std::string> &filesOf(Candidate &C);
   bool standsAlone(const Candidate &C);
-  Candidate *includerOf(Candidate &C, llvm::ArrayRef<std::string> Wanted);
+  std::vector<Candidate *> unitsFor(Candidate &C);
+  std::optional<Skipped> obstacleTo(const Candidate &C);
+  void noteForeignDatabases(const Candidate &C, std::vector<Skipped> &Skips);
 
   Environment &Env;
   llvm::vfs::FileSystem &Files;
+  llvm::IntrusiveRefCntPtr<RecordingFiles> FlagFiles;
   IncludeGraph Graph;
   std::map<std::string, Candidate> Candidates;
   llvm::StringMap<std::optional<Toolkit>> ToolkitsByCompiler;

@@ -12,6 +12,12 @@ namespace {
 /// Larger trees take too long to search for one file's sake.
 constexpr size_t MaxIndexedFiles = 200000;
 
+constexpr StringRef CudaExtension = ".cu";
+constexpr StringRef HostExtensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++"};
+constexpr StringRef HeaderExtensions[] = {".cuh", ".h",   ".hpp", ".hh",
+                                          ".hxx", ".inl", ".inc", ".ipp",
+                                          ".tpp", ".tcc"};
+
 bool belongsToTools(StringRef Name) {
   return Name.starts_with(".") ||
          llvm::is_contained(
@@ -22,13 +28,26 @@ bool belongsToTools(StringRef Name) {
 } // namespace
 
 bool isCudaSource(StringRef Path) {
-  return path::extension(Path).equals_insensitive(".cu");
+  return path::extension(Path).equals_insensitive(CudaExtension);
+}
+
+bool isHostSource(StringRef Path) {
+  return llvm::is_contained(HostExtensions, path::extension(Path).lower());
 }
 
 bool isHeader(StringRef Path) {
-  return llvm::is_contained({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl",
-                             ".inc", ".ipp", ".tpp", ".tcc"},
-                            path::extension(Path).lower());
+  return llvm::is_contained(HeaderExtensions, path::extension(Path).lower());
+}
+
+std::vector<StringRef> sourceAndHeaderExtensions() {
+  std::vector<StringRef> All = {CudaExtension};
+  llvm::append_range(All, HostExtensions);
+  llvm::append_range(All, HeaderExtensions);
+  return All;
+}
+
+bool isSourceOrHeader(StringRef Path) {
+  return isCudaSource(Path) || isHostSource(Path) || isHeader(Path);
 }
 
 bool isSharedFolder(StringRef Dir) {
@@ -66,7 +85,13 @@ std::string projectRoot(StringRef Dir, llvm::ArrayRef<std::string> Hints) {
   StringRef Widest = Dir, Below;
   for (; !Dir.empty() && !isSharedFolder(Dir);
        Below = Dir, Dir = path::parent_path(Dir)) {
-    if (isRepository(Dir))
+    // A submodule is part of the project that the user works in.
+    bool IsInner = fs::is_regular_file(Dir + "/.git") &&
+                   llvm::any_of(Hints, [&](StringRef Hint) {
+                     return Hint != Dir && isWithin(Dir, Hint) &&
+                            holdsAny(repositoryRoot(Hint), {".gitmodules"});
+                   });
+    if (isRepository(Dir) && !IsInner)
       return Dir.str();
     if (llvm::is_contained(Hints, Dir) ||
         llvm::is_contained({"src", "source", "csrc", "include"},

@@ -9,8 +9,12 @@
 namespace cudamem {
 
 bool isCudaSource(llvm::StringRef Path);
+bool isHostSource(llvm::StringRef Path);
 /// Whether the name is that of a file meant to be included.
 bool isHeader(llvm::StringRef Path);
+bool isSourceOrHeader(llvm::StringRef Path);
+/// Each with its dot.
+std::vector<llvm::StringRef> sourceAndHeaderExtensions();
 
 /// Whether \p Dir holds many projects, as the home and temporary folders do.
 bool isSharedFolder(llvm::StringRef Dir);

@@ -110,61 +110,34 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
   return Result;
 }
 
-/// Drops what lies outside the files that were asked about.
-void keepOnly(Report &Result, const std::set<std::string> &Files) {
-  auto IsOutside = [&](const Place &Where) {
-    return !Files.contains(Where.File);
-  };
-  llvm::erase_if(Result.Findings,
-                 [&](const Finding &F) { return IsOutside(F.Where); });
-  llvm::erase_if(Result.Accesses,
-                 [&](const AccessFigures &A) { return IsOutside(A.Where); });
-  llvm::erase_if(Result.Kernels, IsOutside);
-  // A loss in the includer may be why a kernel was not reached.
-  llvm::erase_if(Result.Skips, [&](const Skipped &S) {
-    return !S.Lost && IsOutside(S.Where);
-  });
-}
-
 } // namespace
 
-llvm::Expected<Outcome> lintUnit(const Job &Work, const Run &Shared) {
-  Outcome Done;
-  Dependencies Needs;
+llvm::Expected<Report> lintUnit(const Job &Work, const Run &Shared,
+                                Dependencies &Needs, Timings &Took) {
   std::string Key = reportKey(Work);
-  std::optional<Report> Cached = cachedReport(Key, Shared, Needs);
-  if (!Cached && Shared.Now.HasUnsaved) {
+  std::optional<Report> Result = cachedReport(Key, Shared, Needs);
+  if (!Result && Shared.Now.HasUnsaved) {
     // The report of the file on disk will be wanted again.
     Key = cacheKey({"unsaved", Key});
-    Cached = cachedReport(Key, Shared, Needs);
+    Result = cachedReport(Key, Shared, Needs);
   }
-  if (Cached) {
-    Done.Result = std::move(*Cached);
-  } else {
-    if (llvm::Error Failure = parseAndAnalyse(Work, Shared, Needs, Done.Took)
-                                  .moveInto(Done.Result))
+  if (!Result) {
+    if (llvm::Error Failure =
+            parseAndAnalyse(Work, Shared, Needs, Took).moveInto(Result))
       return Failure;
     if (Shared.CachesReports)
       Shared.Disk.put(
-          Key, CacheEntry::make(llvm::formatv("{0}", toJSON(Done.Result)).str(),
-                                Needs));
+          Key,
+          CacheEntry::make(llvm::formatv("{0}", toJSON(*Result)).str(), Needs));
   }
 
   bool HasMain =
-      llvm::any_of(Done.Result.Units, [](const Unit &U) { return U.HasMain; });
-  Done.Result.Units = {Work.Source};
-  Done.Result.Units.front().HasMain = HasMain;
-  for (Finding &F : Done.Result.Findings)
+      llvm::any_of(Result->Units, [](const Unit &U) { return U.HasMain; });
+  Result->Units = {Work.Source};
+  Result->Units.front().HasMain = HasMain;
+  for (Finding &F : Result->Findings)
     F.Unit = Work.Source.File;
-  if (Work.Only)
-    keepOnly(Done.Result, *Work.Only);
-  // The planner cannot tell whether an `#include` stands in a branch not taken.
-  for (const std::string &Guest : Work.Guests)
-    if (!Shared.Now.isAmong(Guest, Needs))
-      Done.Unseen.push_back(Guest);
-  if (Work.Only && Done.Unseen == Work.Guests)
-    Done.Result = {};
-  return Done;
+  return std::move(*Result);
 }
 
 } // namespace cudamem

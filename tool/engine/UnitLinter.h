@@ -1,12 +1,19 @@
-// Lints one translation unit, from the cache where it can.
+// Lints one translation unit in one configuration, from the cache where it can.
 
 #ifndef CUDAMEM_TOOL_ENGINE_UNITLINTER_H
 #define CUDAMEM_TOOL_ENGINE_UNITLINTER_H
 
 #include "tool/cache/HeaderCache.h"
-#include "tool/engine/Planner.h"
+#include "tool/engine/Engine.h"
 
 namespace cudamem {
+
+/// One parse.
+struct Job {
+  Unit Source;
+  ParseSetup Setup;
+  AnalysisOptions Analysis;
+};
 
 /// What the jobs of one call to `Engine::lint` share.
 struct Run {
@@ -18,14 +25,9 @@ struct Run {
   const std::atomic<bool> *Cancelled;
 };
 
-struct Outcome {
-  Report Result;
-  /// Guests that the unit did not include after all.
-  std::vector<std::string> Unseen;
-  Timings Took;
-};
-
-llvm::Expected<Outcome> lintUnit(const Job &Work, const Run &Shared);
+/// Sets \p Needs to the files that the report rests on, and adds to \p Took.
+llvm::Expected<Report> lintUnit(const Job &Work, const Run &Shared,
+                                Dependencies &Needs, Timings &Took);
 
 } // namespace cudamem
 

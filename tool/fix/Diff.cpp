@@ -2,6 +2,7 @@
 
 #include "files/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Unicode.h"
 
 namespace cudamem {
 
@@ -89,7 +90,8 @@ void writeDiff(const EditSet &All, Sources &Files, llvm::StringRef Directory,
     llvm::StringRef Name = shortPath(Path, Directory).ltrim('/');
     for (llvm::StringRef Side : {"--- a/", "+++ b/"}) {
       // As git does: a tab ends a name with spaces, and quotes guard the rest.
-      if (Name.find_first_of("\"\\\t\r\n\x1b") == llvm::StringRef::npos)
+      if (!Name.contains('"') && !Name.contains('\\') &&
+          llvm::sys::unicode::columnWidthUTF8(Name) >= 0)
         OS << Side << Name << (Name.contains(' ') ? "\t\n" : "\n");
       else
         (OS << Side.take_front(4) << '"' << Side.drop_front(4))

@@ -16,15 +16,27 @@ std::string keyOf(const Finding &Found, Sources &Files) {
 /// How often each finding occurs, whatever its line.
 struct Census {
   llvm::StringMap<int> All, Serious, LostParts;
+  /// By place, one for each unit and configuration.
+  std::multimap<Place, const Finding *> ByPlace;
 
   Census(const Report &Result, Sources &Files) {
     for (const Finding &Found : Result.Findings) {
       std::string Key = keyOf(Found, Files);
       ++All[Key];
+      ByPlace.emplace(Found.Where, &Found);
       Serious[Key] += Found.Severity != Level::Note;
     }
     for (const Skipped &Skip : Result.Skips)
       LostParts[Skip.Where.File] += Skip.Lost;
+  }
+
+  std::vector<const Finding *> sightingsOf(const Finding &Found) const {
+    std::vector<const Finding *> Like;
+    for (auto [Where, Other] :
+         llvm::make_range(ByPlace.equal_range(Found.Where)))
+      if (Other->Check == Found.Check && Other->Kind == Found.Kind)
+        Like.push_back(Other);
+    return Like;
   }
 };
 
@@ -60,7 +72,12 @@ private:
       std::string Key = keyOf(*Found, Files);
       int Gone = std::max(Before.All.lookup(Key) - Now.All.lookup(Key),
                           Before.Serious.lookup(Key) - Now.Serious.lookup(Key));
-      if (++Cured[Key] > Gone)
+      Cured[Key] +=
+          llvm::count_if(Before.sightingsOf(*Found), [&](const Finding *Seen) {
+            return Seen->Severity != Level::Note ||
+                   Found->Severity == Level::Note;
+          });
+      if (std::max(Cured[Key], 1) > Gone)
         Rejected.push_back(Found);
     }
   }
@@ -120,6 +137,11 @@ ProvedFixes proveFixes(llvm::MutableArrayRef<Finding> Candidates,
     return std::tie(A->Severity, A->Waste) > std::tie(B->Severity, B->Waste);
   });
   Census Original(Before, Files);
+  // Where another configuration offers no fix, it may have seen why not.
+  for (Finding *Found : ByValue)
+    if (llvm::any_of(Original.sightingsOf(*Found),
+                     [](const Finding *Seen) { return !Seen->Remedy; }))
+      Found->Remedy.reset();
   ProvedFixes Proved;
   std::vector<Finding *> Tried, Clashing;
   for (unsigned Left = MaxRounds; Left && !Proved.Count; --Left) {
@@ -135,7 +157,7 @@ ProvedFixes proveFixes(llvm::MutableArrayRef<Finding> Candidates,
     Report After = Lint(Texts);
     Sources FixedFiles = Files.with(Texts);
     if (!Round(Tried, Original, Files, After, FixedFiles).rejectFailures())
-      Proved = {std::move(Edits), Tried.size(), std::move(After)};
+      Proved = {std::move(Edits), Tried.size()};
   }
   for (Finding *Found : Proved.Count ? Clashing : ByValue)
     Found->Remedy.reset();

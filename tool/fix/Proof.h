@@ -13,15 +13,14 @@ struct ProvedFixes {
   EditSet Edits;
   /// How many findings they remove.
   size_t Count = 0;
-  /// Of the fixed code. Meaningless when `Count` is 0.
-  Report After;
 };
 
 /// Analyses the same files again, with the given texts in place of theirs.
 using Reanalyse = llvm::function_ref<Report(const Overlay &)>;
 
 /// Tries the fixes of \p Candidates together and takes away those that fail.
-/// \p Before is the whole report that they were selected from.
+/// \p Before is the whole report that they were selected from. It and those of
+/// \p Lint hold a finding once for each unit and configuration that has it.
 ProvedFixes proveFixes(llvm::MutableArrayRef<Finding> Candidates,
                        const Report &Before, Sources &Files, Reanalyse Lint);
 

@@ -1,24 +1,14 @@
 #include "tool/lsp/Document.h"
 
+#include "tool/driver/Fixes.h"
 #include "tool/engine/ProjectTree.h"
-#include "tool/fix/Proof.h"
 
 namespace cudamem {
-namespace {
-
-/// Some editors count CUDA as C++, and send every C++ file.
-bool holdsCuda(llvm::StringRef Path, llvm::StringRef Text) {
-  return isCudaSource(Path) || Path.ends_with(".cuh") ||
-         Text.contains("__global__") || Text.contains("__device__");
-}
-
-} // namespace
 
 AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
-                                   Overlay Texts,
-                                   const std::atomic<bool> &Cancelled)
+                                   Overlay Texts, Effort Limits)
     : Tool(Tool), Seen(std::move(Start)), Unsaved(std::move(Texts)),
-      Cancelled(Cancelled) {
+      Limits(Limits) {
   Seen.Run.Files = Sources(Unsaved);
   if (llvm::Error Failure = analyse())
     Seen.Run.Shown = {
@@ -26,30 +16,39 @@ AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
 }
 
 llvm::Error AnalysedDocument::analyse() {
-  if (!holdsCuda(Seen.Path, Unsaved[Seen.Path]))
-    return llvm::Error::success();
   Tool.forgetSettings();
+  // Some editors count CUDA as C++, and send every C++ file.
+  if (!isCudaSource(Seen.Path) && !Seen.Path.ends_with(".cuh") &&
+      Tool.engine().affectedBy(Seen.Path, Unsaved).empty())
+    return llvm::Error::success();
   auto Excluded = Tool.isExcluded(Seen.Path);
   if (!Excluded || *Excluded)
     return Excluded.takeError();
-  Seen.Run.Shown = Whole = Tool.engine().lint(Seen.Path, Unsaved, &Cancelled);
-  return Tool.select(Seen.Run);
+  Analysed = Tool.engine().lint(Seen.Path, Unsaved, Limits);
+  Read = Analysed.Read.realPaths();
+  Seen.Run.Shown = Analysed.Whole;
+  if (llvm::Error Failure = Tool.select(Seen.Run))
+    return Failure;
+  Tool.setLevels(Seen.Run);
+  return llvm::Error::success();
 }
 
 llvm::json::Array
 AnalysedDocument::quickFixes(const llvm::lsp::Range &Selected) {
-  auto Lint = [&](Overlay Texts) {
-    Texts.insert(Unsaved.begin(), Unsaved.end());
-    return Tool.engine().lint(Seen.Path, Texts, &Cancelled);
-  };
+  // An earlier proof, too, is for the files as they were.
+  if (Analysed.Read.firstChanged(Unsaved))
+    return {};
+  FixContext Context{Tool.engine(), Seen.Path,      Unsaved,
+                     Analysed,      Seen.Run.Files, Limits.Cancelled};
   llvm::json::Array Actions;
   std::set<std::vector<Edit>> Offered;
   for (Finding &Found : Seen.Run.Shown.Findings) {
-    if (Cancelled || !Found.Remedy || !isShownOn(Seen, Found, Selected) ||
+    if (*Limits.Cancelled || !Found.Remedy ||
+        !isShownOn(Seen, Found, Selected) ||
         Offered.contains(Found.Remedy->Edits))
       continue;
     if (Proved.insert(&Found).second)
-      proveFixes(Found, Whole, Seen.Run.Files, Lint);
+      llvm::consumeError(proveInProject(Found, Context).takeError());
     if (Found.Remedy && Offered.insert(Found.Remedy->Edits).second)
       Actions.push_back(quickFix(Seen, Found));
   }

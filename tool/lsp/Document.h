@@ -12,9 +12,13 @@ class AnalysedDocument {
 public:
   /// A failure, such as faulty settings, becomes one of its diagnostics.
   AnalysedDocument(Linter &Tool, DocumentView Start, Overlay Texts,
-                   const std::atomic<bool> &Cancelled);
+                   Effort Limits);
 
   const DocumentView &view() const { return Seen; }
+  /// Whether an edit of the file at \p Path makes this out of date.
+  bool dependsOn(const std::string &Path) const { return Read.contains(Path); }
+  /// A header that more effort would analyse through more of its includers.
+  bool isProvisional() const { return Analysed.LeavesIncluders; }
   /// Proves each fix when it is first asked for.
   llvm::json::Array quickFixes(const llvm::lsp::Range &Selected);
 
@@ -24,8 +28,9 @@ private:
   Linter &Tool;
   DocumentView Seen;
   Overlay Unsaved;
-  const std::atomic<bool> &Cancelled;
-  Report Whole;
+  Effort Limits;
+  Linted Analysed;
+  std::set<std::string> Read;
   llvm::DenseSet<const Finding *> Proved;
 };
 

@@ -1,5 +1,6 @@
 #include "tool/lsp/Features.h"
 
+#include "analysis/frontend/Tokens.h"
 #include "files/Paths.h"
 #include "files/Text.h"
 #include "tool/output/LaneMap.h"
@@ -32,14 +33,40 @@ std::string uriOf(const DocumentView &Seen, const std::string &Path) {
   return Open != Seen.Uris.end() ? Open->second : "file://" + uriPath(Path);
 }
 
-/// A finding in a header shows at the launch or call here that leads to it.
-const Place *anchorOf(const DocumentView &Seen, const Finding &Found) {
+/// The first token of the document that is \p Name and precedes one of \p Next.
+std::optional<Place> findUse(const DocumentView &Seen, llvm::StringRef Name,
+                             std::initializer_list<llvm::StringRef> Next) {
+  const SourceFile &File = Seen.Run.Files[Seen.Path];
+  std::vector<llvm::StringRef> Tokens = tokenize(File.text());
+  for (auto [Token, After] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+    if (Token == Name && llvm::is_contained(Next, After)) {
+      size_t Offset = Token.begin() - File.text().begin();
+      unsigned Line = File.lineAt(Offset);
+      unsigned Column = Offset - File.offsetOf(Line, 1) + 1;
+      return Place{Seen.Path, Line, Column, Line,
+                   Column + unsigned(Token.size())};
+    }
+  return std::nullopt;
+}
+
+/// A finding in a header shows at the launch or call here that leads to it, or
+/// else at the include.
+Place anchorOf(const DocumentView &Seen, const Finding &Found) {
   if (Found.Where.File == Seen.Path)
-    return &Found.Where;
+    return Found.Where;
   for (const Note &N : Found.Notes)
     if (N.Where.File == Seen.Path)
-      return &N.Where;
-  return nullptr;
+      return N.Where;
+  llvm::StringRef Function = Found.Function;
+  if (auto Call = findUse(Seen, Function.drop_front(Function.rfind(':') + 1),
+                          {"(", "<"}))
+    return *Call;
+  const SourceFile &File = Seen.Run.Files[Seen.Path];
+  llvm::StringRef Header = llvm::sys::path::filename(Found.Where.File);
+  for (unsigned Line = 1; Line <= File.lineCount(); ++Line)
+    if (File.line(Line).contains("include") && File.line(Line).contains(Header))
+      return {Seen.Path, Line};
+  return {Seen.Path, 1};
 }
 
 Object diagnostic(const DocumentView &Seen, const Place &Anchor,
@@ -67,7 +94,7 @@ Object diagnostic(const DocumentView &Seen, const Finding &Found) {
     Relate(Found.Where, Found.Message);
   for (const Note &N : Found.Notes)
     Relate(N.Where, N.Message);
-  Object Result = diagnostic(Seen, *anchorOf(Seen, Found), Found.Where,
+  Object Result = diagnostic(Seen, anchorOf(Seen, Found), Found.Where,
                              Found.Severity, Found.Check, Found.Message);
   Result["relatedInformation"] = std::move(Related);
   return Result;
@@ -122,11 +149,10 @@ std::vector<const AccessFigures *> innermostAccesses(const DocumentView &Seen,
 Array diagnostics(const DocumentView &Seen) {
   Array All;
   for (const Finding &Found : Seen.Run.Shown.Findings)
-    if (anchorOf(Seen, Found))
-      All.push_back(diagnostic(Seen, Found));
+    All.push_back(diagnostic(Seen, Found));
   // Half-typed code is the compiler's to complain of, so these stay quiet.
   for (const Skipped &Skip : Seen.Run.Shown.Skips)
-    if (Skip.Lost)
+    if (Skip.Lost || !Skip.Where.Line)
       All.push_back(diagnostic(
           Seen, Skip.Where.File == Seen.Path ? Skip.Where : Place{Seen.Path},
           Skip.Where, Level::Note, "not-analysed", Skip.Reason));
@@ -159,9 +185,9 @@ llvm::json::Value hover(const DocumentView &Seen, lsp::Position Cursor,
 
 bool isShownOn(const DocumentView &Seen, const Finding &Found,
                const lsp::Range &Selected) {
-  const Place *Anchor = anchorOf(Seen, Found);
-  return Anchor && int(Anchor->Line) - 1 <= Selected.end.line &&
-         int(std::max(Anchor->Line, Anchor->EndLine)) > Selected.start.line;
+  Place Anchor = anchorOf(Seen, Found);
+  return int(Anchor.Line) - 1 <= Selected.end.line &&
+         int(std::max(Anchor.Line, Anchor.EndLine)) > Selected.start.line;
 }
 
 llvm::json::Value quickFix(const DocumentView &Seen, const Finding &Found) {

@@ -4,6 +4,17 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudamem {
+namespace {
+
+/// LLVM's transport takes any other JSON for the end of the session.
+bool isMessage(llvm::StringRef Json) {
+  auto Parsed = llvm::expectedToOptional(llvm::json::parse(Json));
+  const llvm::json::Object *Fields = Parsed ? Parsed->getAsObject() : nullptr;
+  return Fields && Fields->getString("jsonrpc") == "2.0" &&
+         (Fields->getString("method") || Fields->get("id"));
+}
+
+} // namespace
 
 llvm::LogicalResult MessageInput::readStandardMessage(std::string &Json) {
   constexpr uint64_t MaxBytes = 256 << 20;
@@ -27,9 +38,10 @@ llvm::LogicalResult MessageInput::readStandardMessage(std::string &Json) {
     Json.append(Buffer.data(), Fits ? Read : 0);
     Left -= Read;
   }
-  if (Fits && !nestsTooDeeply(Json))
+  if (Fits && !nestsTooDeeply(Json) && isMessage(Json))
     return llvm::success();
-  llvm::lsp::Logger::error("skipped a message that is too long or too deep");
+  llvm::lsp::Logger::error(
+      "skipped a message that is too long, too deep or not JSON-RPC");
   return llvm::failure();
 }
 

@@ -5,8 +5,9 @@
 
 namespace cudamem {
 
-/// Reads framed messages, and skips those that are too long or too deeply
-/// nested to parse. LLVM's own reader allocates whatever a header asks for.
+/// Reads framed messages, and skips those that are no JSON-RPC, or too long or
+/// too deeply nested to parse. LLVM's own reader allocates whatever a header
+/// asks for.
 class MessageInput final : public llvm::lsp::JSONTransportInput {
 public:
   explicit MessageInput(std::FILE *In) : In(In) {}

@@ -7,6 +7,9 @@ namespace {
 
 using llvm::json::Object;
 
+/// A header is first analysed through so few includers, for a quick answer.
+constexpr size_t QuickIncluders = 4;
+
 llvm::Error contentModified() {
   return llvm::make_error<llvm::lsp::LSPError>(
       "the document has changed", llvm::lsp::ErrorCode::ContentModified);
@@ -34,6 +37,15 @@ void OpenDocuments::invalidate(const std::string &Path, Document &Open) {
   Changed.notify_all();
 }
 
+void OpenDocuments::invalidateReaders(const std::string &Path) {
+  for (auto &[Other, Open] : Documents)
+    if (Other == Path || (Open.Analysed && Open.Analysed->dependsOn(Path)))
+      invalidate(Other, Open);
+  // What the analysis under way reads is not known yet.
+  if (IsAnalysing)
+    Cancelled = true;
+}
+
 void OpenDocuments::dropQuestions(Document &Open) {
   for (auto &[Answer, Send] : std::exchange(Open.Questions, {}))
     Send(contentModified());
@@ -49,7 +61,7 @@ void OpenDocuments::update(const llvm::lsp::URIForFile &Uri, std::string Text,
   Open.Text = std::move(Text);
   Open.Version = Version;
   Open.Changed = ++Clock;
-  invalidate(Path, Open);
+  invalidateReaders(Path);
 }
 
 void OpenDocuments::close(const llvm::lsp::URIForFile &Uri) {
@@ -57,6 +69,7 @@ void OpenDocuments::close(const llvm::lsp::URIForFile &Uri) {
   if (auto Open = Documents.extract(realPath(Uri.file()))) {
     dropQuestions(Open.mapped());
     invalidate(Open.key(), Open.mapped());
+    invalidateReaders(Open.key());
     Publish(Object{{"uri", Uri.uri()}, {"diagnostics", llvm::json::Array()}});
   }
 }
@@ -74,20 +87,32 @@ void OpenDocuments::ask(const llvm::lsp::URIForFile &Uri, Question Answer,
   if (Open == Documents.end())
     return Send(nullptr);
   Open->second.Questions.emplace_back(std::move(Answer), std::move(Send));
+  // The pass through a header's other includers can wait.
+  if (auto Busy = Documents.find(Current);
+      IsAnalysing && Busy != Documents.end() && Busy->second.Analysed)
+    Cancelled = true;
   Changed.notify_all();
 }
 
 void OpenDocuments::waitUntilIdle() {
   Lock Held(Mutex);
-  Changed.wait(Held, [&] { return Current.empty() && nextPath().empty(); });
+  Changed.wait(Held, [&] {
+    return (Current.empty() || IsAnalysing) &&
+           llvm::all_of(llvm::make_second_range(Documents),
+                        [](const Document &Open) {
+                          return Open.Analysed && Open.Questions.empty();
+                        });
+  });
 }
 
 std::string OpenDocuments::nextPath() const {
   std::string Next;
-  std::pair<bool, uint64_t> Highest;
+  std::tuple<bool, bool, uint64_t> Highest;
   for (const auto &[Path, Open] : Documents) {
-    std::pair Urgency(!Open.Questions.empty(), Open.Changed);
-    if ((Urgency.first || !Open.Analysed) && Urgency > Highest)
+    bool IsAsked = !Open.Questions.empty();
+    std::tuple Urgency(IsAsked, !Open.Analysed, Open.Changed);
+    if ((IsAsked || !Open.Analysed || Open.Analysed->isProvisional()) &&
+        Urgency > Highest)
       std::tie(Next, Highest) = std::tie(Path, Urgency);
   }
   return Next;
@@ -100,7 +125,8 @@ void OpenDocuments::work() {
     if (Current.empty()) {
       Changed.notify_all();
       Changed.wait(Held);
-    } else if (Documents[Current].Analysed) {
+    } else if (Document &Open = Documents[Current];
+               Open.Analysed && !Open.Questions.empty()) {
       answer(Held);
     } else {
       analyse(Held);
@@ -116,11 +142,17 @@ void OpenDocuments::analyse(Lock &Held) {
     Texts[Path] = Open.Text;
     Start.Uris[Path] = Open.Uri;
   }
+  Effort Limits{&Cancelled};
+  if (!Documents[Current].Analysed)
+    Limits.MaxIncluders = QuickIncluders;
+  IsAnalysing = true;
+  Changed.notify_all();
   Held.unlock();
   auto Result = std::make_shared<AnalysedDocument>(*Tool, std::move(Start),
-                                                   std::move(Texts), Cancelled);
+                                                   std::move(Texts), Limits);
   llvm::json::Array Diagnostics = diagnostics(Result->view());
   Held.lock();
+  IsAnalysing = false;
   if (Cancelled)
     return;
   Document &Open = Documents[Current];

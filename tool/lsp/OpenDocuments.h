@@ -31,6 +31,7 @@ public:
   void refreshAll();
   /// Answers once the document's present text has been analysed.
   void ask(const llvm::lsp::URIForFile &Uri, Question Answer, Reply Send);
+  /// Does not wait for the pass through a header's other includers.
   void waitUntilIdle();
 
 private:
@@ -46,6 +47,8 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   void invalidate(const std::string &Path, Document &Open);
+  /// Also for the documents that read the file at \p Path.
+  void invalidateReaders(const std::string &Path);
   void dropQuestions(Document &Open);
   /// The document that most needs the thread, or "" for none.
   std::string nextPath() const;
@@ -62,6 +65,8 @@ private:
   /// The document that the thread is at, if any.
   std::string Current;
   std::atomic<bool> Cancelled = false;
+  /// The thread is analysing, which can be started over.
+  bool IsAnalysing = false;
   bool IsStopping = false;
   std::thread Worker;
 };

@@ -2,6 +2,8 @@
 
 #include "Version.h"
 #include "files/Text.h"
+#include "tool/engine/Database.h"
+#include "tool/engine/ProjectTree.h"
 #include "tool/lsp/MessageInput.h"
 #include "tool/lsp/OpenDocuments.h"
 
@@ -12,6 +14,8 @@ namespace lsp = llvm::lsp;
 using llvm::json::Object;
 using Reply = lsp::Callback<llvm::json::Value>;
 
+constexpr llvm::StringLiteral FilesChanged = "workspace/didChangeWatchedFiles";
+
 /// For messages whose parameters do not matter.
 struct Anything {};
 
@@ -20,16 +24,35 @@ bool fromJSON(const llvm::json::Value &, Anything &, llvm::json::Path) {
 }
 
 struct Client {
-  bool ReadsMarkdown = false;
+  bool ReadsMarkdown = false, WatchesFiles = false;
 };
 
 bool fromJSON(const llvm::json::Value &Json, Client &Peer, llvm::json::Path) {
-  const Object *Level = Json.getAsObject();
-  for (llvm::StringRef Key : {"capabilities", "textDocument", "hover"})
-    Level = Level ? Level->getObject(Key) : nullptr;
-  const auto *Formats = Level ? Level->getArray("contentFormat") : nullptr;
+  auto Capability = [&](llvm::StringRef Area, llvm::StringRef Name) {
+    const Object *Level = Json.getAsObject();
+    for (llvm::StringRef Key : {llvm::StringRef("capabilities"), Area, Name})
+      Level = Level ? Level->getObject(Key) : nullptr;
+    return Level;
+  };
+  const Object *Hover = Capability("textDocument", "hover");
+  const auto *Formats = Hover ? Hover->getArray("contentFormat") : nullptr;
   Peer.ReadsMarkdown = Formats && llvm::is_contained(*Formats, "markdown");
+  const Object *Watching = Capability("workspace", "didChangeWatchedFiles");
+  Peer.WatchesFiles =
+      Watching && Watching->getBoolean("dynamicRegistration") == true;
   return true;
+}
+
+/// The files whose changes can change a document's findings.
+llvm::json::Array watchers() {
+  std::string Code =
+      "*{" + llvm::join(sourceAndHeaderExtensions(), ",") + ",.rsp}";
+  llvm::json::Array All;
+  for (llvm::StringRef Name :
+       {llvm::StringRef(Code), llvm::StringRef(SettingsName),
+        llvm::StringRef(DatabaseName)})
+    All.push_back(Object{{"globPattern", "**/" + Name.str()}});
+  return All;
 }
 
 /// LLVM's own struct insists on fields that are of no use here.
@@ -53,12 +76,12 @@ public:
     Messages.method("shutdown", this, &Server::shutdown);
     Messages.method("textDocument/hover", this, &Server::onHover);
     Messages.method("textDocument/codeAction", this, &Server::onCodeAction);
+    Messages.notification("initialized", this, &Server::watchFiles);
     Messages.notification("textDocument/didOpen", this, &Server::onOpen);
     Messages.notification("textDocument/didChange", this, &Server::onChange);
     Messages.notification("textDocument/didClose", this, &Server::onClose);
     Messages.notification("textDocument/didSave", this, &Server::refresh);
-    Messages.notification("workspace/didChangeWatchedFiles", this,
-                          &Server::refresh);
+    Messages.notification(FilesChanged, this, &Server::refresh);
   }
 
   bool wasShutDown() const { return WasShutDown; }
@@ -89,6 +112,23 @@ private:
                                 {"codeActionProvider", std::move(Actions)}}},
         {"serverInfo",
          Object{{"name", "cudamem-lint"}, {"version", CUDAMEM_VERSION}}}});
+  }
+
+  void watchFiles(const Anything &) {
+    if (!Open || !std::exchange(Peer.WatchesFiles, false))
+      return;
+    Object Registration{{"id", "files"},
+                        {"method", FilesChanged},
+                        {"registerOptions", Object{{"watchers", watchers()}}}};
+    // A client that declines still tells of the files that it saves.
+    auto Register = Messages.outgoingRequest<llvm::json::Value, Anything>(
+        "client/registerCapability",
+        [](const llvm::json::Value &, llvm::Expected<Anything> Answer) {
+          llvm::consumeError(Answer.takeError());
+        });
+    Register(
+        Object{{"registrations", llvm::json::Array{std::move(Registration)}}},
+        "watch");
   }
 
   void shutdown(const Anything &, Reply Send) {

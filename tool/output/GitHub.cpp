@@ -1,15 +1,18 @@
 // Workflow commands, which GitHub Actions turns into annotations.
 
 #include "files/Paths.h"
-#include "files/Text.h"
 #include "tool/output/Formats.h"
+#include "tool/output/Text.h"
 #include "tool/output/Wording.h"
 
 namespace cudamem {
 namespace {
 
 std::string escaped(llvm::StringRef Text, llvm::StringRef Special) {
-  return percentEncoded(validText(Text),
+  // GitHub decodes the text and prints it, so encoding alone would not do.
+  auto Lines = llvm::map_range(llvm::split(Text, '\n'), printable);
+  std::vector<std::string> Shown(Lines.begin(), Lines.end());
+  return percentEncoded(llvm::join(Shown, "\n"),
                         [&](char C) { return Special.contains(C); });
 }
 
@@ -17,8 +20,7 @@ void annotate(const Results &Run, Level Severity, llvm::StringRef Title,
               const Place &Where, llvm::StringRef Message,
               llvm::raw_ostream &OS) {
   OS << "::" << (Severity == Level::Note ? "notice" : nameOf(Severity))
-     << " file="
-     << escaped(shortPath(Where.File, Run.RepositoryRoot), "%\r\n:,");
+     << " file=" << escaped(shortPath(Where.File, Run.RepositoryRoot), "%\n:,");
   if (Where.Line)
     OS << ",line=" << Where.Line;
   if (Where.EndLine > Where.Line) {
@@ -28,7 +30,7 @@ void annotate(const Results &Run, Level Severity, llvm::StringRef Title,
     OS << ",col=" << File.utf16Column(Where.Line, Where.Column) << ",endColumn="
        << File.utf16Column(Where.Line, std::max(Where.Column, Where.EndColumn));
   }
-  OS << ",title=" << Title << "::" << escaped(Message, "%\r\n") << '\n';
+  OS << ",title=" << Title << "::" << escaped(Message, "%\n") << '\n';
 }
 
 } // namespace

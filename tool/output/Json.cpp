@@ -105,7 +105,7 @@ private:
     J.attribute("hiddenNotes", Run.Omitted.Notes);
     J.attribute("suppressed", Run.Omitted.Suppressed);
     J.attribute("inBaseline", Run.Omitted.InBaseline);
-    J.attribute("onUnchangedLines", Run.Omitted.OnUnchangedLines);
+    J.attribute("onUnchangedLines", Run.Omitted.NotNew);
     J.attribute("fixed", Run.Omitted.Fixed);
     J.attribute("excludedFiles", Run.Omitted.ExcludedFiles);
   }

@@ -6,6 +6,7 @@
 #include "files/Paths.h"
 #include "files/Text.h"
 #include "tool/output/Formats.h"
+#include "tool/output/LineHashes.h"
 #include "tool/output/Wording.h"
 #include "tool/select/Fingerprint.h"
 #include "llvm/ADT/DenseSet.h"
@@ -71,16 +72,20 @@ private:
     std::string Root = uriPath(llvm::StringRef(Run.RepositoryRoot).rtrim('/'));
     J.attribute("originalUriBaseIds",
                 Object{{"%SRCROOT%", Object{{"uri", "file://" + Root + "/"}}}});
+    // GitHub drops an unsuccessful run. That is right only for one that saw
+    // nothing, which would otherwise close every alert.
     J.attribute("invocations",
-                Array{Object{{"executionSuccessful", Run.Shown.isComplete()},
+                Array{Object{{"executionSuccessful", !sawNothing(Run.Shown)},
                              {"toolExecutionNotifications", notifications()}}});
     J.attributeArray("results", [&] { results(); });
   }
 
   Array notifications() const {
+    // In SARIF, an error means that the run failed.
+    const char *LossLevel = sawNothing(Run.Shown) ? "error" : "warning";
     Array All;
     for (const Skipped &Skip : Run.Shown.Skips)
-      All.push_back(Object{{"level", Skip.Lost ? "error" : "note"},
+      All.push_back(Object{{"level", Skip.Lost ? LossLevel : "note"},
                            {"message", message(Skip.Reason)},
                            {"locations", Array{location(Skip.Where)}}});
     if (Run.Shown.Findings.size() > MaxResults)
@@ -108,13 +113,23 @@ private:
     }
   }
 
-  Object result(const Finding &Found, const std::string &Fingerprint) const {
+  Object fingerprints(const Place &Where, const std::string &Own) {
+    auto [Entry, IsNew] = HashesByFile.try_emplace(Where.File);
+    if (IsNew)
+      Entry->second = lineHashes(Run.Files[Where.File].text());
+    Object All{{"cudamemLint/v1", Own}};
+    if (Where.Line && Where.Line <= Entry->second.size())
+      All["primaryLocationLineHash"] = Entry->second[Where.Line - 1];
+    return All;
+  }
+
+  Object result(const Finding &Found, const std::string &Fingerprint) {
     Object Result{
         {"ruleId", Found.Check},
         {"level", nameOf(standingLevel(Found))},
         {"message", message(fullMessage(Found, Run))},
         {"locations", Array{location(Found.Where)}},
-        {"partialFingerprints", Object{{"cudamemLint/v1", Fingerprint}}}};
+        {"partialFingerprints", fingerprints(Found.Where, Fingerprint)}};
     if (const CheckInfo *Check = findCheck(Found.Check))
       Result["ruleIndex"] = Check - allChecks().begin();
     Array Related, Steps;
@@ -191,6 +206,7 @@ private:
 
   const Results &Run;
   llvm::json::OStream J;
+  llvm::StringMap<std::vector<std::string>> HashesByFile;
 };
 
 } // namespace

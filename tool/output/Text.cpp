@@ -29,7 +29,7 @@ unsigned appendShown(std::string &Out, llvm::StringRef Bytes, unsigned Width) {
     if (Character == "\t") {
       Cells = TabStop - Width % TabStop;
       Out.append(Cells, ' ');
-    } else if (Cells < 0) {
+    } else if (Cells < 0 || (Character == "[" && opensLogCommand(Out))) {
       Cells = 1;
       Out += "\uFFFD";
     } else {
@@ -156,6 +156,10 @@ void writeAccesses(const Results &Run, llvm::raw_ostream &OS) {
 
 } // namespace
 
+bool opensLogCommand(llvm::StringRef Before) {
+  return Before.ends_with("##") || Before.ends_with("##vso");
+}
+
 std::string printable(llvm::StringRef Bytes) {
   std::string Shown;
   appendShown(Shown, Bytes, 0);
@@ -171,7 +175,7 @@ void writeFindingsText(const Results &Run, llvm::raw_ostream &OS) {
 
 void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS) {
   for (const Skipped &Skip : Run.Shown.Skips) {
-    if (!Skip.Lost && !AlsoNotes)
+    if (!Skip.Lost && Skip.Where.Line && !AlsoNotes)
       continue;
     writeHeading(Run, Skip.Where, Skip.Lost ? Level::Error : Level::Note, OS);
     OS << printable(Skip.Reason)

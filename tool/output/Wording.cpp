@@ -62,8 +62,7 @@ std::string omissions(const Omissions &Left) {
   Counts.add(Left.Suppressed, llvm::Twine(Left.Suppressed) + " suppressed");
   Counts.add(Left.InBaseline,
              llvm::Twine(Left.InBaseline) + " in the baseline");
-  Counts.add(Left.OnUnchangedLines,
-             llvm::Twine(Left.OnUnchangedLines) + " on unchanged lines");
+  Counts.add(Left.NotNew, llvm::Twine(Left.NotNew) + " not new");
   Counts.add(Left.Notes, counted(Left.Notes, "note") + " hidden (see --all)");
   Counts.add(Left.ExcludedFiles,
              counted(Left.ExcludedFiles, "file") + " excluded");
@@ -116,6 +115,9 @@ std::string verdictText(const Verification &Verified) {
 
 std::string placeText(const Place &Where, const Results &Run) {
   std::string Text = shortPath(Where.File, Run.WorkingDirectory).str();
+  // GitHub obeys a line of a log that starts with "::", after any spaces.
+  if (Text.find("::") != std::string::npos && Text.front() != '/')
+    Text.insert(0, "./");
   if (Where.Line)
     Text += ":" + llvm::utostr(Where.Line);
   if (Where.Line && Where.Column)
@@ -133,6 +135,10 @@ std::string fullMessage(const Finding &Found, const Results &Run) {
             (N.Where == Found.Where ? "" : placeText(N.Where, Run) + ": ") +
             N.Message;
   return validText(Text);
+}
+
+bool sawNothing(const Report &Result) {
+  return Result.Units.empty() && !Result.isComplete();
 }
 
 size_t unknownAccesses(const Report &Result) {

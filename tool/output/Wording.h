@@ -27,6 +27,8 @@ std::string placeText(const Place &Where, const Results &Run);
 /// A finding's message, verdict and notes, a line each.
 std::string fullMessage(const Finding &Found, const Results &Run);
 
+/// Whether there was code to analyse, and none of it was.
+bool sawNothing(const Report &Result);
 size_t unknownAccesses(const Report &Result);
 /// One line on what was found, seen and left out.
 std::string summary(const Results &Run);

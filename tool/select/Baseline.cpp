@@ -3,6 +3,7 @@
 #include "files/JsonText.h"
 #include "files/Paths.h"
 #include "files/Text.h"
+#include "findings/Words.h"
 #include "tool/select/Fingerprint.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,7 +18,22 @@ namespace {
 
 namespace json = llvm::json;
 
-constexpr int64_t FormatVersion = 1;
+/// The entries of version 1 have no level and no cost.
+constexpr int64_t FormatVersion = 2;
+
+bool readGrade(json::ObjectMapper &Fields, Grade &Read, json::Path At) {
+  std::string Name = nameOf(Read.Severity).str();
+  if (!Fields.mapOptional("level", Name) ||
+      !Fields.mapOptional("costPercent", Read.Cost))
+    return false;
+  for (Level Severity : {Level::Note, Level::Warning, Level::Error})
+    if (Name == nameOf(Severity)) {
+      Read.Severity = Severity;
+      return true;
+    }
+  At.field("level").report("expected note, warning or error");
+  return false;
+}
 
 } // namespace
 
@@ -37,10 +53,11 @@ llvm::Error Baseline::parse(llvm::StringRef Text) {
   int64_t Version = 0;
   if (!Top || !Top.map("version", Version))
     return Invalid(llvm::toString(Where.getError()));
-  if (Version != FormatVersion)
-    return llvm::createStringError(llvm::formatv(
-        "baseline '{0}' has format version {1}, but this program reads {2}",
-        Path, Version, FormatVersion));
+  if (Version < 1 || Version > FormatVersion)
+    return llvm::createStringError(
+        llvm::formatv("baseline '{0}' has format version {1}, but this program "
+                      "reads 1 to {2}",
+                      Path, Version, FormatVersion));
   const json::Array *Findings = Document->getAsObject()->getArray("findings");
   if (!Findings)
     return Invalid("it has no list of findings");
@@ -48,13 +65,16 @@ llvm::Error Baseline::parse(llvm::StringRef Text) {
     json::Path Root(Where), List = Root.field("findings");
     json::ObjectMapper Fields(Item, List.index(Index));
     Entry Read;
+    Grade Worst;
     uint64_t Count = 0;
     if (!Fields || !Fields.map("file", Read.File) ||
         !Fields.map("check", Read.Check) ||
         !Fields.map("function", Read.Function) ||
-        !Fields.map("identity", Read.Identity) || !Fields.map("count", Count))
+        !Fields.map("identity", Read.Identity) || !Fields.map("count", Count) ||
+        !readGrade(Fields, Worst, List.index(Index)))
       return Invalid(llvm::toString(Where.getError()));
-    Counts[Read] += Count;
+    if (Count)
+      Counts[Read][Worst] += Count;
   }
   return llvm::Error::success();
 }
@@ -65,16 +85,20 @@ std::string Baseline::print() const {
   llvm::raw_string_ostream OS(Text);
   OS << "{\"version\": " << FormatVersion << ", \"findings\": [";
   llvm::ListSeparator Comma(",");
-  for (const auto &[Accepted, Count] : Counts) {
-    json::OStream J(OS << Comma << '\n');
-    J.objectBegin();
-    J.attribute("file", Accepted.File);
-    J.attribute("check", Accepted.Check);
-    J.attribute("function", Accepted.Function);
-    J.attribute("identity", Accepted.Identity);
-    J.attribute("count", Count);
-    J.objectEnd();
-  }
+  for (const auto &[Accepted, Known] : Counts)
+    for (const auto &[Worst, Count] : Known) {
+      json::OStream J(OS << Comma << '\n');
+      J.objectBegin();
+      J.attribute("file", Accepted.File);
+      J.attribute("check", Accepted.Check);
+      J.attribute("function", Accepted.Function);
+      J.attribute("identity", Accepted.Identity);
+      J.attribute("level", nameOf(Worst.Severity));
+      if (Worst.Cost)
+        J.attribute("costPercent", Worst.Cost);
+      J.attribute("count", Count);
+      J.objectEnd();
+    }
   OS << "\n]}\n";
   return Text;
 }
@@ -91,42 +115,36 @@ Baseline::Entry Baseline::entryFor(const Finding &Found, Sources &Files) const {
 
 size_t Baseline::removeAccepted(std::vector<Finding> &Findings,
                                 Sources &Files) const {
-  std::map<Entry, uint64_t> Left = Counts;
-  size_t Removed = 0;
-  // Notes come last, lest one use up the entry of a like warning.
-  for (bool Notes : {false, true})
-    Removed += std::erase_if(Findings, [&](const Finding &Found) {
-      if ((Found.Severity == Level::Note) != Notes)
-        return false;
-      uint64_t &Count = Left[entryFor(Found, Files)];
-      bool IsAccepted = Count > 0;
-      Count -= IsAccepted;
-      return IsAccepted;
-    });
-  return Removed;
+  std::map<Entry, Grades> Left = Counts;
+  return removeKnown(
+      Findings,
+      [&](const Finding &Found) -> Grades & {
+        return Left[entryFor(Found, Files)];
+      },
+      "the baseline accepted this when it was milder");
 }
 
-void Baseline::update(const Report &Result, const CheckChoices &Checks,
-                      Sources &Files) {
+void Baseline::update(const Report &Result, llvm::ArrayRef<std::string> Judged,
+                      const CheckChoices &Checks, Sources &Files) {
   llvm::StringSet<> Seen;
-  for (const Unit &Analysed : Result.Units)
-    Seen.insert(relative(Analysed.File));
-  for (const Place &Kernel : Result.Kernels)
-    Seen.insert(relative(Kernel.File));
+  for (const std::string &File : Judged)
+    Seen.insert(relative(File));
   for (const Skipped &Skip : Result.Skips)
     if (Skip.Lost)
       Seen.erase(relative(Skip.Where.File));
 
-  std::map<Entry, uint64_t> Now;
-  for (const Finding &Found : Result.Findings)
-    ++Now[entryFor(Found, Files)];
-  for (const auto &[Old, Count] : Counts) {
+  std::map<Entry, Grades> Now;
+  for (const auto &[Old, Known] : Counts) {
     bool WasOff = Checks.contains(Old.Check) && !Checks.lookup(Old.Check);
     if ((WasOff || !Seen.contains(Old.File)) &&
         llvm::sys::fs::exists(Directory + "/" + Old.File))
-      Now[Old] = std::max(Now[Old], Count);
+      Now[Old] = Known;
   }
   Counts = std::move(Now);
+  std::vector<Finding> New = Result.Findings;
+  removeAccepted(New, Files);
+  for (const Finding &Found : New)
+    ++Counts[entryFor(Found, Files)][gradeOf(Found)];
 }
 
 } // namespace cudamem

@@ -6,6 +6,7 @@
 #include "files/Sources.h"
 #include "findings/Report.h"
 #include "tool/select/CheckList.h"
+#include "tool/select/Grade.h"
 
 namespace cudamem {
 
@@ -17,12 +18,15 @@ public:
   llvm::Error parse(llvm::StringRef Text);
   std::string print() const;
 
-  /// Removes from \p Findings as many of each kind as were accepted.
+  /// Removes from \p Findings as many of each kind as were accepted, unless
+  /// they have become much worse.
   size_t removeAccepted(std::vector<Finding> &Findings, Sources &Files) const;
 
-  /// Accepts exactly the findings of \p Result, and keeps the entries of files
-  /// and checks on which it is silent because it did not look.
-  void update(const Report &Result, const CheckChoices &Checks, Sources &Files);
+  /// Accepts the findings of \p Result. It drops other entries only where the
+  /// run would have shown them: for \p Checks that were on, in the \p Judged
+  /// files that lost no code.
+  void update(const Report &Result, llvm::ArrayRef<std::string> Judged,
+              const CheckChoices &Checks, Sources &Files);
 
 private:
   struct Entry {
@@ -34,7 +38,7 @@ private:
   Entry entryFor(const Finding &Found, Sources &Files) const;
 
   std::string Path, Directory;
-  std::map<Entry, uint64_t> Counts;
+  std::map<Entry, Grades> Counts;
 };
 
 } // namespace cudamem

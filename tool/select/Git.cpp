@@ -11,14 +11,25 @@
 #include <unistd.h>
 
 namespace cudamem {
+namespace {
 
-llvm::Expected<Git> Git::open(llvm::StringRef Root) {
+/// Git gives its hooks these, which hold for the outer repository only.
+bool locatesRepository(llvm::StringRef Variable) {
+  return llvm::is_contained({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                             "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"},
+                            Variable.split('=').first);
+}
+
+} // namespace
+
+llvm::Expected<Git> Git::open(llvm::StringRef Root, bool IsSubmodule) {
   auto Program = llvm::sys::findProgramByName("git");
   if (!Program)
     return llvm::createStringError("git is not installed");
   Git Repository;
   Repository.Program = *Program;
   Repository.Root = Root;
+  Repository.IsSubmodule = IsSubmodule;
   // CI services mark their checkout as safe in this way.
   llvm::to_integer(llvm::sys::Process::GetEnv("GIT_CONFIG_COUNT").value_or(""),
                    Repository.OverrideCount);
@@ -51,7 +62,8 @@ Git::run(llvm::ArrayRef<llvm::StringRef> Arguments) const {
   llvm::append_range(Environment, Overrides);
   // The first of two like names wins.
   for (char **Variable = environ; *Variable; ++Variable)
-    Environment.emplace_back(*Variable);
+    if (!IsSubmodule || !locatesRepository(*Variable))
+      Environment.emplace_back(*Variable);
 
   llvm::SmallString<128> Outputs[2];
   llvm::FileRemover Removers[2];

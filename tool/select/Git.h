@@ -11,7 +11,10 @@ namespace cudamem {
 
 class Git {
 public:
-  static llvm::Expected<Git> open(llvm::StringRef Root);
+  static llvm::Expected<Git> open(llvm::StringRef Root,
+                                  bool IsSubmodule = false);
+
+  const std::string &root() const { return Root; }
 
   /// The output of a plumbing command, or its complaint. Porcelain would also
   /// run pagers and external diff programs.
@@ -22,6 +25,7 @@ private:
   void configure(const llvm::Twine &Key, llvm::StringRef Value);
 
   std::string Program, Root;
+  bool IsSubmodule = false;
   /// In pairs of `GIT_CONFIG_KEY_n` and `GIT_CONFIG_VALUE_n`.
   std::vector<std::string> Overrides;
   /// With those that the environment already has.

@@ -7,7 +7,7 @@ namespace cudamem {
 
 /// What a report leaves out, by the reason. All but the last count findings.
 struct Omissions {
-  size_t Notes = 0, Suppressed = 0, InBaseline = 0, OnUnchangedLines = 0;
+  size_t Notes = 0, Suppressed = 0, InBaseline = 0, NotNew = 0;
   size_t Fixed = 0, ExcludedFiles = 0;
 };
 

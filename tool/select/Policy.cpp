@@ -14,6 +14,13 @@ llvm::Expected<const Settings &> settingsOf(const Finding &Found,
   return Finder.forFile(Found.Unit);
 }
 
+/// The finding's settings must have been read before.
+Level levelOf(const Finding &Found, SettingsFinder &Finder) {
+  const Settings &Project = llvm::cantFail(settingsOf(Found, Finder));
+  std::optional<Level> Set = Project.Checks.lookup(Found.Check).Severity;
+  return Set && Found.Severity != Level::Note ? *Set : Found.Severity;
+}
+
 llvm::Error applyChecks(const CheckChoices &Checks, SettingsFinder &Finder,
                         std::vector<Finding> &Findings) {
   std::vector<Finding> Kept;
@@ -24,8 +31,6 @@ llvm::Error applyChecks(const CheckChoices &Checks, SettingsFinder &Finder,
     CheckSetting Setting = Project->Checks.lookup(Found.Check);
     if (auto Choice = Checks.find(Found.Check); Choice != Checks.end())
       Setting.IsOn = Choice->second;
-    if (Setting.Severity && Found.Severity != Level::Note)
-      Found.Severity = *Setting.Severity;
     if (Found.Remedy && llvm::any_of(Found.Remedy->Edits, [&](const Edit &E) {
           return Project->excludes(E.Range.File);
         }))
@@ -59,9 +64,14 @@ llvm::Error applyPolicy(const Policy &Wanted, SettingsFinder &Finder,
     return Failure;
   Omitted.Suppressed = applySuppressions(Files, Result);
   Omitted.Notes = std::erase_if(Result.Findings, [&](const Finding &Found) {
-    return Found.Severity == Level::Note && !Wanted.ShowNotes;
+    return levelOf(Found, Finder) == Level::Note && !Wanted.ShowNotes;
   });
   return llvm::Error::success();
+}
+
+void applyLevels(SettingsFinder &Finder, std::vector<Finding> &Findings) {
+  for (Finding &Found : Findings)
+    Found.Severity = levelOf(Found, Finder);
 }
 
 } // namespace cudamem

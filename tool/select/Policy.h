@@ -18,9 +18,12 @@ struct Policy {
   bool ShowNotes = false;
 };
 
-/// Drops the findings that are not wanted and gives the others their levels.
+/// Drops the findings that are not wanted.
 llvm::Error applyPolicy(const Policy &Wanted, SettingsFinder &Finder,
                         Sources &Files, Report &Result, Omissions &Omitted);
+
+/// Gives those that are left the levels that the project has set.
+void applyLevels(SettingsFinder &Finder, std::vector<Finding> &Findings);
 
 } // namespace cudamem
 

@@ -42,8 +42,8 @@ llvm::StringRef SettingsFinder::nearest(llvm::StringRef Directory) {
   if (auto Known = PathByDirectory.find(Directory);
       Known != PathByDirectory.end())
     return Known->second;
-  std::string Path = (Directory.rtrim('/') + "/.cudamem-lint.yaml").str();
-  if (!llvm::sys::fs::is_regular_file(Path))
+  std::string Path = (Directory.rtrim('/') + "/" + SettingsName).str();
+  if (!llvm::sys::fs::is_regular_file(Path) && !Texts.contains(Path))
     Path = nearest(llvm::sys::path::parent_path(Directory));
   return PathByDirectory[Directory] = Path;
 }
@@ -53,7 +53,9 @@ llvm::Expected<const Settings &> SettingsFinder::forFile(llvm::StringRef File) {
       Forced.empty() ? nearest(llvm::sys::path::parent_path(File)) : Forced;
   if (Path.empty() || ByPath.contains(Path))
     return ByPath[Path];
-  auto Text = readWholeFile(Path);
+  auto Given = Texts.find(realPath(Path));
+  llvm::Expected<std::string> Text =
+      Given == Texts.end() ? readWholeFile(Path) : Given->second;
   if (!Text)
     return Text.takeError();
   auto Parsed = parseSettings(*Text, shortPath(Path, realPath(".")));
@@ -62,6 +64,14 @@ llvm::Expected<const Settings &> SettingsFinder::forFile(llvm::StringRef File) {
   llvm::StringRef Folder = llvm::sys::path::parent_path(Path);
   Parsed->Directory = realPath(Folder.empty() ? "." : Folder);
   return ByPath[Path] = std::move(*Parsed);
+}
+
+std::vector<std::string> SettingsFinder::paths() const {
+  std::vector<std::string> Paths;
+  for (llvm::StringRef Path : ByPath.keys())
+    if (!Path.empty())
+      Paths.push_back(Path.str());
+  return Paths;
 }
 
 } // namespace cudamem

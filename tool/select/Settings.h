@@ -4,6 +4,7 @@
 #define CUDAMEM_TOOL_SELECT_SETTINGS_H
 
 #include "analysis/facts/AnalysisOptions.h"
+#include "files/Sources.h"
 #include "findings/Finding.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -12,6 +13,8 @@
 #include <list>
 
 namespace cudamem {
+
+constexpr llvm::StringLiteral SettingsName = ".cudamem-lint.yaml";
 
 /// Patterns for files and folders, read much as git reads `.gitignore`.
 class PathPatterns {
@@ -54,14 +57,19 @@ llvm::Expected<Settings> parseSettings(llvm::StringRef Text,
 class SettingsFinder {
 public:
   /// \p Forced, unless empty, is the settings file for all sources.
-  explicit SettingsFinder(llvm::StringRef Forced = "") : Forced(Forced) {}
+  /// \p Texts stand in for settings files on disk.
+  explicit SettingsFinder(llvm::StringRef Forced = "", Overlay Texts = {})
+      : Forced(Forced), Texts(std::move(Texts)) {}
 
   llvm::Expected<const Settings &> forFile(llvm::StringRef File);
+  /// The files that have been read.
+  std::vector<std::string> paths() const;
 
 private:
   llvm::StringRef nearest(llvm::StringRef Directory);
 
   std::string Forced;
+  Overlay Texts;
   llvm::StringMap<std::string> PathByDirectory;
   llvm::StringMap<Settings> ByPath;
 };

@@ -22,7 +22,7 @@ struct Version {
 size_t newFindings(const std::string &Before, const std::string &After) {
   Version Old(Before), New(After);
   Baseline Written("/project/base.json"), Read("/project/base.json");
-  Written.update(Old.Result, {}, Old.Files);
+  Written.update(Old.Result, {}, {}, Old.Files);
   llvm::cantFail(Read.parse(Written.print()));
   Read.removeAccepted(New.Result.Findings, New.Files);
   return New.Result.Findings.size();
@@ -46,7 +46,7 @@ TEST(Baseline, AcceptsOnlyAsManyAsThereWere) {
 TEST(Baseline, ANoteDoesNotUseUpAWarningsEntry) {
   Version Old("t[i];"), New("t[i]; t[i];");
   Baseline Accepted("/project/base.json");
-  Accepted.update(Old.Result, {}, Old.Files);
+  Accepted.update(Old.Result, {}, {}, Old.Files);
   New.Result.Findings[0].Severity = Level::Note;
   EXPECT_EQ(Accepted.removeAccepted(New.Result.Findings, New.Files), 1U);
   EXPECT_EQ(New.Result.Findings[0].Severity, Level::Note);
@@ -54,7 +54,7 @@ TEST(Baseline, ANoteDoesNotUseUpAWarningsEntry) {
 
 TEST(Baseline, SaysWhatIsWrongWithAFile) {
   EXPECT_EQ(complaint("\xEF\xBB\xBF{\"version\": 1,\r\n\"findings\": []}"), "");
-  EXPECT_THAT(complaint(R"({"version": 2})"), HasSubstr("format version 2"));
+  EXPECT_THAT(complaint(R"({"version": 3})"), HasSubstr("format version 3"));
   EXPECT_THAT(complaint(R"({"version": 1, "findings": [{}]})"),
               HasSubstr("findings[0].file"));
   EXPECT_THAT(complaint("{\n<<<<<<<"), HasSubstr("[2:"));

@@ -74,9 +74,9 @@ protected:
   std::string fixed(const Fix &First, const Fix &Second) {
     Sources Files({{SamplePath, Text}});
     Report Before = analyse(Text);
+    Before.Findings[0].Remedy = First;
+    Before.Findings[1].Remedy = Second;
     Candidates = Before.Findings;
-    Candidates[0].Remedy = First;
-    Candidates[1].Remedy = Second;
     ProvedFixes Proved =
         proveFixes(Candidates, Before, Files, [&](const Overlay &Texts) {
           ++Analyses;

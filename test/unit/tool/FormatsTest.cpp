@@ -1,6 +1,7 @@
 #include "tool/output/Formats.h"
 #include "test/unit/tool/Samples.h"
 #include "tool/driver/Deliver.h"
+#include "tool/output/LineHashes.h"
 #include "tool/output/Wording.h"
 #include "gmock/gmock.h"
 
@@ -58,6 +59,16 @@ TEST(Formats, AllAreValidUtf8) {
   for (const Format &Each : allFormats())
     EXPECT_TRUE(llvm::json::isUTF8(written(Each.Write, Run)))
         << Each.Name.str();
+}
+
+TEST(LineHashes, AreThoseOfGitHubsUploader) {
+  using testing::ElementsAre;
+  EXPECT_THAT(lineHashes(""), ElementsAre("c129715d7a2bc9a3:1"));
+  EXPECT_THAT(lineHashes("a\r\n\tb\r c\nd"),
+              ElementsAre("271789c17abda88f:1", "54703d4cd895b18:1",
+                          "180aee12dab6264:1", "a23a3dc5e078b07b:1"));
+  std::vector<std::string> Repeated = lineHashes(std::string(102, '\n'));
+  EXPECT_EQ(Repeated[1], Repeated[0].substr(0, Repeated[0].size() - 1) + "2");
 }
 
 TEST(Status, FollowsLevelsVerdictsAndLostCode) {

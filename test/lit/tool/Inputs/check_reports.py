@@ -35,10 +35,11 @@ assert conflict["relatedLocations"]
 assert edit["deletedRegion"]["startLine"] == 2
 assert len(results["redundant-transfer"]["codeFlows"][0]["threadFlows"][0]["locations"]) > 1
 (invocation,) = run["invocations"]
-assert not invocation["executionSuccessful"]
-assert [note["level"] for note in invocation["toolExecutionNotifications"]] == ["error"]
+assert invocation["executionSuccessful"]  # Or GitHub would drop the findings.
+assert [note["level"] for note in invocation["toolExecutionNotifications"]] == ["warning"]
 
 (issue,) = load("quality.json")
 assert pick(issue, "check_name severity") == ["bank-conflict", "major"]
 assert issue["location"] == {"path": "my src/é.cu", "lines": {"begin": 6}}
-assert [issue["fingerprint"]] == list(conflict["partialFingerprints"].values())
+assert issue["fingerprint"] == conflict["partialFingerprints"]["cudamemLint/v1"]
+assert conflict["partialFingerprints"]["primaryLocationLineHash"].endswith(":1")
