@@ -29,8 +29,11 @@ bool fromJSON(const json::Value &In, Entry &E, json::Path At) {
   return E.Command || E.Arguments;
 }
 
-bool isClangCudaFlag(StringRef Flag) {
-  return Flag.starts_with("--cuda-") || Flag.starts_with("--offload-arch");
+/// bear also records the host compiler that nvcc runs on a CUDA file.
+bool isHostPass(const CompileCommand &Command) {
+  return Command.nvcc().empty() &&
+         (llvm::is_contained(Command.Arguments, "-E") ||
+          llvm::is_contained(Command.Arguments, "c++"));
 }
 
 llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Path) {
@@ -52,13 +55,9 @@ llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Path) {
     ByFile[realPath(absoluteIn(Command.Directory, E.File))].push_back(
         std::move(Command));
   }
-  // bear also records the host compiler that nvcc runs on the same file.
-  auto LacksNvcc = [](const CompileCommand &C) { return C.nvcc().empty(); };
   for (auto &Commands : llvm::make_second_range(Result.Commands))
-    if (!llvm::all_of(Commands, LacksNvcc))
-      llvm::erase_if(Commands, [&](const CompileCommand &C) {
-        return LacksNvcc(C) && !llvm::any_of(C.Arguments, isClangCudaFlag);
-      });
+    if (!llvm::all_of(Commands, isHostPass))
+      llvm::erase_if(Commands, isHostPass);
   return Result;
 }
 

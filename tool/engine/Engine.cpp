@@ -90,8 +90,8 @@ public:
     Harvest Results(Now);
     auto Carry = [&](Plans Planned) {
       Results.add(Planned);
-      for (auto [Plan, Variants] : llvm::zip(
-               Planned.Units, runAll(Planned.Units, Now, Limits.Cancelled)))
+      auto Outcomes = runAll(Planned.Units, Now, Limits.Cancelled);
+      for (auto [Plan, Variants] : llvm::zip(Planned.Units, Outcomes))
         for (Variant &Parsed : Variants)
           Results.add(Plan, std::move(Parsed));
     };

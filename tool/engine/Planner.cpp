@@ -15,7 +15,7 @@ llvm::Expected<const Database *> Environment::databaseFor(StringRef Dir) {
 }
 
 Planner::Planner(Environment &Env,
-                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files)
+                 const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files)
     : Env(Env), Files(*Files),
       // A response file is no source, and must not be respelled.
       FlagFiles(new RecordingFiles(Files, /*LibraryDirs=*/{"/"})),

@@ -56,7 +56,7 @@ struct Plans {
 class Planner {
 public:
   Planner(Environment &Env,
-          llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+          const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files);
 
   /// A file that others include is left to up to \p MaxIncluders of them.
   Plans plan(llvm::ArrayRef<std::string> Wanted, size_t MaxIncluders);

@@ -32,7 +32,7 @@ struct Census {
 
   std::vector<const Finding *> sightingsOf(const Finding &Found) const {
     std::vector<const Finding *> Like;
-    for (auto [Where, Other] :
+    for (const auto &[Where, Other] :
          llvm::make_range(ByPlace.equal_range(Found.Where)))
       if (Other->Check == Found.Check && Other->Kind == Found.Kind)
         Like.push_back(Other);

@@ -130,7 +130,7 @@ void Baseline::update(const Report &Result, llvm::ArrayRef<std::string> Judged,
   for (const std::string &File : Judged)
     Seen.insert(relative(File));
   for (const Skipped &Skip : Result.Skips)
-    if (Skip.Lost)
+    if (Skip.Lost || !Skip.Where.Line)
       Seen.erase(relative(Skip.Where.File));
 
   std::map<Entry, Grades> Now;
@@ -141,6 +141,12 @@ void Baseline::update(const Report &Result, llvm::ArrayRef<std::string> Judged,
       Now[Old] = Known;
   }
   Counts = std::move(Now);
+  // An entry that covers everything gives way to its finding's own grade.
+  for (const Finding &Found : Result.Findings) {
+    Grades &Known = Counts[entryFor(Found, Files)];
+    if (auto Any = Known.find({}); Any != Known.end() && !--Any->second)
+      Known.erase(Any);
+  }
   std::vector<Finding> New = Result.Findings;
   removeAccepted(New, Files);
   for (const Finding &Found : New)

@@ -52,6 +52,18 @@ TEST(Baseline, ANoteDoesNotUseUpAWarningsEntry) {
   EXPECT_EQ(New.Result.Findings[0].Severity, Level::Note);
 }
 
+TEST(Baseline, GradesAnOldEntryOfAFileThatItOnlyAddsTo) {
+  Version Code("t[i];");
+  Baseline Graded("/base.json"), Old("/base.json");
+  // Entries are kept only for files that exist.
+  Code.Result.Findings[0].Where.File = "/dev/null";
+  Graded.update(Code.Result, {}, {}, Code.Files);
+  std::string Text = Graded.print(), Field = R"("level":"warning",)";
+  llvm::cantFail(Old.parse(Text.erase(Text.find(Field), Field.size())));
+  Old.update(Code.Result, {}, {}, Code.Files);
+  EXPECT_EQ(Old.print(), Graded.print());
+}
+
 TEST(Baseline, SaysWhatIsWrongWithAFile) {
   EXPECT_EQ(complaint("\xEF\xBB\xBF{\"version\": 1,\r\n\"findings\": []}"), "");
   EXPECT_THAT(complaint(R"({"version": 3})"), HasSubstr("format version 3"));
