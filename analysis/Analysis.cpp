@@ -90,7 +90,7 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     unsigned Index = *Queue.indexOf(Input.Kernel);
     const Kernel &Described = Out.Kernels[Index];
     size_t FirstVariant = Variants.size();
-    completeInput(Source, Described, Input, Out.Options.Hints);
+    completeInput(Source, Described, Input, Out.Options);
     Out.Profiles.push_back(profileKernel(
         Source, *Library, Input, effortFor(Runs[Described.Where]++), Variants));
     Out.Profiles.back().Kernel = Index;

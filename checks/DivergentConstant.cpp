@@ -1,7 +1,10 @@
 #include "checks/Checks.h"
 
 #include "analysis/facts/Shapes.h"
+#include "analysis/hardware/Lanes.h"
 #include "checks/Waste.h"
+
+#include <cmath>
 
 namespace cudamem {
 namespace {
@@ -11,6 +14,16 @@ namespace {
 constexpr double CostlyInLoop = 8;
 constexpr double CostlyAnywhere = 24;
 constexpr double LoopRequests = 4;
+
+/// As when a block copies the table to shared memory, which is the remedy.
+bool readsEachElementOnce(const Wasteful &W) {
+  const LaunchWitness &Launch = W.Run.Launch;
+  double BytesOfBlock = W.Made.Requests / volume(Launch.Grid) *
+                        laneCount(W.Made.Worst.Lanes.Active) *
+                        W.Made.Worst.Lanes.Width;
+  return !W.Run.Shared.empty() &&
+         std::round(BytesOfBlock) <= W.Made.Worst.ObjectBytes.value_or(0);
+}
 
 } // namespace
 
@@ -24,8 +37,9 @@ void checkDivergentConstant(const Facts &All, Findings &Out) {
                                                          : CostlyAnywhere) &&
         A.Requests >= Warps / 2;
     Draft Finding = Out.report(
-        W.Matters && IsCostly ? Level::Warning : Level::Note, "divergent",
-        siteOf(A),
+        W.Matters && IsCostly && !readsEachElementOnce(W) ? Level::Warning
+                                                          : Level::Note,
+        "divergent", siteOf(A),
         "a warp reads {0} different addresses of {1}, one after another",
         numberText(A.ratio()), quoted(A.Name, "constant memory"));
     Finding.note(A.Where,

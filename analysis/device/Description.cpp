@@ -68,6 +68,16 @@ unsigned sharingWarps(const Warp &Run, const AccessRecord &R,
   return Same > 1 ? Warps * Same / R.Openings.size() : 0;
 }
 
+/// Whether each thread appends a record, as to a message, whose length nothing
+/// else in the program relies on. The rows of a matrix would have readers.
+bool packsRecords(const Warp &Run, const AccessRecord &R, StandInSet Pitches) {
+  return R.Op == Operation::Store && Run.Guesses.passedOn(Pitches) == Pitches &&
+         !Run.Guesses.outgrown(Pitches) &&
+         llvm::none_of(Run.Log.Records, [&](const AccessRecord &Other) {
+           return Other.Op != Operation::Store && (Other.Scales & Pitches);
+         });
+}
+
 /// Says what a wasteful access rests on.
 void describeDoubt(const Warp &Run, const AccessRecord &R, Access &Out) {
   const Shape &Block = Run.Input.Launch.Block;
@@ -77,7 +87,8 @@ void describeDoubt(const Warp &Run, const AccessRecord &R, Access &Out) {
   // Rows of which a thread uses only a few elements may be no longer than that.
   double BytesOfThread = R.Plain.Requests * R.Width / warpsOf(Run.Input.Launch);
   if (Pitches && R.In == Space::Global && R.WalksInLoop &&
-      std::max<double>(BytesOfThread, R.RunBytes) < cheapRecordLimit(R.Op))
+      (std::max<double>(BytesOfThread, R.RunBytes) < cheapRecordLimit(R.Op) ||
+       packsRecords(Run, R, Pitches)))
     Out.Condition = "unless " + Run.Guesses.names(Pitches) + " is small";
   if (Run.Input.AssumedBlockAxes)
     Out.Assumption += llvm::formatv("{0}blocks are ({1}, {2}, {3})",

@@ -106,9 +106,12 @@ void completeArguments(Program &Source, KernelInput &Input,
 } // namespace
 
 void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
-                   ArrayRef<KernelHint> Hints) {
+                   const AnalysisOptions &Options) {
   LaunchWitness &Launch = Input.Launch;
-  const KernelHint *Hint = hintFor(Described.Function, Hints);
+  const KernelHint *Hint = hintFor(Described.Function, Options.Hints);
+  if (!Options.Targets.empty() &&
+      llvm::min_element(Options.Targets)->Capability >= FirstWideCapability)
+    Input.WidestGlobalAccess = WideAccessBytes;
   auto Adopt = [](const std::optional<Shape> &Given, Shape &Own,
                   unsigned &Assumed) {
     if (Given && (Assumed || !volume(Own))) {

@@ -74,6 +74,8 @@ private:
   std::optional<uint64_t> LastSignature;
   bool IsSteady = true;
   bool WasSkipped = false;
+  /// It has a counter and a bound that no other thread can change.
+  bool IsCounted = true;
 };
 
 bool LoopSampler::test() {
@@ -100,6 +102,7 @@ bool LoopSampler::test() {
     }
 
   bool IsUnknown = Holds.Unknown & W.Now.Active;
+  IsCounted &= Gap && !IsUnknown && !W.Guesses.loaded(Holds.StandIns);
   if (IsUnknown && ++UnknownTrips > MaxUnknownTrips) {
     W.IsApproximate = true;
     forgetIrregular();
@@ -264,6 +267,7 @@ void LoopSampler::skip(uint64_t Count) {
 
 void LoopSampler::run() {
   PathDoubt AtEntry = W.Now.doubt();
+  uint64_t SignalsBefore = W.Signals;
   if (isa<DoStmt>(L.Statement))
     W.runIteration(L, Exit);
   while (W.Now.Active) {
@@ -295,6 +299,9 @@ void LoopSampler::run() {
   }
   W.arriveAt(Exit);
   W.Iteration = Outer;
+  // It may have waited for another warp's flag.
+  if (!IsCounted && W.Signals != SignalsBefore)
+    W.possibleBarrier();
   W.Now.doubt() = AtEntry;
 }
 

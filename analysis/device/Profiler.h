@@ -8,10 +8,10 @@
 
 namespace cudamem {
 
-/// Fills in what the host code did not show, from \p Hints or else with usual
-/// values. An axis of 0 and a missing slot are unknown.
+/// Fills in what the host code did not show, from the settings or else with
+/// usual values. An axis of 0 and a missing slot are unknown.
 void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
-                   llvm::ArrayRef<KernelHint> Hints);
+                   const AnalysisOptions &Options);
 
 /// Runs as many warps as fit in about \p Effort steps, and at least one.
 /// Profiles for other plausible arguments, which show more, go to \p Variants.

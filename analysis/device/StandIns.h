@@ -46,6 +46,9 @@ public:
   void markAsSizes(StandInSet Set);
   /// They may do as sizes, but not as the magic numbers of a fast division.
   void markAsUnreliable(StandInSet Set) { Unreliable |= Set; }
+  /// The host code shows nothing of how large they are.
+  void markAsPassedOn(StandInSet Set) { PassedOn |= Set; }
+  StandInSet passedOn(StandInSet Set) const { return Set & PassedOn; }
   /// Those of \p Set that change how lanes lie relative to each other.
   StandInSet shapers(StandInSet Set) const { return Set & Shapers; }
   /// Whether it masks an index, as the size of a group of threads does.
@@ -69,7 +72,7 @@ private:
   std::vector<Entry> Entries;
   llvm::DenseMap<Origin, unsigned> Indices;
   StandInSet Sizes = 0, Factors = 0, Shapers = 0, Masks = 0, Unreliable = 0;
-  StandInSet Loaded = 0;
+  StandInSet Loaded = 0, PassedOn = 0;
   /// Those that an operation has shown to be larger than their values.
   StandInSet Outgrown = 0;
   unsigned Loads = 0;

@@ -98,6 +98,9 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
   } else if (Slot->Assumed) {
     V = Guesses.make(
         {Input.Kernel->getParamDecl(Index), M.Offset}, V.Bits, [&] {
+          if (const LambdaCapture *Capture = captureIn(M.Field);
+              Capture && Capture->capturesVariable())
+            return "'" + Capture->getCapturedVar()->getNameAsString() + "'";
           bool IsNamedField = M.Field && M.Field->getIdentifier();
           return "'" + Passed.Name +
                  (IsNamedField ? "." + M.Field->getName().str() : "") + "'";
@@ -105,6 +108,8 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
     std::pair<unsigned, unsigned> Key(Index, M.Offset);
     if (llvm::is_contained(Input.KnownSizes, Key))
       Guesses.markAsSizes(V.StandIns);
+    if (llvm::is_contained(Input.PassedOn, Key))
+      Guesses.markAsPassedOn(V.StandIns);
     if (llvm::is_contained(Input.Unreliable, Key))
       Guesses.markAsUnreliable(V.StandIns);
   }
@@ -132,7 +137,7 @@ void Warp::run(const WarpPosition &Next, double Warps) {
   Now = {.Active = Spent ? 0 : Present};
   LastBarrier = 1;
   Iteration = Barriers = 0;
-  IsApproximate = IsGuessedPath = false;
+  IsApproximate = IsGuessedPath = IsOptionalPath = false;
   Log.beginWarp(Position);
 
   Scope Arguments(*this);

@@ -31,11 +31,17 @@ struct KernelInput {
   /// Bit 0, 1 or 2: the x, y or z is a guess.
   unsigned AssumedBlockAxes = 0, AssumedGridAxes = 0;
   bool IsDynamicSharedKnown = false;
+  /// The most that the target's compiler moves to or from global memory at
+  /// once.
+  unsigned WidestGlobalAccess = MaxAccessBytes;
   /// The parameter and offset of each stand-in that also sizes the grid, or is
   /// a pitch from the runtime.
   std::vector<std::pair<unsigned, unsigned>> KnownSizes;
   /// Likewise, those whose stand-ins need not agree with the others.
   std::vector<std::pair<unsigned, unsigned>> Unreliable;
+  /// Likewise, those that an unseen caller gives and the host code only passes
+  /// on.
+  std::vector<std::pair<unsigned, unsigned>> PassedOn;
   /// A pointer that the host stored in a buffer.
   struct Link {
     unsigned From;
@@ -106,6 +112,10 @@ public:
   void barrier(const clang::Stmt *Site);
   /// Code ran that may have synchronised the block.
   void possibleBarrier() { LastBarrier = 0; }
+  /// Counts atomic and volatile accesses, by which threads can wait for others.
+  uint64_t Signals = 0;
+  /// Lanes may use less than the width of the access being made.
+  bool ReadsOnlyAPart = false;
   /// PTX's 32-bit addresses of shared memory.
   Value toSharedWindow(Value Pointer);
   Value fromSharedWindow(Value Address);
@@ -198,6 +208,8 @@ private:
   bool IsApproximate = false;
   /// A stand-in decided that these lanes run, or that others have left.
   bool IsGuessedPath = false;
+  /// A flag or other value that we do not know decided that the warp gets here.
+  bool IsOptionalPath = false;
 };
 
 } // namespace cudamem

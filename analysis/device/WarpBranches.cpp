@@ -37,11 +37,17 @@ bool Warp::canBeLeft(const Stmt *S) {
 Value Warp::choose(const Value &Condition, const Stmt *Then, const Stmt *Else,
                    llvm::function_ref<Value()> RunThen,
                    llvm::function_ref<Value()> RunElse) {
-  bool WasGuessed = IsGuessedPath;
+  bool WasGuessed = IsGuessedPath, WasOptional = IsOptionalPath;
+  IsOptionalPath |=
+      !Condition.IsIndex && Condition.isUniform(Now.Active) &&
+      ((Condition.Unknown & Now.Active) || Guesses.loaded(Condition.StandIns));
   Value Result = Interpreter::choose(Condition, Then, Else, RunThen, RunElse);
   // All lanes get here whatever the guess, and what it set is marked as such.
-  if (IsGuessedPath && !WasGuessed && !canBeLeft(Then) && !canBeLeft(Else))
-    IsGuessedPath = false;
+  if ((IsGuessedPath != WasGuessed || IsOptionalPath != WasOptional) &&
+      !canBeLeft(Then) && !canBeLeft(Else)) {
+    IsGuessedPath = WasGuessed;
+    IsOptionalPath = WasOptional;
+  }
   return Result;
 }
 

@@ -82,7 +82,8 @@ void Warp::noteCertain(unsigned Record, const Sample &S, const Object &O,
   if (Input.AssumedBlockAxes || IsApproximate)
     return;
   bool IsGuessedBlock = !Position.IsFirstBlock && Input.AssumedGridAxes;
-  if ((O.Bytes || IsDynamicShared) && !IsGuessedPath && !IsGuessedBlock)
+  if ((O.Bytes || IsDynamicShared) && !IsGuessedPath && !IsGuessedBlock &&
+      !ReadsOnlyAPart)
     Faults.checkBounds(Record, S, O.Bytes);
   if (R.In == Space::Shared && Position.IsFirstBlock && LastBarrier &&
       R.Op != Operation::Atomic && !R.IsVolatile)
@@ -101,15 +102,21 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
   std::tie(From.Reported, From.Function) = reportedAt(Site);
   From.In = O ? spaceOf(*O) : Space::Global;
   From.Variable = From.In == Space::Global ? 0 : Id;
-  From.Width = std::min<int64_t>({Alignment, Bytes & -Bytes, MaxAccessBytes});
+  // Inline PTX and intrinsics say how wide they are.
+  unsigned Widest = From.In != Space::Global ? MaxAccessBytes
+                    : IsAddress && Bytes == Alignment
+                        ? WideAccessBytes
+                        : Input.WidestGlobalAccess;
+  From.Width = std::min<int64_t>({Alignment, Bytes & -Bytes, Widest});
   From.IsVolatile = Site->getType().isVolatileQualified();
+  Signals += From.IsVolatile || Op == Operation::Atomic;
   if (!IsAddress && !From.IsVolatile)
     From.FusableWidth = fusableWidth(Site, From.In, Types);
   unsigned Record = Log.recordFor(From);
 
   bool IsReached = !Now.Uncertain && !Now.Detours && !OpenForks;
   std::optional<unsigned> Buffer = bufferOf(Id);
-  if (Buffer && !Now.Detours && !BufferRecords[*Buffer])
+  if (Buffer && !Now.Detours && !IsOptionalPath && !BufferRecords[*Buffer])
     BufferRecords[*Buffer] = Record;
   Circumstances Around{Weight, Barriers, Now.Contradicted, Now.Uncertain};
   for (int64_t Piece = 0; Piece < std::min(Bytes, MaxLoggedBytes);

@@ -13,8 +13,11 @@ constexpr unsigned WarpSize = 32;
 constexpr unsigned SectorBytes = 32;
 constexpr unsigned BankCount = 32;
 constexpr unsigned BankBytes = 4;
-/// No instruction moves more than this for one lane.
+/// No instruction moves more than this for one lane, but for those below.
 constexpr unsigned MaxAccessBytes = 16;
+/// From sm_100 on, loads and stores of global memory can be this wide.
+constexpr unsigned WideAccessBytes = 32;
+constexpr unsigned FirstWideCapability = 100;
 
 /// Bit `i` stands for lane `i`.
 using LaneMask = uint32_t;
@@ -28,7 +31,7 @@ struct Request {
   /// Bytes from an origin aligned to 256. Those of inactive lanes mean nothing.
   std::array<int64_t, WarpSize> Addresses{};
   LaneMask Active = 0;
-  /// Bytes that each lane moves: 1, 2, 4, 8 or 16.
+  /// Bytes that each lane moves: 1, 2, 4, 8, 16 or 32.
   unsigned Width = 0;
 };
 

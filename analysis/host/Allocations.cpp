@@ -26,6 +26,8 @@ Value Runtime::allocate(Storage Kind, const Value &Bytes, const Expr *Site,
   ObjectId Id = H->Objects.add(
       {.Kind = Kind, .Bytes = IsSized ? Bytes.Bits : 0, .Initial = Unborn});
   H->write(Id).Life = Liveness::Live;
+  for (SymbolId Leaf : H->Names.leaves(Bytes.Symbol))
+    H->Names[Leaf].IsSize = true;
   DeviceState Owner = deviceState();
   if (Device && !isSame(*Device, Owner.Number))
     Owner = {*Device, {}};

@@ -39,6 +39,7 @@ Value HostThread::parameterValue(const ParmVarDecl *Parameter) {
   }
   Value V = unknown(Type, nullptr);
   Names[V.Symbol].Name = Parameter;
+  Names[V.Symbol].IsParameter = true;
   // A program is mostly run without arguments.
   if (StartsAtMain)
     V.Bits = 1;

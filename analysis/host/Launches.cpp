@@ -22,11 +22,8 @@ struct PassedPointer {
 };
 
 bool capturesThis(const FieldDecl *Field) {
-  const auto *Closure =
-      Field ? dyn_cast<CXXRecordDecl>(Field->getParent()) : nullptr;
-  return Closure && Closure->isLambda() &&
-         Closure->captures_begin()[Field->getFieldIndex()].getCaptureKind() ==
-             LCK_This;
+  const LambdaCapture *Capture = captureIn(Field);
+  return Capture && Capture->getCaptureKind() == LCK_This;
 }
 
 } // namespace
@@ -177,6 +174,9 @@ void LaunchRecorder::readArguments() {
                           (H.Names[Leaf].Origins & FromPitch);
                  })) {
         Input.KnownSizes.emplace_back(Index, M.Offset);
+      } else if (const Symbol &Given = H.Names[V.Symbol];
+                 Given.IsParameter && !Given.IsSize) {
+        Input.PassedOn.emplace_back(Index, M.Offset);
       }
       if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
         Input.Unreliable.emplace_back(Index, M.Offset);

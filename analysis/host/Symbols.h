@@ -29,6 +29,8 @@ enum Origin : OriginSet {
   FromMultiprocessorTotal = 128,
   /// What the runtime says that one kernel can be launched with.
   FromKernelQuery = 256,
+  /// The status of a call, whose stand-in says that it succeeded.
+  FromStatus = 512,
 };
 
 struct Symbol {
@@ -43,6 +45,10 @@ struct Symbol {
   OriginSet Origins = 0;
   /// A branch compares it, so it may be bounded.
   bool IsTested = false;
+  /// An unseen caller gives it to the entry point.
+  bool IsParameter = false;
+  /// The size of an allocation is made from it.
+  bool IsSize = false;
   /// It counts GPUs, though the runtime did not give it.
   bool IsTakenAsTwo = false;
   /// The first variable or field that held it.

@@ -1,5 +1,5 @@
-// Cooperative groups. A group's type mostly tells its size; for the generic
-// `thread_group` we keep the size in the object's first word.
+// Cooperative groups. A group's type mostly tells all about it. For types that
+// hide what they were made from, we keep a `Group` in the object's words.
 
 #include "analysis/library/Intrinsics.h"
 
@@ -12,7 +12,13 @@ namespace cudamem {
 namespace {
 
 struct Group {
-  Value Rank, Size;
+  Value Rank = Value::unknown(ValueKind::Integer), Size = Rank;
+  /// The same, in the group that it was cut from.
+  Value ParentRank = Rank, ParentSize = Rank;
+
+  std::array<Value *, 4> words() {
+    return {&Rank, &Size, &ParentRank, &ParentSize};
+  }
 };
 
 Value product(Warp &W, Warp::Coordinates Which) {
@@ -39,30 +45,56 @@ Value blockRank(Warp &W) {
   return Rank;
 }
 
+Group tileOf(Warp &W, const Group &Parent, const Value &Size) {
+  return {W.apply(Operator::Remainder, Parent.Rank, Size, LongType), Size,
+          Parent.Rank, Parent.Size};
+}
+
+void keep(Warp &W, const Value &Address, Group Made) {
+  for (auto [Index, Word] : llvm::enumerate(Made.words()))
+    W.store(W.advance(Address, Index * UnsignedType.Bytes), W.AST.UnsignedIntTy,
+            *Word, nullptr);
+}
+
+Group keptAt(Warp &W, const Value &Address) {
+  Group Kept;
+  if (const Object *O = W.objectAt(Address); O && O->Kind == Storage::Stack)
+    for (auto [Index, Word] : llvm::enumerate(Kept.words()))
+      *Word = W.load(W.advance(Address, Index * UnsignedType.Bytes),
+                     W.AST.UnsignedIntTy, nullptr);
+  return Kept;
+}
+
 Group groupOf(Warp &W, QualType Type, const Value &Address) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   StringRef Name = identifierOf(Class);
   Value Threads = product(W, Warp::BlockSize);
-  Value Size = Value::unknown(ValueKind::Integer);
   if (Name == "thread_block")
     return {W.threadRank(), Threads};
   if (Name == "grid_group")
     return {rank(W, blockRank(W), Threads, W.threadRank()),
             W.apply(Operator::Multiply, product(W, Warp::GridSize), Threads,
                     LongType)};
-  const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
   if (Name == "thread_group")
-    Size = W.load(Address, W.AST.UnsignedIntTy, nullptr);
-  else if (Tile && Name.contains("tile") &&
-           Tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
-    Size = Value::integer(
-        Tile->getTemplateArgs()[0].getAsIntegral().getExtValue());
-  return {W.apply(Operator::Remainder, W.threadRank(), Size, LongType), Size};
+    return keptAt(W, Address);
+  if (Name != "thread_block_tile")
+    return {};
+  const TemplateArgumentList &Arguments =
+      cast<ClassTemplateSpecializationDecl>(Class)->getTemplateArgs();
+  Value Size = Value::integer(Arguments[0].getAsIntegral().getExtValue());
+  // Tiles are aligned in their block, whatever they were cut from.
+  Group Tile = tileOf(W, {W.threadRank()}, Size);
+  Group Parent = groupOf(W, Arguments[1].getAsType(), Value::pointer(0));
+  bool HidesParent = Parent.Size.Unknown;
+  Group Kept = HidesParent ? keptAt(W, Address) : Group();
+  Tile.ParentRank = HidesParent ? Kept.ParentRank : Parent.Rank;
+  Tile.ParentSize = HidesParent ? Kept.ParentSize : Parent.Size;
+  return Tile;
 }
 
 /// The receiver of a method, or the first argument of a function.
 Group subjectOf(Warp &W, const Call &C) {
-  if (isa<CXXMethodDecl>(C.Callee))
+  if (isa<CXXMethodDecl>(C.Callee) && !isa<CXXConstructorDecl>(C.Callee))
     return groupOf(W, receiverType(C), C.This.value_or(Value::pointer(0)));
   if (C.Sources.empty())
     return groupOf(W, W.AST.VoidTy, {});
@@ -71,13 +103,18 @@ Group subjectOf(Warp &W, const Call &C) {
 }
 
 Value makeGroup(Warp &W, Call &C) {
-  bool IsSized =
-      identifierOf(C.Callee) == "tiled_partition" && C.Arguments.size() == 2;
-  QualType Type = C.Callee->getReturnType();
-  Value Size =
-      IsSized ? C.Arguments[1] : groupOf(W, Type, Value::pointer(0)).Size;
-  if (Layout::isAggregate(Type))
-    W.store(C.Destination, W.AST.UnsignedIntTy, Size, nullptr);
+  Group Made = groupOf(W, C.Callee->getReturnType(), Value::pointer(0));
+  if (identifierOf(C.Callee) == "tiled_partition")
+    Made = tileOf(W, subjectOf(W, C),
+                  C.Arguments.size() == 2 ? C.Arguments[1] : Made.Size);
+  keep(W, C.Destination, Made);
+  return C.Destination;
+}
+
+/// To a tile whose type no longer names its parent.
+Value convertTile(Warp &W, Call &C) {
+  keep(W, isa<CXXConstructorDecl>(C.Callee) ? *C.This : C.Destination,
+       subjectOf(W, C));
   return C.Destination;
 }
 
@@ -114,13 +151,17 @@ const ModelRow<Step> Table[] = {
      [](Warp &W, Call &C) { return subjectOf(W, C).Size; }},
     {"meta_group_rank", 0,
      [](Warp &W, Call &C) {
-       return W.apply(Operator::Divide, W.threadRank(), subjectOf(W, C).Size,
-                      LongType);
+       Group Tile = subjectOf(W, C);
+       return W.apply(Operator::Divide, Tile.ParentRank, Tile.Size, LongType);
      }},
     {"meta_group_size", 0,
      [](Warp &W, Call &C) {
-       return W.apply(Operator::Divide, product(W, Warp::BlockSize),
-                      subjectOf(W, C).Size, LongType);
+       Group Tile = subjectOf(W, C);
+       Value Last = W.apply(Operator::Subtract, Tile.ParentSize,
+                            Value::integer(1), LongType);
+       return W.apply(Operator::Add,
+                      W.apply(Operator::Divide, Last, Tile.Size, LongType),
+                      Value::integer(1), LongType);
      }},
     {"sync", 0, synchronise},
     {"shfl shfl_up shfl_down shfl_xor", 2, groupShuffle},
@@ -145,6 +186,10 @@ const ModelRow<Step> GridTable[] = {
 DeviceModel findCooperativeGroups(const LibraryName &F) {
   if (F.Namespace != "cooperative_groups")
     return nullptr;
+  if (F.Class == "thread_block_tile" && (isa<CXXConversionDecl>(F.Function) ||
+                                         (isa<CXXConstructorDecl>(F.Function) &&
+                                          F.Function->getNumParams() == 1)))
+    return convertTile;
   Step Own = F.Class == "thread_block" ? lookUp(BlockTable, F)
              : F.Class == "grid_group" ? lookUp(GridTable, F)
                                        : nullptr;

@@ -3,6 +3,7 @@
 #include "analysis/library/Intrinsics.h"
 
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -47,6 +48,12 @@ Value blockBarrier(Warp &W, Call &C) {
   return Type->isVoidType() ? Value() : W.uniformUnknown(Type, C.Site);
 }
 
+/// For what orders some threads of the block, we cannot tell which.
+Value mayWait(Warp &W, Call &C) {
+  W.possibleBarrier();
+  return W.unknownResult(C);
+}
+
 Value warpShuffle(Warp &W, Call &C) {
   StringRef Name = identifierOf(C.Callee);
   ArrayRef<Value> Arguments = C.Arguments;
@@ -55,7 +62,8 @@ Value warpShuffle(Warp &W, Call &C) {
   if (Arguments.size() < 2)
     return W.unknownResult(C);
   bool HasWidth = Arguments.size() > 2;
-  if (HasWidth && (Arguments[2].Unknown || Arguments[2].StandIns))
+  if (HasWidth && (Arguments[2].Unknown || Arguments[2].StandIns ||
+                   !Arguments[2].isUniform(W.Now.Active)))
     return W.unknownResult(C);
   return shuffle(W, C, Name, Arguments[0], Arguments[1],
                  HasWidth ? Arguments[2].first(W.Now.Active) : WarpSize);
@@ -65,13 +73,22 @@ Value vote(Warp &W, Call &C) {
   StringRef Name = identifierOf(C.Callee);
   const Value &Predicate = C.Arguments.back();
   bool IsBallot = Name.starts_with("__ballot");
-  if (Predicate.Unknown & W.Now.Active)
-    return Value::unknown(ValueKind::Integer, /*Alike=*/!IsBallot);
-  LaneMask Set = Predicate.nonZero() & W.Now.Active;
-  Value Result =
-      Value::integer(IsBallot                    ? Set
-                     : Name.starts_with("__any") ? Set != 0
-                                                 : Set == W.Now.Active);
+  // Each lane hears only those in its own mask.
+  Value Mask =
+      C.Arguments.size() > 1 ? C.Arguments[0] : Value::integer(AllLanes);
+  if ((Predicate.Unknown | Mask.Unknown) & W.Now.Active)
+    return Value::unknown(ValueKind::Integer,
+                          /*Alike=*/!IsBallot && Mask.isUniform(W.Now.Active));
+  LaneMask Set = Predicate.nonZero();
+  Value Result = Value::integer(Mask.Bits);
+  Result.PerLane = Mask.PerLane;
+  Result.transform([&](int64_t Members) -> int64_t {
+    LaneMask Voters = Members & W.Now.Active;
+    return IsBallot                    ? Set & Voters
+           : Name.starts_with("__any") ? (Set & Voters) != 0
+                                       : (Set & Voters) == Voters;
+  });
+  Result.dependOn(Mask);
   Result.dependOn(Predicate);
   return Result;
 }
@@ -90,17 +107,27 @@ int64_t alignmentOf(Warp &W, const Expr *Pointer) {
   return W.Types.alignment(QualType(Type->getPointeeOrArrayElementType(), 0));
 }
 
-template <bool IsOneAccess> Value copyBytes(Warp &W, Call &C) {
+Value copyBytes(Warp &W, Call &C) {
   const Value &Size = C.Arguments[2];
   if (!Size.isConstant())
     return W.callUnseen(C);
   for (auto [Index, Op] :
        {std::pair(1U, Operation::Load), std::pair(0U, Operation::Store)})
-    W.access(C.Arguments[Index], Size.Bits,
-             IsOneAccess ? MaxAccessBytes : alignmentOf(W, sourceOf(C, Index)),
-             Op, sourceOf(C, Index), true);
+    W.access(
+        C.Arguments[Index], Size.Bits,
+        std::min<int64_t>(alignmentOf(W, sourceOf(C, Index)), MaxAccessBytes),
+        Op, sourceOf(C, Index), true);
   W.forget(C.Arguments[0], Size.Bits);
   return C.Arguments[0];
+}
+
+Value copyInPipeline(Warp &W, Call &C) {
+  const auto &A = C.Arguments;
+  if (!A[2].isConstant())
+    return mayWait(W, C);
+  copyAsync(W, {A[0], sourceOf(C, 0)}, {A[1], sourceOf(C, 1)}, A[2].Bits,
+            W.apply(Operator::Subtract, A[2], A[3], LongType));
+  return {};
 }
 
 using Step = Value (*)(Warp &, Call &);
@@ -109,8 +136,9 @@ const ModelRow<Step> Table[] = {
     {"__ldg __ldca __ldcg __ldcs __ldcv __ldlu", 1, loadThrough},
     {"__stwb __stcg __stcs __stwt", 2, storeThrough},
     {"__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or "
-     "__barrier_sync __barrier_sync_count",
+     "__barrier_sync",
      0, blockBarrier},
+    {"__barrier_sync_count __cluster_barrier_wait", 0, mayWait},
     {"__ballot __ballot_sync __any __any_sync __all __all_sync", 1, vote},
     {"__activemask", 0,
      [](Warp &W, Call &) {
@@ -126,8 +154,8 @@ const ModelRow<Step> Table[] = {
        return W.cast(C.Arguments[0], C.Callee->getParamDecl(0)->getType(),
                      C.Callee->getReturnType());
      }},
-    {"memcpy", 3, copyBytes<false>},
-    {"__pipeline_memcpy_async", 3, copyBytes<true>},
+    {"memcpy", 3, copyBytes},
+    {"__pipeline_memcpy_async", 4, copyInPipeline},
     {"printf", 0, [](Warp &, Call &) { return Value(); }},
 };
 
@@ -147,13 +175,16 @@ Value shuffle(Warp &W, const Call &C, StringRef Name, const Value &Given,
     return Given;
   }
   auto SourceOf = [&](unsigned Lane) -> unsigned {
-    int64_t By = Selector.at(Lane), First = Lane & -Width;
+    int64_t By = Selector.at(Lane) & (WarpSize - 1), First = Lane & -Width;
     if (IsDirect)
       return First + (By & (Width - 1));
     int64_t From = Name.ends_with("_up")     ? Lane - By
                    : Name.ends_with("_down") ? Lane + By
                                              : Lane ^ By;
-    return From >= First && From < First + Width ? From : Lane;
+    // A butterfly can reach earlier groups, but no later one.
+    bool IsInReach =
+        Name.ends_with("_up") ? From >= First : From < First + Width;
+    return IsInReach ? From : Lane;
   };
   Value Result = Given;
   Result.fill([&](unsigned Lane) { return Given.at(SourceOf(Lane)); });
@@ -168,12 +199,37 @@ Value shuffle(Warp &W, const Call &C, StringRef Name, const Value &Given,
   return Result;
 }
 
+void copyAsync(Warp &W, const CopyEnd &To, const CopyEnd &From, int64_t Bytes,
+               const Value &SourceBytes) {
+  auto Read = [&] {
+    // A lane that reads only a part may be at the very end of its buffer.
+    bool IsWhole =
+        !(~equalLanes(SourceBytes, Value::integer(Bytes)) & W.Now.Active);
+    llvm::SaveAndRestore Bounds(W.ReadsOnlyAPart, !IsWhole);
+    W.access(From.Address, Bytes, MaxAccessBytes, Operation::Load, From.Source,
+             true);
+    return Value();
+  };
+  W.choose(SourceBytes, nullptr, nullptr, Read, [] { return Value(); });
+  // The store lands at some later wait, so barriers tell nothing about it.
+  W.possibleBarrier();
+  W.access(To.Address, Bytes, MaxAccessBytes, Operation::Store, To.Source,
+           true);
+}
+
 DeviceModel findIntrinsic(const LibraryName &F) {
   if (!F.Class.empty() || (!F.Namespace.empty() && F.Name != "memcpy"))
     return nullptr;
   if (F.Name.starts_with("atomic") && F.Function->getNumParams() &&
       F.Function->getParamDecl(0)->getType()->isPointerType())
     return atomic;
+  if (F.Name.starts_with("__mbarrier_"))
+    return mayWait;
+  if (F.Name.starts_with("__nv_atomic_"))
+    return [](Warp &W, Call &C) {
+      ++W.Signals;
+      return W.callUnseen(C);
+    };
   if (F.Name.starts_with("__shfl"))
     return warpShuffle;
   return lookUp(Table, F);

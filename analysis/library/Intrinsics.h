@@ -1,4 +1,4 @@
-// Warp-level operations that the intrinsics and cooperative groups share.
+// Operations that the intrinsics share with cooperative groups and inline PTX.
 
 #ifndef CUDAMEM_ANALYSIS_LIBRARY_INTRINSICS_H
 #define CUDAMEM_ANALYSIS_LIBRARY_INTRINSICS_H
@@ -10,6 +10,15 @@ namespace cudamem {
 /// A shuffle of the kind that \p Name ends in, within groups of \p Width lanes.
 Value shuffle(Warp &W, const Call &C, llvm::StringRef Name, const Value &Given,
               const Value &Selector, int64_t Width);
+
+struct CopyEnd {
+  Value Address;
+  const clang::Expr *Source;
+};
+/// Each lane reads \p SourceBytes of global memory, and stores them to shared
+/// memory with zeros up to \p Bytes.
+void copyAsync(Warp &W, const CopyEnd &To, const CopyEnd &From, int64_t Bytes,
+               const Value &SourceBytes);
 
 } // namespace cudamem
 

@@ -40,6 +40,16 @@ template <Operator Op> Value binary(Interpreter &I, Call &C) {
   return Holder;
 }
 
+/// The operands lose all but their low 24 bits.
+Value multiply24(Interpreter &I, Call &C) {
+  ScalarType Narrow = I.Types.scalar(numberType(C.Callee));
+  Narrow.Bits = 24;
+  for (Value &Factor : C.Arguments)
+    if (!Factor.isDoubtful())
+      Factor.transform([&](int64_t Bits) { return wrap(Bits, Narrow); });
+  return binary<Operator::Multiply>(I, C);
+}
+
 Value absolute(Interpreter &I, Call &C) {
   ScalarType Type = I.Types.scalar(numberType(C.Callee));
   Value Given = operand(I, C, 0, numberType(C.Callee));
@@ -142,7 +152,8 @@ using Step = Value (*)(Interpreter &, Call &);
 const ModelRow<Step> Table[] = {
     {"min umin llmin ullmin fmin fminf", 2, binary<Operator::Minimum>},
     {"max umax llmax ullmax fmax fmaxf", 2, binary<Operator::Maximum>},
-    {"__mul24 __umul24 __fmul_rn", 2, binary<Operator::Multiply>},
+    {"__mul24 __umul24", 2, multiply24},
+    {"__fmul_rn", 2, binary<Operator::Multiply>},
     {"__mulhi __umulhi __mul64hi __umul64hi", 2,
      binary<Operator::MultiplyHigh>},
     {"__fdividef fdividef", 2, binary<Operator::Divide>},

@@ -19,11 +19,13 @@ struct PtxInstruction {
 
   /// Also true of a qualified part, such as `shared::cta`.
   bool has(llvm::StringRef Part) const;
+  /// Whether it may write memory, or run code that does.
+  bool mayWrite() const;
   /// The bytes that its type and vector length give, or 0.
   unsigned bytes() const;
 };
 
-/// The results refer to \p Text.
+/// The results refer to \p Text, and leave out its comments.
 std::vector<PtxInstruction> parsePtx(llvm::StringRef Text);
 
 } // namespace cudamem

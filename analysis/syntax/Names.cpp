@@ -103,6 +103,14 @@ bool isBuiltinVariable(const ValueDecl *Variable, StringRef Name) {
          Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
+const LambdaCapture *captureIn(const FieldDecl *Field) {
+  const auto *Closure =
+      Field ? dyn_cast<CXXRecordDecl>(Field->getParent()) : nullptr;
+  return Closure && Closure->isLambda()
+             ? Closure->getCapture(Field->getFieldIndex())
+             : nullptr;
+}
+
 StringRef libraryOf(const Decl *D) {
   StringRef Name;
   for (const DeclContext *Scope = D->getDeclContext(); Scope;

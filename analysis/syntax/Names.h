@@ -4,6 +4,7 @@
 #define CUDAMEM_ANALYSIS_SYNTAX_NAMES_H
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/LambdaCapture.h"
 
 namespace cudamem {
 
@@ -14,6 +15,9 @@ bool isBuiltinVariable(const clang::ValueDecl *Variable, llvm::StringRef Name);
 inline llvm::StringRef identifierOf(const clang::NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
+
+/// What a closure keeps in \p Field; null for any other field.
+const clang::LambdaCapture *captureIn(const clang::FieldDecl *Field);
 
 /// The outermost namespace around \p D, or "".
 llvm::StringRef libraryOf(const clang::Decl *D);

@@ -17,3 +17,11 @@ __global__ void few(float *x) {
   x[threadIdx.x] *= weights[threadIdx.x % 4];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: a warp reads 4 different addresses{{.*}}]
 }
+
+__global__ void staged(float *x) {
+  __shared__ float copy[1024];
+  for (int i = threadIdx.x; i < 1024; i += blockDim.x) copy[i] = weights[i];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: a warp reads 32 different addresses{{.*}}]
+  __syncthreads();
+  x[threadIdx.x] = copy[threadIdx.x * 5 % 1024];
+}

@@ -90,3 +90,11 @@ void run(double *d, float *f, int n, long *strides, int h, int w) {
   clear<1>(f);
   clear<32>(f);
 }
+
+template <class F> __global__ void forEach(F body) { body(blockIdx.x * blockDim.x + threadIdx.x); }
+void pack(double *message, int depth) {
+  forEach<<<64, 256>>>([=] __device__(int k) {
+    for (int j = 0; j < depth; ++j) message[j + k * depth] = 0;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: {{.*}}unless 'depth' is small{{.*}}]
+  });
+}

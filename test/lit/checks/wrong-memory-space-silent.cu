@@ -42,3 +42,13 @@ int main(int argc, char **) {
   if (argc > 2) cudaFreeHost(pinned);
   if (argc <= 2) pinned[0] = 1;
 }
+
+__global__ void withBias(float *out, const float *bias, const int *useBias) {
+  out[threadIdx.x] = *useBias ? bias[threadIdx.x] : 0;
+}
+void biasSwitchedOff(float *out, const int *useBias) {
+  float *bias;
+  cudaMalloc(&bias, 128);
+  cudaFree(bias);
+  withBias<<<1, 32>>>(out, bias, useBias);
+}
