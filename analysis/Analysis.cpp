@@ -1,6 +1,7 @@
 #include "analysis/Analysis.h"
 
 #include "analysis/Coverage.h"
+#include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
@@ -20,6 +21,9 @@ constexpr unsigned LaunchesAtFullEffort = 4;
 constexpr uint64_t ReducedEffort = 2000;
 /// After this many, each gets one warp.
 constexpr unsigned LaunchesAtReducedEffort = 16;
+
+/// What a file may spend on launches beyond those of the queue's limits.
+constexpr uint64_t StepsForExtraLaunches = 2'000'000;
 
 uint64_t effortFor(unsigned EarlierLaunches) {
   return EarlierLaunches < LaunchesAtFullEffort      ? FullEffort
@@ -46,7 +50,7 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
   return Entries;
 }
 
-void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
+HostCoverage runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
   std::unique_ptr<HostLibrary> Library = makeHostLibrary(Source);
   HostCoverage Coverage;
   for (const FunctionDecl *Entry : entryPoints(Source)) {
@@ -60,6 +64,10 @@ void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
           {Source.Where.of(Entry),
            "the host code from '" + plainName(Entry) +
                "' on takes too many steps to follow to its end"});
+    else if (Thread.metTooDeepCall())
+      Out.Skips.push_back(
+          {Source.Where.of(Entry), "the calls from '" + plainName(Entry) +
+                                       "' are nested too deeply to follow"});
     else if (Thread.WasCutShort)
       Out.Skips.push_back(
           {Source.Where.of(Entry),
@@ -73,6 +81,7 @@ void runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
                                "copies were not judged",
                            /*Lost=*/false});
   }
+  return Coverage;
 }
 
 void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
@@ -86,13 +95,23 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
   std::unique_ptr<DeviceLibrary> Library = makeDeviceLibrary(Source);
   std::map<Place, unsigned> Runs;
   std::vector<Profile> Variants;
+  uint64_t ExtraSteps = 0;
   for (KernelInput &Input : Queue.Inputs) {
     unsigned Index = *Queue.indexOf(Input.Kernel);
     const Kernel &Described = Out.Kernels[Index];
     size_t FirstVariant = Variants.size();
     completeInput(Source, Described, Input, Out.Options);
-    Out.Profiles.push_back(profileKernel(
-        Source, *Library, Input, effortFor(Runs[Described.Where]++), Variants));
+    if (Input.IsExtra && ExtraSteps > StepsForExtraLaunches) {
+      Out.Profiles.push_back(
+          {.Launch = Input.Launch, .BoundsGap = Gap::OverBudget});
+      Out.Profiles.back().BufferUses.resize(Input.Launch.Buffers.size());
+    } else {
+      uint64_t Effort =
+          Input.IsExtra ? ReducedEffort : effortFor(Runs[Described.Where]++);
+      Out.Profiles.push_back(
+          profileKernel(Source, *Library, Input, Effort, Variants));
+      ExtraSteps += Input.IsExtra ? Out.Profiles.back().Steps : 0;
+    }
     Out.Profiles.back().Kernel = Index;
     for (Profile &Variant : llvm::drop_begin(Variants, FirstVariant))
       Variant.Kernel = Index;
@@ -102,6 +121,10 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
           {Described.Where, "kernel '" + Described.Function +
                                 "' takes too many steps to follow "
                                 "to its end"});
+    else if (Out.Profiles.back().HasTooDeepCalls)
+      Out.Skips.push_back(
+          {Described.Where, "the calls from kernel '" + Described.Function +
+                                "' are nested too deeply to follow"});
   }
   // Last, as launches refer to profiles by their place in the queue.
   llvm::append_range(Out.Profiles, Variants);
@@ -121,9 +144,10 @@ Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
     Out.Constants.push_back(Source.describeVariable(Variable));
   noteCoverage(Source, Out);
   LaunchQueue Queue(Source);
-  runHost(Source, Queue, Out);
+  HostCoverage Host = runHost(Source, Queue, Out);
   runKernels(Source, Queue, Out);
   findPaddableArrays(Source, Out);
+  noteSites(Source, Host, Out);
   return Out;
 }
 

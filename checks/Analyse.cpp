@@ -58,6 +58,7 @@ Report analyse(clang::ASTContext &AST, const AnalysisOptions &Options) {
   }
   Whole.Accesses = figuresOf(All);
   Whole.Skips = std::move(All.Skips);
+  Whole.Sites = std::move(All.Sites);
   Whole.Units.push_back({.File = All.MainFile, .HasMain = All.HasMain});
   for (const Kernel &K : All.Kernels)
     Whole.Kernels.push_back(K.Where);

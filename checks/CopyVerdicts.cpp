@@ -121,10 +121,15 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
 }
 
 std::optional<CopyVerdict> judge(const HostFacts &All, const Executions &Runs) {
+  auto MustStay = [](const Copy *C) { return C->Doubt || C->IsNeededAsWait; };
+  if (llvm::any_of(Runs, MustStay))
+    return std::nullopt;
   for (auto Judge :
        {judgeUnchanged, judgeBounce, judgeFreshBuffer, judgeOverwriting})
     if (std::optional<CopyVerdict> Verdict = Judge(All, Runs))
-      return Verdict;
+      // The remedy for a bounce takes the download away too.
+      if (Verdict->Fault != CopyFault::Bounce || !MustStay(Verdict->Other))
+        return Verdict;
   return std::nullopt;
 }
 

@@ -5,6 +5,24 @@
 namespace cudamem {
 namespace {
 
+/// A program that tries a launch to see whether it works is right.
+Level levelOf(const Launch &L) {
+  return L.ExpectsFailure ? Level::Note : Level::Error;
+}
+
+void checkEmpty(const Facts &All, const Launch &L, Findings &Out) {
+  bool HasEmptyBlock = L.Block && !volume(*L.Block);
+  if (!L.HasEmptyGrid && !HasEmptyBlock)
+    return;
+  Draft Finding = Out.report(
+      levelOf(L), HasEmptyBlock ? "block-size" : "grid-size", L.Chain.back(),
+      "launch of '{0}' fails: its {1}", All.Kernels[L.Kernel].Name,
+      HasEmptyBlock ? "block has no threads" : "grid has no blocks");
+  Finding.calls(L.Chain)->Evidence.Launch = All.witnessFor(L);
+  if (L.HasEmptyGrid)
+    Finding->Evidence.Launch->Grid = L.Grid;
+}
+
 void checkBlock(const Facts &All, const Launch &L, Findings &Out) {
   const Kernel &K = All.Kernels[L.Kernel];
   if (!L.Block)
@@ -22,7 +40,7 @@ void checkBlock(const Facts &All, const Launch &L, Findings &Out) {
           : llvm::formatv("its __launch_bounds__ allow {0:N}", *K.MaxThreads)
                 .str();
   Draft Finding =
-      Out.report(Level::Error, "block-size", L.Chain.back(),
+      Out.report(levelOf(L), "block-size", L.Chain.back(),
                  "launch of '{0}' fails: block {1} has {2:N} threads, and {3}",
                  K.Name, shapeText(*L.Block), Threads, Limit);
   Finding.calls(L.Chain);
@@ -34,7 +52,7 @@ void checkGrid(const Facts &All, const Launch &L, Findings &Out) {
     if (Blocks <= Most)
       continue;
     Draft Finding =
-        Out.report(Level::Error, "grid-size", L.Chain.back(),
+        Out.report(levelOf(L), "grid-size", L.Chain.back(),
                    "launch of '{0}' fails: its grid has {1:N} blocks along "
                    "{2}, and no GPU allows over {3:N}",
                    All.Kernels[L.Kernel].Name, Blocks, "xyz"[Axis], Most);
@@ -77,6 +95,7 @@ void checkBudget(const Facts &All, Findings &Out) {
 
 void checkLaunchLimits(const Facts &All, Findings &Out) {
   for (const Launch &L : All.Launches) {
+    checkEmpty(All, L, Out);
     checkBlock(All, L, Out);
     checkGrid(All, L, Out);
   }

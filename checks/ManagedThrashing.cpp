@@ -6,9 +6,30 @@ namespace {
 /// Below this, measurements on an H100 showed no steady loss.
 constexpr uint64_t CostlyBytes = 64 * 1024;
 
+/// The driver moves at most this much around an address that faults.
+constexpr int64_t LargestPage = 2 << 20;
+
 struct Turns {
   const Migration *ToHost = nullptr, *ToDevice = nullptr;
 };
+
+bool useOtherPages(const Facts &All, const Turns &T) {
+  if (!T.ToHost->HostRange || !T.ToDevice->KernelBuffer)
+    return false;
+  auto [LaunchIndex, BufferIndex] = *T.ToDevice->KernelBuffer;
+  std::optional<unsigned> Index = All.Launches[LaunchIndex].Profile;
+  if (!Index)
+    return false;
+  const Profile &Run = All.Profiles[*Index];
+  const BufferUse &OfKernel = Run.Launch.Buffers[BufferIndex];
+  auto [First, Past] = *T.ToHost->HostRange;
+  return llvm::all_of(
+             Run.Accesses,
+             [](const Access &A) { return A.Known == Basis::Exact; }) &&
+         !Run.Launch.ShapesAssumed &&
+         (First / LargestPage > (OfKernel.Highest - 1) / LargestPage ||
+          (Past - 1) / LargestPage < OfKernel.Lowest / LargestPage);
+}
 
 } // namespace
 
@@ -27,11 +48,10 @@ void checkManagedThrashing(const Facts &All, Findings &Out) {
   }
   for (const auto &[Key, T] : ByLoopAndBuffer) {
     const LoopVisit &Loop = All.Loops[Key.first];
-    if (!T.ToHost || !T.ToDevice)
+    if (!T.ToHost || !T.ToDevice || useOtherPages(All, T))
       continue;
     const Buffer &Moved = T.ToHost->Moved;
-    bool IsCostly =
-        Moved.Bytes.value_or(CostlyBytes) >= CostlyBytes && !Loop.IsTimed;
+    bool IsCostly = Moved.Bytes.value_or(CostlyBytes) >= CostlyBytes;
     Draft Finding =
         Out.report(IsCostly ? Level::Warning : Level::Note, "ping-pong",
                    T.ToHost->Chain.back(),

@@ -45,6 +45,13 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
   for (const Profile &Run : All.Profiles)
     checkAccesses(All, Run, Out);
   for (const Misuse &M : All.Misuses) {
+    if (M.Kind == MisuseKind::RowOverPitch)
+      Out.report(Level::Error, "invalid-call", M.Chain.back(),
+                 "'{0}' fails: rows of {1} do not fit the pitch of {2}, which "
+                 "is {3}",
+                 M.Callee, bytesText(M.End), quoted(M.Target.Name, "a buffer"),
+                 bytesText(M.Pitch))
+          .calls(M.Chain);
     if (M.Kind != MisuseKind::CopyOverrun)
       continue;
     Draft Finding = Out.report(

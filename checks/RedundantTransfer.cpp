@@ -124,19 +124,13 @@ void advise(Draft &Finding, const CopyVerdict &V) {
   }
 }
 
-bool isTimed(const Facts &All, const Copy &C) {
-  return C.IsTimed || llvm::any_of(C.Loops, [&](unsigned Loop) {
-           return All.Loops[Loop].IsTimed;
-         });
-}
-
 /// Whether the program goes on to time a repeat of it.
 bool isWarmUp(const Facts &All, const Copy &C) {
   return std::any_of(
       &C, All.Copies.data() + All.Copies.size(), [&](const Copy &Later) {
         return Later.TargetKey == C.TargetKey && Later.ChangesNothing &&
                Later.Chain.front().Function == C.Chain.front().Function &&
-               isTimed(All, Later);
+               Later.IsTimed;
       });
 }
 
@@ -145,7 +139,7 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   if (C.Bytes.value_or(TinyBytes) <= SignalBytes &&
       (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
     return;
-  bool IsTimed = isTimed(All, C) || isWarmUp(All, C);
+  bool IsTimed = C.IsTimed || isWarmUp(All, C);
   bool IsCheap = C.Bytes.value_or(TinyBytes) < TinyBytes || IsTimed ||
                  C.AssumesDistinctPointers || crossesDevices(V) ||
                  (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);
@@ -216,7 +210,8 @@ void checkRedundantTransfer(const Facts &All, Findings &Out) {
   for (const CopyVerdict &V : judgeCopies(All))
     report(All, V, Out);
   for (const std::vector<const Copy *> &Runs : groupCopies(All))
-    checkManner(All, Runs, Out);
+    if (Runs.front()->Doubt != Gap::LostPath)
+      checkManner(All, Runs, Out);
 }
 
 } // namespace cudamem

@@ -116,7 +116,8 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
                          .value_or(0),
            Total = Dynamic + K.StaticSharedBytes;
   // An opt-in that is too large has a finding of its own.
-  if (!Dynamic || L.IsTestedToFit || L.OptedIn.value_or(0) >= Dynamic)
+  if (!Dynamic || L.IsTestedToFit || L.ExpectsFailure ||
+      L.OptedIn.value_or(0) >= Dynamic)
     return;
   std::string Asks =
       llvm::formatv("launch of '{0}' asks for {1} of shared memory", K.Name,
@@ -141,7 +142,7 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
   if (Total <= DefaultSharedLimit || !L.OptedIn ||
       (IsElsewhere && !L.SeesEverything))
     return;
-  bool IsProved = L.SeesEverything || !K.IsInHeader;
+  bool IsProved = L.SeesEverything || !K.IsVisibleElsewhere;
   Draft Finding = Out.report(IsProved ? Level::Error : Level::Note,
                              "missing-opt-in", L.Chain.back(),
                              "{0}, but {1} are allowed without an opt-in{2}",

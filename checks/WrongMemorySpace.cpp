@@ -85,7 +85,23 @@ std::optional<Draft> report(const Misuse &M, Findings &Out) {
     return Out.report(Level::Error, "use-after-free", At,
                       "{0} uses {1} after it was freed",
                       quoted(M.Callee, "host code"), Subject);
+  case MisuseKind::InteriorFree:
+    return Out.report(Level::Error, "wrong-free", At,
+                      "'{0}' is given a pointer into {1}, not the one that was "
+                      "allocated",
+                      M.Callee, Subject);
+  case MisuseKind::SetOfHostMemory:
+    return Out.report(Level::Error, "invalid-call", At,
+                      "'{0}' cannot set {1}, which is {2}; use memset",
+                      M.Callee, Subject, Memory);
+  case MisuseKind::NotASymbol:
+    return Out.report(
+        Level::Error, "invalid-call", At,
+        "'{0}' is given the address of {1}, and takes the variable "
+        "itself",
+        M.Callee, Subject);
   case MisuseKind::CopyOverrun:
+  case MisuseKind::RowOverPitch:
     break;
   }
   return std::nullopt;

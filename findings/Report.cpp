@@ -39,6 +39,7 @@ Report merge(std::vector<Report> Parts) {
     moveInto(All.Skips, Part.Skips);
     moveInto(All.Units, Part.Units);
     moveInto(All.Kernels, Part.Kernels);
+    moveInto(All.Sites, Part.Sites);
   }
   auto Unranked = [](const auto &) { return 0; };
   keepBest(
@@ -58,6 +59,13 @@ Report merge(std::vector<Report> Parts) {
       [](const Skipped &S) { return S.Lost; });
   keepBest(All.Units, [](const Unit &U) { return std::tie(U.File); }, Unranked);
   keepBest(All.Kernels, startOf, Unranked);
+  // What one file never reaches in a header, another may.
+  keepBest(
+      All.Sites,
+      [](const SiteCoverage &S) { return std::tie(S.Where, S.Kind); },
+      [](const SiteCoverage &S) {
+        return std::pair(S.Why != Gap::NotReached, S.Why);
+      });
   // A template that one file never uses may be analysed through another.
   llvm::erase_if(All.Skips, [&](const Skipped &S) {
     return !S.Lost && llvm::binary_search(All.Kernels, S.Where);

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_FINDINGS_REPORT_H
 #define CUDAMEM_FINDINGS_REPORT_H
 
+#include "findings/Coverage.h"
 #include "findings/Finding.h"
 
 namespace cudamem {
@@ -47,6 +48,7 @@ struct Report {
   std::vector<Unit> Units;
   /// The name of each kernel definition that was analysed.
   std::vector<Place> Kernels;
+  std::vector<SiteCoverage> Sites;
 
   /// Whether no code was lost.
   bool isComplete() const;

@@ -47,7 +47,8 @@ FIELDS(AccessFigures, Where, Kernel, Name, In, Op, Known, Requests, Actual,
        Ideal, Example);
 FIELDS(Skipped, Where, Reason, Lost);
 FIELDS(Unit, File, Directory, NvccFlags, HasMain);
-FIELDS(Report, Findings, Accesses, Skips, Units, Kernels);
+FIELDS(SiteCoverage, Where, Kind, Why);
+FIELDS(Report, Findings, Accesses, Skips, Units, Kernels, Sites);
 
 template <class T>
 concept Record = requires { Fields<T>::Names; };

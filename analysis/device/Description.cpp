@@ -69,9 +69,11 @@ unsigned sharingWarps(const Warp &Run, const AccessRecord &R,
 }
 
 /// Whether each thread appends a record, as to a message, whose length nothing
-/// else in the program relies on. The rows of a matrix would have readers.
+/// else in the program relies on. The rows of a matrix or image would have
+/// readers.
 bool packsRecords(const Warp &Run, const AccessRecord &R, StandInSet Pitches) {
-  return R.Op == Operation::Store && Run.Guesses.passedOn(Pitches) == Pitches &&
+  return R.Op == Operation::Store && !Run.HasCalledUnseen &&
+         Run.Guesses.passedOn(Pitches) == Pitches &&
          !Run.Guesses.outgrown(Pitches) &&
          llvm::none_of(Run.Log.Records, [&](const AccessRecord &Other) {
            return Other.Op != Operation::Store && (Other.Scales & Pitches);
@@ -197,6 +199,18 @@ Profile describeRun(Warp &Run) {
   Out.IsBlockAssumed = Run.Input.AssumedBlockAxes;
   Out.Work = Run.Work;
   Out.RanOutOfSteps = Run.isSpent();
+  Out.HasTooDeepCalls = Run.metTooDeepCall();
+  Out.BoundsGap = Run.BoundsGap;
+  Out.RaceGap = Run.RaceGap;
+  bool UsesShared = llvm::any_of(Run.Log.Records, [](const AccessRecord &R) {
+    return R.In == Space::Shared;
+  });
+  if (UsesShared &&
+      Run.WarpsOfFirstBlock < std::min(warpsOf(Out.Launch.Block), 2U))
+    Out.RaceGap = std::max<std::optional<Gap>>(Out.RaceGap, Gap::OneWarp);
+  for (const Stmt *Site : Run.BarrierSites)
+    if (Site && !Run.Source.Where.isInLibrary(Site->getBeginLoc()))
+      Out.Barriers.push_back(Run.Source.Where.of(Site));
   llvm::SmallDenseMap<ObjectId, unsigned> Variables;
   for (const AccessRecord &R : Run.Log.Records) {
     Out.Accesses.push_back(describeAccess(Run, R));

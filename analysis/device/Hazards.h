@@ -23,6 +23,7 @@ public:
   /// \p Stored is the value of a store, if that is a constant.
   void addShared(unsigned Record, const Sample &S, Operation Op,
                  uint64_t Barrier, std::optional<int64_t> Stored);
+  bool hasSharedUses() const { return !Intervals.empty(); }
   /// Pairs of a write and another use, at most one for each pair of accesses.
   std::vector<std::pair<LaneUse, LaneUse>> races() const;
 

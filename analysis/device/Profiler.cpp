@@ -39,7 +39,7 @@ void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
 }
 
 /// Edges are special, so the first, a middle and the last block are run.
-void runLaunch(Warp &Run, uint64_t Effort) {
+void sampleLaunch(Warp &Run, uint64_t Effort) {
   const Shape &Grid = Run.Input.Launch.Grid;
   Run.HurriedSteps = LeastPatience + PatiencePerEffort * Effort;
   if (!Effort)
@@ -64,6 +64,25 @@ void runLaunch(Warp &Run, uint64_t Effort) {
              Blocks - (Each ? 2 : 1), Each, false);
   if (Blocks == 2 || (Blocks > 2 && Each))
     runBlock(Run, {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, 1, Each, false);
+}
+
+void runLaunch(Warp &Run, uint64_t Effort) {
+  sampleLaunch(Run, Effort);
+  const KernelInput &Input = Run.Input;
+  if (Input.AssumedBlockAxes)
+    return;
+  // However little effort there is, faults need two warps of a block, and the
+  // warp that goes furthest.
+  unsigned Warps = warpsOf(Input.Launch.Block);
+  if (Warps > 1 && Run.WarpsOfFirstBlock == 1 && !Run.RaceGap &&
+      Run.Faults.hasSharedUses())
+    Run.run({{}, Warps - 1}, 1);
+  const Shape &Grid = Input.Launch.Grid;
+  WarpPosition Last{
+      {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, Warps - 1, volume(Grid) == 1};
+  if (!Input.AssumedGridAxes && Input.hasSizedBuffers() &&
+      (Run.position().Block != Last.Block || Run.position().Warp != Last.Warp))
+    Run.run(Last, 1);
 }
 
 /// An argument that masks the thread index sizes a group, which may well be
@@ -157,6 +176,7 @@ Profile profileKernel(Program &Source, DeviceLibrary &Library,
   Warp Run(Source, Library, Input, Guesses);
   runLaunch(Run, Effort);
   Profile Result = describeRun(Run);
+  Result.Steps = Run.steps();
 
   if (Effort && !Result.Shared.empty())
     if (std::optional<Profile> Small =

@@ -22,6 +22,7 @@ bool isAssignment(const FunctionDecl *Function) {
 } // namespace
 
 Value Warp::callUnseen(Call &C) {
+  HasCalledUnseen = true;
   llvm::SmallVector<Operand, 4> Operands;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This && Method && Method->isInstance())

@@ -131,6 +131,7 @@ Value Warp::argumentFor(unsigned Index) {
 void Warp::run(const WarpPosition &Next, double Warps) {
   const LaunchWitness &Launch = Input.Launch;
   Position = Next;
+  WarpsOfFirstBlock += Position.IsFirstBlock;
   setWeight(Warps);
   FirstWeight = FirstWeight ? FirstWeight : Warps;
   Present = firstLanes(volume(Launch.Block) - Position.Warp * WarpSize);
@@ -282,6 +283,7 @@ void Warp::track(Operator Op, const Value &L, const Value &R, ScalarType,
 
 void Warp::barrier(const Stmt *Site) {
   ++Barriers;
+  BarrierSites.insert(Site);
   LastBarrier = llvm::hash_combine(Site, Iteration) | 1;
   for (const Frame *F = Top; F; F = F->Caller)
     LastBarrier = llvm::hash_combine(LastBarrier, F->CallSite) | 1;

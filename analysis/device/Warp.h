@@ -56,6 +56,13 @@ struct KernelInput {
     int64_t Offset, Bytes, Bits;
   };
   std::vector<Constant> Constants;
+  /// The kernel has had its share of runs, and this is only to look for faults.
+  bool IsExtra = false;
+
+  bool hasSizedBuffers() const {
+    return llvm::any_of(Launch.Buffers,
+                        [](const BufferUse &B) { return B.Bytes.has_value(); });
+  }
 };
 
 /// What the run saw of one per-thread array.
@@ -82,6 +89,12 @@ public:
   /// For each buffer, a record that surely touches it.
   std::vector<std::optional<unsigned>> BufferRecords;
   llvm::MapVector<const clang::VarDecl *, LocalArrayUse> LocalArrays;
+  std::optional<Gap> BoundsGap, RaceGap;
+  llvm::SmallSetVector<const clang::Stmt *, 4> BarrierSites;
+  /// The latest warp to be run.
+  const WarpPosition &position() const { return Position; }
+  unsigned WarpsOfFirstBlock = 0;
+  bool HasCalledUnseen = false;
   /// Interpreter steps, weighted as requests are.
   double Work = 0;
   /// Past this many steps, each loop gets two iterations.
@@ -147,6 +160,9 @@ private:
     Library.runAssembly(*this, S);
   }
   void runLoop(const Loop &L) override;
+  void cutRecursion(const clang::FunctionDecl *) override {
+    BoundsGap = std::max<std::optional<Gap>>(BoundsGap, Gap::DeepRecursion);
+  }
   void loseTrack() override { IsApproximate = true; }
   void subscripted(const clang::ArraySubscriptExpr *E, const Value &Base,
                    const Value &Index) override;
@@ -171,8 +187,10 @@ private:
   /// The expression to which findings about \p Site go, and its function.
   std::pair<const clang::Expr *, const clang::FunctionDecl *>
   reportedAt(const clang::Expr *Site);
-  void noteCertain(unsigned Record, const Sample &S, const Object &O,
-                   std::optional<int64_t> Stored);
+  /// Why an access at \p Address may not be made just so.
+  std::optional<Gap> doubtAbout(const Value &Address) const;
+  void findHazards(unsigned Record, const Sample *Made, const Object *O,
+                   std::optional<Gap> Doubt, std::optional<int64_t> Stored);
 
   DeviceLibrary &Library;
   WarpPosition Position;

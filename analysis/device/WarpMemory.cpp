@@ -74,20 +74,45 @@ Warp::reportedAt(const Expr *Site) {
   return {Site, F->Function};
 }
 
-void Warp::noteCertain(unsigned Record, const Sample &S, const Object &O,
+std::optional<Gap> Warp::doubtAbout(const Value &Address) const {
+  if (Input.AssumedBlockAxes)
+    return Gap::RunTimeShape;
+  if (Address.StandIns || Address.IsGuessed || Now.Detours)
+    return Guesses.loaded(Address.StandIns) ? Gap::DataDependent
+                                            : Gap::RunTimeSize;
+  if ((Address.Unknown & Now.Active) || Now.Uncertain || OpenForks)
+    return Gap::DataDependent;
+  return IsApproximate ? std::optional(Gap::SkippedIterations) : std::nullopt;
+}
+
+void Warp::findHazards(unsigned Record, const Sample *Made, const Object *O,
+                       std::optional<Gap> Doubt,
                        std::optional<int64_t> Stored) {
   const AccessRecord &R = Log.Records[Record];
-  bool IsDynamicShared =
-      S.Object == DynamicShared && Input.IsDynamicSharedKnown;
-  if (Input.AssumedBlockAxes || IsApproximate)
+  if (!Made || !O)
+    Doubt = Doubt.value_or(Gap::DataDependent);
+  std::optional<Gap> OfBounds = Doubt;
+  if (!Doubt) {
+    bool IsSized = O->Bytes || (Made->Object == DynamicShared &&
+                                Input.IsDynamicSharedKnown);
+    if (!Position.IsFirstBlock && Input.AssumedGridAxes)
+      OfBounds = Gap::RunTimeShape;
+    else if (IsGuessedPath || ReadsOnlyAPart)
+      OfBounds = Gap::RunTimeSize;
+    else if (!IsSized)
+      OfBounds = Gap::UnknownBufferSize;
+    else
+      Faults.checkBounds(Record, *Made, O->Bytes);
+  }
+  BoundsGap = std::max(BoundsGap, OfBounds);
+  if (R.In != Space::Shared || !Position.IsFirstBlock ||
+      R.Op == Operation::Atomic)
     return;
-  bool IsGuessedBlock = !Position.IsFirstBlock && Input.AssumedGridAxes;
-  if ((O.Bytes || IsDynamicShared) && !IsGuessedPath && !IsGuessedBlock &&
-      !ReadsOnlyAPart)
-    Faults.checkBounds(Record, S, O.Bytes);
-  if (R.In == Space::Shared && Position.IsFirstBlock && LastBarrier &&
-      R.Op != Operation::Atomic && !R.IsVolatile)
-    Faults.addShared(Record, S, R.Op, LastBarrier, Stored);
+  if (!Doubt && LastBarrier && !R.IsVolatile)
+    Faults.addShared(Record, *Made, R.Op, LastBarrier, Stored);
+  else
+    RaceGap = std::max<std::optional<Gap>>(
+        RaceGap, Doubt.value_or(Gap::UnknownOrdering));
 }
 
 void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
@@ -114,7 +139,7 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
     From.FusableWidth = fusableWidth(Site, From.In, Types);
   unsigned Record = Log.recordFor(From);
 
-  bool IsReached = !Now.Uncertain && !Now.Detours && !OpenForks;
+  std::optional<Gap> Doubt = doubtAbout(Address);
   std::optional<unsigned> Buffer = bufferOf(Id);
   if (Buffer && !Now.Detours && !IsOptionalPath && !BufferRecords[*Buffer])
     BufferRecords[*Buffer] = Record;
@@ -123,9 +148,7 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
        Piece += From.Width) {
     const Sample *Made =
         Log.add(Record, advance(Address, Piece), Now.Active, Around);
-    if (!Made || !O)
-      continue;
-    if (Buffer && !Now.Detours) {
+    if (Made && Buffer && !Now.Detours) {
       auto [Low, High] = std::ranges::minmax(Made->Lanes.Addresses);
       BufferUse &Use = Buffers[*Buffer];
       if (!objectOf(Low) && !objectOf(High)) {
@@ -133,9 +156,7 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
         Use.Highest = std::max(Use.Highest, High + From.Width);
       }
     }
-    if (IsReached && !Address.StandIns && !Address.IsGuessed &&
-        !(Address.Unknown & Now.Active))
-      noteCertain(Record, *Made, *O, Stored);
+    findHazards(Record, Made, O, Doubt, Stored);
   }
 }
 

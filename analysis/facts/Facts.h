@@ -18,6 +18,8 @@ struct Facts : HostFacts {
   std::vector<Profile> Profiles;
   std::vector<DeviceVariable> Constants;
   std::vector<Skipped> Skips;
+  /// One for each execution, and one more for each site in the source.
+  std::vector<SiteCoverage> Sites;
 
   /// An access by which the kernel surely touches one of the launch's buffers.
   const Access *useOf(const Launch &L, size_t Buffer) const;

@@ -6,6 +6,7 @@
 
 #include "analysis/facts/Storage.h"
 #include "analysis/hardware/Target.h"
+#include "findings/Coverage.h"
 #include "findings/Witness.h"
 
 namespace cudamem {
@@ -24,8 +25,6 @@ struct CallStep {
 struct LoopVisit {
   Place Where;
   std::optional<uint64_t> Trips;
-  /// Its function reads a clock before it and after it.
-  bool IsTimed = false;
 };
 
 struct Event {
@@ -70,8 +69,13 @@ struct Copy : Event {
   std::optional<uint64_t> Bytes;
   /// Equal for copies to just the same bytes.
   uint64_t TargetKey = 0;
+  /// Why nothing can be proved about whether it is needed.
+  std::optional<Gap> Doubt;
+  /// It is in a timed region in which the GPU does nothing but copy.
   bool IsTimed = false;
   bool IsAsync = false;
+  /// Other code relies on its waiting for earlier work.
+  bool IsNeededAsWait = false;
 
   /// The destination already holds these bytes.
   bool ChangesNothing = false;
@@ -144,7 +148,13 @@ struct PassedBuffer : Buffer {
 struct Launch : Event {
   unsigned Kernel = 0;
   std::optional<unsigned> Profile;
+  /// It is in an iteration that stands for many.
+  bool IsAbstract = false;
   std::optional<Shape> Block;
+  /// An axis of its grid is surely 0.
+  bool HasEmptyGrid = false;
+  /// The program tests whether it fails, and has another plan.
+  bool ExpectsFailure = false;
   /// 0 for an axis that is unknown.
   Shape Grid{};
   DeviceChoice Device;
@@ -171,7 +181,14 @@ enum class MisuseKind {
   CopyOfSymbol,
   WrongFree,
   UseAfterFree,
-  CopyOverrun
+  CopyOverrun,
+  /// A pointer into a buffer is freed, not the buffer's own.
+  InteriorFree,
+  /// A `memset` for the device is given pageable memory.
+  SetOfHostMemory,
+  /// What should name a device variable does not.
+  NotASymbol,
+  RowOverPitch,
 };
 
 /// A call or dereference that cannot work on the memory it is given.
@@ -185,6 +202,8 @@ struct Misuse : Event {
   Direction Stated = Direction::HostToDevice;
   bool IsSource = false;
   uint64_t End = 0;
+  /// The bytes from one row to the next, with `End` those in a row.
+  uint64_t Pitch = 0;
 };
 
 struct Allocation : Event {
@@ -198,6 +217,10 @@ struct Migration : Event {
   Buffer Moved;
   unsigned BufferKey = 0;
   bool ToHost = false;
+  /// The bytes that the host uses in this turn, when they are known.
+  std::optional<std::pair<int64_t, int64_t>> HostRange;
+  /// For a kernel's turn, indices into the launches and that launch's buffers.
+  std::optional<std::pair<unsigned, unsigned>> KernelBuffer;
   /// How many of `Loops` had begun when it was allocated.
   unsigned AllocatedWithin = 0;
   /// The program prefetches it or gives advice for it, somewhere.

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
 #define CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
 
+#include "findings/Coverage.h"
 #include "findings/Report.h"
 
 namespace cudamem {
@@ -38,7 +39,7 @@ struct Kernel {
   /// It calls `wmma`, whose matrices need plain rows of a multiple of 16 bytes.
   bool MovesMatrices = false;
   /// Other translation units can launch it, and so opt in for it.
-  bool IsInHeader = false;
+  bool IsVisibleElsewhere = false;
   /// Indices into the facts' profiles and launches.
   std::vector<unsigned> Profiles, Launches;
 };
@@ -137,7 +138,14 @@ struct Profile {
   /// The expressions that the launch's warps evaluate, as a measure of its
   /// work.
   double Work = 0;
+  /// Those that it took to find this out.
+  uint64_t Steps = 0;
   bool RanOutOfSteps = false;
+  bool HasTooDeepCalls = false;
+  /// Why some accesses were not held to their bounds, or searched for races.
+  std::optional<Gap> BoundsGap, RaceGap;
+  /// The barriers that some warp reached.
+  std::vector<Place> Barriers;
 };
 
 } // namespace cudamem

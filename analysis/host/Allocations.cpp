@@ -31,10 +31,12 @@ Value Runtime::allocate(Storage Kind, const Value &Bytes, const Expr *Site,
   DeviceState Owner = deviceState();
   if (Device && !isSame(*Device, Owner.Number))
     Owner = {*Device, {}};
-  Origins[Id] = {Site, Allocator.str(), "", Owner};
+  Origins[Id] = {Site, Allocator.str(), "", Owner, Bytes};
   Events += Kind != Storage::Heap;
+  Work.HasHostMemory |= Kind == Storage::Pinned || Kind == Storage::Managed;
 
-  if (Out.Options.DeviceMemoryBudget && isOnDevice(Kind) && IsSized) {
+  if (Out.Options.DeviceMemoryBudget && !H->Now.Failed && isOnDevice(Kind) &&
+      IsSized) {
     Allocation Made{eventAt(Site), describe(Id)};
     for (const auto &[Other, From] : Origins)
       if (const Object &O = *H->Objects.find(Other);
@@ -45,6 +47,10 @@ Value Runtime::allocate(Storage Kind, const Value &Bytes, const Expr *Site,
     Out.Allocations.push_back(std::move(Made));
   }
   return Value::pointer(addressOf(Id));
+}
+
+Storage Runtime::storageOfNew() const {
+  return H->Source.Found.ReplacesNew ? Storage::Foreign : Storage::Heap;
 }
 
 void Runtime::nameBuffer(const Value &Pointer, const Expr *Target,
@@ -95,14 +101,20 @@ std::optional<Place> Runtime::freedAt(const Value &Pointer) {
   auto Made = Origins.find(Id);
   if (Made == Origins.end() || !Made->second.FreedAt)
     return std::nullopt;
+  // The other thread may wait until this one is done with it.
+  if (H->Others.areConcurrent() &&
+      Made->second.FreedByThread != H->Others.running())
+    return std::nullopt;
   return H->Source.Where.of(Made->second.FreedAt);
 }
 
-Misuse &Runtime::misuse(MisuseKind Kind, const Value &Pointer, const Expr *Site,
+Misuse *Runtime::misuse(MisuseKind Kind, const Value &Pointer, const Expr *Site,
                         StringRef Callee) {
-  return Out.Misuses.emplace_back(Misuse{eventAt(Site), Kind,
-                                         describe(objectOf(Pointer.Bits)),
-                                         Callee.str(), freedAt(Pointer)});
+  if (H->Now.Failed)
+    return nullptr;
+  return &Out.Misuses.emplace_back(Misuse{eventAt(Site), Kind,
+                                          describe(objectOf(Pointer.Bits)),
+                                          Callee.str(), freedAt(Pointer)});
 }
 
 /// Remembers which copies' bytes the buffer held to the end. Each path that
@@ -110,6 +122,7 @@ Misuse &Runtime::misuse(MisuseKind Kind, const Value &Pointer, const Expr *Site,
 void Runtime::noteFree(ObjectId Id, Origin &Freed, const Expr *Site) {
   bool IsFirst = !std::exchange(Freed.WasFreed, true);
   Freed.FreedAt = Site;
+  Freed.FreedByThread = H->Others.running();
   std::optional<unsigned> Upload;
   for (unsigned Index : Freed.Copies) {
     CopyState &State = stateOf(Index);
@@ -144,16 +157,27 @@ void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
   Storage Kind = H->Objects.find(Id)->Kind;
   bool ConcernsCuda = Expected != Storage::Heap || !isPageable(Kind);
   auto Made = Origins.find(Id);
-  bool IsRegistered = Kind == Storage::Pinned &&
-                      (Made == Origins.end() || Made->second.IsRegistered);
+  bool IsKnown = Made != Origins.end();
+  bool IsRegistered =
+      Kind == Storage::Pinned && (!IsKnown || Made->second.IsRegistered);
+  // Freeing what a reset took fails, but does no harm.
   if (ConcernsCuda && Site && !Pointer.Loose && Kind < Storage::Foreign &&
-      !IsRegistered) {
-    if (freedAt(Pointer))
+      !(IsRegistered && Expected == Storage::Heap) &&
+      !(IsKnown && Made->second.WasReset)) {
+    Storage FreedAs = IsRegistered                       ? Storage::Heap
+                      : IsKnown && Made->second.IsPooled ? Storage::Pool
+                                                         : Kind;
+    if (freedAt(Pointer)) {
       misuse(MisuseKind::UseAfterFree, Pointer, Site, Callee);
-    else if (!canFree(Expected, Kind))
-      misuse(MisuseKind::WrongFree, Pointer, Site, Callee);
+    } else if (!canFree(Expected, FreedAs)) {
+      if (Misuse *Wrong = misuse(MisuseKind::WrongFree, Pointer, Site, Callee);
+          Wrong && IsRegistered)
+        Wrong->Target.Kind = IsKnown ? Storage::Heap : Storage::Static;
+    } else if (Pointer.isConstant() && offsetOf(Pointer.Bits)) {
+      misuse(MisuseKind::InteriorFree, Pointer, Site, Callee);
+    }
   }
-  if (Made != Origins.end())
+  if (IsKnown && !H->Now.Failed)
     noteFree(Id, Made->second, Site);
   Contents &Held = H->write(Id);
   Held.Life = Liveness::Freed;
@@ -161,20 +185,58 @@ void Runtime::release(const Value &Pointer, Storage Expected, const Expr *Site,
   Held.Unread.clear();
 }
 
-void Runtime::migrate(ObjectId Id, bool ToHost, const Expr *Site) {
-  if (Origins[Id].WasLastOnHost == ToHost)
-    return;
-  if (Origins[Id].WasLastOnHost && !Loops.empty()) {
-    Buffer Moved = describe(Id);
-    if (Moved.Name.empty())
-      Moved.Name = identifierOf(H->Objects.find(Id)->Declaration);
-    unsigned Within = llvm::count_if(Loops, [&](const ActiveLoop &L) {
-      return Origins[Id].Site && L.ObjectsBefore < H->Objects.find(Id)->Serial;
-    });
-    Out.Migrations.push_back(
-        {eventAt(Site), std::move(Moved), Id, ToHost, Within});
+/// Memory from pools is not the context's, and outlasts it.
+void Runtime::freeAllOn(const Value &Device, const Expr *Site) {
+  for (auto &[Id, Made] : Origins) {
+    Storage Kind = H->Objects.find(Id)->Kind;
+    if (isPageable(Kind) || Kind >= Storage::Foreign || Made.IsPooled ||
+        Made.IsRegistered || H->read(Id).Life == Liveness::Freed ||
+        surelyDiffer(Made.Owner.Number, Device))
+      continue;
+    bool IsCertain = isSame(Made.Owner.Number, Device) && !H->Now.Failed;
+    H->write(Id).Life = IsCertain ? Liveness::Freed : Liveness::MaybeFreed;
+    if (IsCertain) {
+      Made.WasReset = true;
+      Made.FreedAt = Site;
+      Made.FreedByThread = H->Others.running();
+    }
   }
-  Origins[Id].WasLastOnHost = ToHost;
+}
+
+Migration *Runtime::migrate(ObjectId Id, bool ToHost, const Expr *Site) {
+  Origin &Made = Origins[Id];
+  if (Made.WasLastOnHost == ToHost || H->Now.Failed)
+    return nullptr;
+  Made.HostTurn.reset();
+  if (!std::exchange(Made.WasLastOnHost, ToHost) || Loops.empty())
+    return nullptr;
+  Buffer Moved = describe(Id);
+  if (Moved.Name.empty())
+    Moved.Name = identifierOf(H->Objects.find(Id)->Declaration);
+  unsigned Within = llvm::count_if(Loops, [&](const ActiveLoop &L) {
+    return Made.Site && L.ObjectsBefore < H->Objects.find(Id)->Serial;
+  });
+  Migration Turn{eventAt(Site), std::move(Moved), Id, ToHost};
+  Turn.AllocatedWithin = Within;
+  return &Out.Migrations.emplace_back(std::move(Turn));
+}
+
+void Runtime::useManaged(const Value &Address, const Expr *Site) {
+  ObjectId Id = objectOf(Address.Bits);
+  int64_t First = offsetOf(Address.Bits);
+  int64_t Past = First + H->Types.size(Site->getType());
+  if (Migration *Turn = migrate(Id, true, Site)) {
+    Turn->HostRange = {First, Past};
+    Origins[Id].HostTurn = Out.Migrations.size() - 1;
+  }
+  if (!Origins[Id].HostTurn)
+    return;
+  auto &Range = Out.Migrations[*Origins[Id].HostTurn].HostRange;
+  // A call such as `memset` uses more than its own type tells.
+  if (Range && Address.isConstant() && Site->isGLValue())
+    Range = {std::min(Range->first, First), std::max(Range->second, Past)};
+  else
+    Range.reset();
 }
 
 void Runtime::pin(const Value &Pointer) {
@@ -185,6 +247,7 @@ void Runtime::pin(const Value &Pointer) {
     if (!O || !isPageable(O->Kind))
       continue;
     O->Kind = Storage::Pinned;
+    Work.HasHostMemory = true;
     if (auto Made = Origins.find(Id); Made != Origins.end())
       Made->second.IsRegistered = true;
   }
@@ -193,6 +256,9 @@ void Runtime::pin(const Value &Pointer) {
 // A pointer that we cannot place tunes object 0, which stands for all.
 void Runtime::tune(const Value &Pointer) {
   Tuned.insert(H->soleObject(Pointer));
+  // Only a system with HMM or ATS takes such advice for pageable memory.
+  if (const Object *O = H->objectAt(Pointer); O && isPageable(O->Kind))
+    inspect(Pointer);
 }
 
 void Runtime::hostUses(const Value &Address, const Expr *Site) {
@@ -201,7 +267,7 @@ void Runtime::hostUses(const Value &Address, const Expr *Site) {
     return;
   Storage Kind = H->Objects.find(Id)->Kind;
   if (Kind == Storage::Managed)
-    migrate(Id, true, Site);
+    useManaged(Address, Site);
   if (isPageable(Kind) || Address.Loose)
     return;
   if (freedAt(Address))

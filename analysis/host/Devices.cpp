@@ -14,6 +14,8 @@ enum Slot { DeviceNumber, DeviceSelection, FirstPermission };
 
 } // namespace
 
+static bool isOptIn(Grant Kind) { return Kind >= Grant::SharedBytes; }
+
 Value Runtime::slot(size_t Index) const {
   return Value::pointer(addressOf(Ledger) + Index * LongType.Bytes);
 }
@@ -160,6 +162,7 @@ void Runtime::setValue(const Permission &P, const Value &New) {
 
 void Runtime::grantAccess(Grant Kind, const Value &User, const Value &Owner,
                           bool Allowed, const Expr *Site) {
+  Work.notePeerAccess();
   Permission &P = permission(Kind, User, Owner);
   (Allowed ? P.Granted : P.Revoked) = Site;
   setValue(P, Value::integer(Allowed));
@@ -170,8 +173,10 @@ void Runtime::resetDevice(const Expr *Site) {
   ++Launches;
   Value Device = currentDevice();
   for (Permission &P : Permissions) {
+    if (P.Kind == Grant::Pool || P.Kind == Grant::KernelSharedBytes)
+      continue;
     if (isSame(P.User, Device) ||
-        (P.Kind != Grant::SharedBytes && isSame(P.Subject, Device))) {
+        (P.Kind == Grant::Peer && isSame(P.Subject, Device))) {
       P.Revoked = Site;
       setValue(P, Value::integer(0));
     }
@@ -180,6 +185,8 @@ void Runtime::resetDevice(const Expr *Site) {
     if (isOnDevice(H->Objects.find(Id)->Kind))
       H->markWritten(Id, Side::Device);
   H->writeEscaped(Side::Device);
+  Work.waitForDevice();
+  freeAllOn(Device, Site);
 }
 
 void Runtime::describeAccess(const Origin &Memory, const Expr *Site,
@@ -192,7 +199,7 @@ void Runtime::describeAccess(const Origin &Memory, const Expr *Site,
   Grant Needed = Kind == Storage::Pool ? Grant::Pool : Grant::Peer;
   Places &Where = H->Source.Where;
   for (const Permission &P : Permissions) {
-    if (P.Kind == Grant::SharedBytes)
+    if (isOptIn(P.Kind))
       continue;
     Value Held = valueOf(P);
     bool MayHold = !Held.isConstant() || Held.Bits;
@@ -222,14 +229,16 @@ QueriedSize Runtime::queriedBy(const Value &Bytes) {
   return nullptr;
 }
 
-void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
+void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site,
+                    std::optional<Value> Device) {
   HostThread::ObjectSet Targets;
   H->addTargets(Kernel, Targets);
   for (ObjectId Id : Targets) {
     Value Target = Value::pointer(addressOf(Id));
     const FunctionDecl *Function = H->functionAt(Target);
     bool IsCertain = Function && Targets.size() == 1;
-    setValue(permission(Grant::SharedBytes, currentDevice(),
+    setValue(permission(Device ? Grant::KernelSharedBytes : Grant::SharedBytes,
+                        Device.value_or(currentDevice()),
                         Function ? Target : Value::pointer(0)),
              IsCertain ? Bytes : H->symbolic(0));
     OptIn Made{eventAt(Site), Queue.indexOf(Function)};
@@ -238,8 +247,9 @@ void Runtime::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site) {
         !H->Names.mentions(H->Now, FromBlockMaximum))
       Made.Bytes = Bytes.Bits;
     Made.Queried = queriedBy(Bytes);
-    Made.IsGuarded |= Bytes.Bits > int64_t(DefaultSharedLimit) &&
-                      expectsFailure(H->Top->Function, Site);
+    Made.IsGuarded |=
+        Bytes.Bits > int64_t(DefaultSharedLimit) &&
+        expectsFailure(H->Source.Code.outlineOf(H->Top->Function), Site);
     if (Made.Kernel || !Function)
       Out.OptIns.push_back(std::move(Made));
   }
@@ -249,7 +259,7 @@ std::optional<uint64_t> Runtime::optedIn(const Value &Kernel) {
   Value Device = currentDevice();
   uint64_t Bytes = 0;
   for (const Permission &P : Permissions) {
-    if (P.Kind != Grant::SharedBytes || surelyDiffer(P.User, Device) ||
+    if (!isOptIn(P.Kind) || surelyDiffer(P.User, Device) ||
         (P.Subject.Bits && P.Subject.Bits != Kernel.Bits))
       continue;
     Value Held = valueOf(P);

@@ -1,4 +1,4 @@
-// Where and when an event happens: its call chain, loops and clock reads.
+// Where and when an event happens: its call chain and loops.
 
 #include "analysis/host/Runtime.h"
 
@@ -12,30 +12,37 @@ void Runtime::start(HostThread &Thread) {
   H = &Thread;
   FirstCopy = Out.Copies.size();
   FirstMigration = Out.Migrations.size();
-  ContentsPtr Blank = new Contents;
-  Blank->RestIsZero = true;
-  Ledger = H->Objects.add({.Kind = Storage::Abstract, .Initial = Blank});
+  Ledger = H->newZeroedRecord();
+  Work.start(Thread);
   if (!H->SeesEverything)
     forgetDevice();
 }
 
-bool Runtime::isTimed(uint64_t Frame, uint64_t From, uint64_t To) const {
-  auto Reads = Clocks.find(Frame);
-  return Reads != Clocks.end() && Reads->second.first < To &&
-         Reads->second.second > From &&
-         Reads->second.first != Reads->second.second;
-}
-
 void Runtime::finish() {
-  for (auto [Visit, Frame, From, To] : LoopTimes)
-    Out.Loops[Visit].IsTimed = isTimed(Frame, From, To);
+  auto IsShared = [&](const Value &End) {
+    const Object *O = H->Objects.find(objectOf(End.Bits));
+    return O && O->Volatile;
+  };
   for (auto [State, Made] :
-       llvm::zip(Copies, llvm::drop_begin(Out.Copies, FirstCopy)))
-    Made.IsTimed = isTimed(State.Frame, State.Tick, State.Tick);
+       llvm::zip(Copies, llvm::drop_begin(Out.Copies, FirstCopy))) {
+    Made.IsNeededAsWait =
+        State.Wait == CopyWait::ProtectsHost ||
+        (State.Wait == CopyWait::OrdersQueues && Work.hasUnorderedQueues());
+    // Our run meets the other threads' uses only after this one has ended.
+    if (State.IsOnOtherThread && (IsShared(State.To) || IsShared(State.From)))
+      Made.Doubt = Gap::Contended;
+    if (H->HasGaps || Out.Options.HostCodeLost)
+      Made.Doubt = Gap::LostPath;
+  }
   for (Migration &Move : llvm::drop_begin(Out.Migrations, FirstMigration))
     Move.IsTuned = Tuned.contains(Move.BufferKey) || Tuned.contains(0);
-  if (H->HasGaps || Out.Options.HostCodeLost)
-    Out.Copies.resize(FirstCopy);
+}
+
+Place Runtime::placeOf(const Expr *Site) {
+  for (const Frame *F = H->Top; F; Site = F->CallSite, F = F->Caller)
+    if (Site && !H->Source.isInLibrary(F->Function))
+      return H->Source.Where.of(Site);
+  return H->Source.Where.of(H->Top->Function);
 }
 
 Event Runtime::eventAt(const Expr *Site) {
@@ -56,7 +63,6 @@ Event Runtime::eventAt(const Expr *Site) {
     if (!L.Visit) {
       L.Visit = Out.Loops.size();
       Out.Loops.push_back({Source.Where.of(L.Statement->getBeginLoc())});
-      LoopTimes.push_back({*L.Visit, L.Frame, Ticks, UINT64_MAX});
     }
     Made.Loops.push_back(*L.Visit);
     Made.Iterations.push_back(L.Iteration);
@@ -65,7 +71,7 @@ Event Runtime::eventAt(const Expr *Site) {
 }
 
 void Runtime::enterLoop(const Stmt *Loop) {
-  Loops.push_back({Loop, H->Top->Serial, Copies.size()});
+  Loops.push_back({Loop, Copies.size()});
   Loops.back().ObjectsBefore = H->Objects.created();
   Loops.back().StepsBefore = H->steps();
 }
@@ -80,29 +86,10 @@ void Runtime::assumedDeviceCount() {
 }
 
 void Runtime::leaveLoop() {
-  if (const ActiveLoop &L = Loops.back(); L.Visit) {
-    if (!L.IsAbstract || L.Trips > 2U)
-      Out.Loops[*L.Visit].Trips = L.Trips;
-    for (auto &Times : llvm::reverse(LoopTimes)) {
-      if (Times[0] == *L.Visit) {
-        Times[3] = ++Ticks;
-        break;
-      }
-    }
-  }
+  const ActiveLoop &L = Loops.back();
+  if (L.Visit && (!L.IsAbstract || L.Trips > 2U))
+    Out.Loops[*L.Visit].Trips = L.Trips;
   Loops.pop_back();
-}
-
-void Runtime::startClock() {
-  ++Ticks;
-  for (const Frame *F = H->Top; F; F = F->Caller)
-    Clocks.try_emplace(F->Serial, Ticks, 0);
-}
-
-void Runtime::readClock() {
-  startClock();
-  for (const Frame *F = H->Top; F; F = F->Caller)
-    Clocks[F->Serial].second = Ticks;
 }
 
 } // namespace cudamem

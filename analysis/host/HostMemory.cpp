@@ -66,8 +66,7 @@ Value HostThread::load(const Value &Address, QualType Type, const Expr *Site) {
   markRead(Id);
   ScalarType Scalar = Types.scalar(Type);
   int64_t Offset = offsetOf(Address.Bits);
-  if (UnjoinedThreads && !ThreadStart &&
-      WrittenByThreads.contains(Objects.find(Id)->Serial))
+  if (Others.mayBeChanging(*Objects.find(Id)))
     return loadUntracked(Address, Type, Site);
   std::optional<Value> Held = readCell(Address.Bits, Scalar);
   if (!Held && !read(Id).overlapping(Offset, Scalar.Bytes).empty())

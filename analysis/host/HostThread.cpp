@@ -110,6 +110,7 @@ Value HostThread::addressOfGlobal(const VarDecl *Variable) {
   Object &O = *Objects.find(Id);
   O.Initial = std::move(Now.Held.slot(Id));
   O.Escaped = !IsConstant;
+  Cuda.Work.HasHostMemory |= O.Kind == Storage::Managed;
   if (O.Kind != Storage::Static)
     DeviceVariables.push_back(Id);
   return Address;
@@ -120,11 +121,8 @@ void HostThread::declareStatic(const VarDecl *Variable) {
   if (!Init || Variable->hasConstantInitialization())
     return;
   ObjectId &Guard = StaticGuards[instanceOf(Variable)];
-  if (!Guard) {
-    ContentsPtr Unset = new Contents;
-    Unset->RestIsZero = true;
-    Guard = Objects.add({.Kind = Storage::Static, .Initial = Unset});
-  }
+  if (!Guard)
+    Guard = newZeroedRecord();
   Value Flag = Value::pointer(addressOf(Guard));
   Value Address = addressOfGlobal(Variable);
   choose(
@@ -152,8 +150,7 @@ bool HostThread::isTooCostly(const FunctionDecl *Definition) {
     return false;
   // If no run reaches it, it becomes an entry point of its own.
   WasCutShort = true;
-  SeesEverything = false;
-  Cuda.forgetDevice();
+  loseSight();
   HasGaps |= Cuda.hasCopies();
   return true;
 }
@@ -185,11 +182,22 @@ std::optional<Value> HostThread::intercept(Call &C) {
   return Result;
 }
 
-void HostThread::runAsThread(llvm::function_ref<void()> Body) {
-  llvm::SaveAndRestore Start(ThreadStart, Objects.created());
-  llvm::SaveAndRestore Number(ThreadNumber, ++Threads);
-  ++UnjoinedThreads;
-  Cuda.onNewThread(Body);
+void HostThread::loseSight() {
+  SeesEverything &= Now.Failed;
+  Cuda.forgetDevice();
+}
+
+void HostThread::runAsThread(ArrayRef<Value> Given,
+                             llvm::function_ref<void()> Body) {
+  for (const Value &Shared : Given)
+    dropped(Shared);
+  Path Before = Now;
+  Others.run(Objects, [&] { Cuda.onNewThread(Body); });
+  // One that serves for ever does not hold up the thread that started it.
+  if (!Now.Active && !Spent) {
+    Now = std::move(Before);
+    SeesEverything = false;
+  }
 }
 
 void HostThread::noteUse(ObjectId Id, bool IsWrite) {
@@ -197,17 +205,16 @@ void HostThread::noteUse(ObjectId Id, bool IsWrite) {
   if (!O)
     return;
   O->UsedAt = Steps;
-  // Our own records, such as the current device, are no thread's to race on.
-  if (O->Serial > ThreadStart || O->Kind == Storage::Abstract)
-    return;
-  O->Volatile = true;
-  if (IsWrite)
-    WrittenByThreads.insert(O->Serial);
+  Others.noteUse(*O, IsWrite);
+  if (IsWrite && Now.Failed)
+    write(Id).ChangedByFailure = true;
 }
 
 void HostThread::meetOtherThreads() {
-  if (SeesEverything)
+  if (SeesEverything && !Others.areConcurrent() && !HasLentCode)
     return;
+  // What others do before this point comes later in our run.
+  SeesEverything &= !Others.running();
   readEscaped();
   writeEscaped(Side::Either);
 }
@@ -215,7 +222,8 @@ void HostThread::meetOtherThreads() {
 bool HostThread::isContended(ObjectId Id) {
   noteUse(Id, false);
   const Object *O = Objects.find(Id);
-  return !O || O->Volatile || O->Kind == Storage::Managed;
+  return !O || O->Volatile || O->Kind == Storage::Managed ||
+         (Others.areConcurrent() && escapedObjects().contains(Id));
 }
 
 void HostThread::runOther(const Stmt *S) {
@@ -227,12 +235,12 @@ void HostThread::runOther(const Stmt *S) {
   auto Body = [&] { executeScoped(Directive->getRawStmt()); };
   if (!isOpenMPParallelDirective(Directive->getDirectiveKind()))
     return Body();
-  runAsThread([&] {
+  runAsThread({}, [&] {
     // The first thread of a team keeps its device, and the others have theirs.
     Cuda.forgetDevice();
     Body();
   });
-  joinThread();
+  Others.join();
   Cuda.forgetDevice();
 }
 
@@ -262,7 +270,7 @@ void HostThread::launch(const CUDAKernelCallExpr *E) {
 }
 
 Value HostThread::allocate(const CXXNewExpr *E, const Value &Bytes) {
-  return Cuda.allocate(Storage::Heap, Bytes, E, "new");
+  return Cuda.allocate(Cuda.storageOfNew(), Bytes, E, "new");
 }
 
 void HostThread::release(const CXXDeleteExpr *E, const Value &Address) {

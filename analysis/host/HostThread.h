@@ -6,6 +6,7 @@
 
 #include "analysis/host/History.h"
 #include "analysis/host/Symbols.h"
+#include "analysis/host/Threads.h"
 #include "analysis/interpreter/Interpreter.h"
 #include "analysis/sites/Program.h"
 
@@ -29,7 +30,9 @@ enum class Side { Host, Device, Either };
 
 /// What runs from different entry points learn about the same functions.
 struct HostCoverage {
-  llvm::DenseSet<const clang::FunctionDecl *> Reached, Expensive;
+  llvm::DenseSet<const clang::FunctionDecl *> Reached, Expensive, Recursive;
+  /// Calls that were taken to do whatever their signatures allow.
+  llvm::DenseSet<const clang::Expr *> Unmodelled;
 };
 
 class HostThread final : public Interpreter {
@@ -58,6 +61,12 @@ public:
   // HostThread.cpp.
   Value symbolic(int64_t StandIn, OriginSet Origins = 0);
   Value externalPointer();
+  /// An object for our own records, which forks and merges like any variable.
+  ObjectId newZeroedRecord();
+  /// The status of a call, which the run takes to have worked.
+  Value success() { return symbolic(0, FromStatus); }
+  /// Code ran that may have used the CUDA runtime in any way.
+  void loseSight();
   Value unknown(clang::QualType Type, const clang::Expr *Site) override;
   void derive(Value &Result, const Value &From) override;
   /// Calls a function pointer, or an object of \p Type with a call operator.
@@ -65,12 +74,14 @@ public:
                                   Call Outer);
   /// Makes a call whose arguments a library took by reference to pass on.
   std::optional<Value> forward(Call C);
-  /// Runs \p Body as another thread would.
-  void runAsThread(llvm::function_ref<void()> Body);
-  bool isMainThread() const { return !ThreadNumber; }
-  void joinThread() { UnjoinedThreads -= UnjoinedThreads > 0; }
+  /// Runs \p Body as another thread would, which is handed \p Given.
+  void runAsThread(llvm::ArrayRef<Value> Given,
+                   llvm::function_ref<void()> Body);
+  Threads Others;
   /// Whether another thread or the GPU may use the object at any time.
   bool isContended(ObjectId Id);
+  /// A library or graph keeps the object's address, to use when it likes.
+  void retain(ObjectId Id);
 
   // HostMemory.cpp.
   Value load(const Value &Address, clang::QualType Type,
@@ -99,6 +110,7 @@ public:
   ObjectSet ForeignTargets;
   void markRead(ObjectId Id);
   void markWritten(ObjectId Id, Side By);
+  ObjectSet escapedObjects();
   void readEscaped();
   void writeEscaped(Side By);
   void dropped(const Value &V) override;
@@ -121,6 +133,9 @@ private:
   void runAssembly(const clang::GCCAsmStmt *S) override;
   void runLoop(const Loop &L) override;
   void runOther(const clang::Stmt *S) override;
+  void cutRecursion(const clang::FunctionDecl *Function) override {
+    Coverage.Recursive.insert(Function);
+  }
   void loseTrack() override { HasGaps = true; }
   void track(Operator Op, const Value &L, const Value &R, ScalarType Type,
              Value &Result) override;
@@ -130,6 +145,8 @@ private:
   void assume(const Value &Condition, bool Truth, bool IsLikely) override;
   Value either(const Value &Likely, const Value &Other,
                bool EquallyLikely) override;
+
+  Value unlessFailed(const Value &Usual, const Value &OnFailure) override;
 
   bool isTooCostly(const clang::FunctionDecl *Definition);
   bool isDeviceCount(const Value &V);
@@ -146,7 +163,7 @@ private:
   void eraseAll(ObjectId Id);
   /// Keeps integers as stand-ins, as they probably did not change.
   void blur(ObjectId Id);
-  ObjectSet escapedObjects();
+
   void passToLibrary(const Value &Argument, clang::QualType Type,
                      bool IsReference, bool ReadsOnly, const Call &C);
 
@@ -155,22 +172,19 @@ private:
   bool StartsAtMain = false;
   /// Unseen code may have changed globals before we first looked at them.
   bool GlobalsAreStale = false;
+  /// A library has a function of ours, as for a signal, to call at any time.
+  bool HasLentCode = false;
   ObjectId External = 0;
   /// With the thread, for a variable of which each has its own.
   using Instance = std::pair<const clang::VarDecl *, uint32_t>;
   Instance instanceOf(const clang::VarDecl *Variable) const {
-    return {Variable, Variable->getTLSKind() ? ThreadNumber : 0};
+    return {Variable, Variable->getTLSKind() ? Others.running() : 0};
   }
   llvm::DenseMap<Instance, ObjectId> Globals;
   /// Whether each local static has been initialised.
   llvm::DenseMap<Instance, ObjectId> StaticGuards;
   llvm::DenseMap<ObjectId, llvm::SmallVector<ObjectId, 2>> Candidates;
   llvm::DenseMap<SymbolId, Value> ForeignPointers;
-  /// Objects up to this serial number are older than the running thread.
-  uint32_t ThreadStart = 0;
-  uint32_t ThreadNumber = 0, Threads = 0;
-  unsigned UnjoinedThreads = 0;
-  llvm::DenseSet<uint32_t> WrittenByThreads;
 };
 
 } // namespace cudamem

@@ -1,6 +1,7 @@
 // How the host makes, combines and branches on unknown values.
 
 #include "analysis/host/HostThread.h"
+#include "analysis/syntax/Fallbacks.h"
 
 using namespace clang;
 
@@ -48,6 +49,12 @@ bool settles(Operator Op, const Value &V) {
 
 Value HostThread::symbolic(int64_t StandIn, OriginSet Origins) {
   return {.Bits = StandIn, .Symbol = Names.fresh(Origins)};
+}
+
+ObjectId HostThread::newZeroedRecord() {
+  ContentsPtr Blank = new Contents;
+  Blank->RestIsZero = true;
+  return Objects.add({.Kind = Storage::Abstract, .Initial = Blank});
 }
 
 Value HostThread::externalPointer() {
@@ -177,6 +184,10 @@ Split HostThread::split(const Value &Condition, const Stmt *Then,
   Value Known = Symbols::refine(Now, Condition);
   if (!Known.Symbol && !Known.Unknown)
     return Known.Bits ? Split{Present, 0} : Split{0, Present};
+  // Most checks of a status have nothing to show, and there are very many.
+  if (const Stmt *OnFailure = Known.Bits ? Else : Then;
+      OnFailure && Names.isStatus(Known.Symbol) && onlyGivesUp(OnFailure))
+    return Known.Bits ? Split{Present, 0} : Split{0, Present};
   if (Then || Else)
     for (SymbolId Leaf : Names.leaves(Known.Symbol))
       Names[Leaf].IsTested = true;
@@ -185,7 +196,19 @@ Split HostThread::split(const Value &Condition, const Stmt *Then,
 
 void HostThread::assume(const Value &Condition, bool Truth, bool IsLikely) {
   Now.Detours += !IsLikely;
-  Names.learn(Now, Condition, Truth);
+  bool IsStatus = Names.isStatus(Condition.Symbol);
+  Now.Failed |= IsStatus && !IsLikely;
+  // That calls succeed is no condition worth the name.
+  if (!IsStatus || Now.Failed)
+    Names.learn(Now, Condition, Truth);
+}
+
+Value HostThread::unlessFailed(const Value &Usual, const Value &OnFailure) {
+  bool IsFlag = Usual.Kind == ValueKind::Integer && Usual.isConstant() &&
+                (Usual.Bits == 0 || Usual.Bits == 1);
+  bool Differs =
+      Usual.Bits != OnFailure.Bits || Names.isStatus(OnFailure.Symbol);
+  return IsFlag && Differs ? symbolic(Usual.Bits, FromStatus) : Usual;
 }
 
 Value HostThread::either(const Value &Likely, const Value &Other, bool) {
@@ -203,10 +226,15 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
     // A count of GPUs that has been capped is still one.
     bool IsCapped = isDeviceCount(Likely) && Other.isConstant() &&
                     Other.Bits >= Likely.Bits;
+    OriginSet Origins = Names[Likely.Symbol].Origins |
+                        Names[Other.Symbol].Origins | FromImprecision;
+    auto IsSettled = [&](const Value &V) {
+      return !V.Symbol || Names.isStatus(V.Symbol);
+    };
+    if (!IsSettled(Likely) || !IsSettled(Other) || Likely.Bits != Other.Bits)
+      Origins &= ~FromStatus;
     Result.Symbol =
-        IsCapped ? Names.fresh(FromDeviceCount)
-                 : Names.fresh(Names[Likely.Symbol].Origins |
-                               Names[Other.Symbol].Origins | FromImprecision);
+        Names.fresh(IsCapped ? OriginSet(FromDeviceCount) : Origins);
     auto Largest = [&](const Value &V) {
       return V.isConstant() && V.Kind == ValueKind::Integer
                  ? V.Bits

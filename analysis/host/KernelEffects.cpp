@@ -4,6 +4,7 @@
 
 #include "analysis/host/KernelEffects.h"
 
+#include "analysis/syntax/Ptx.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -173,6 +174,16 @@ void FlowGraph::cast(const CastExpr *E) {
   QualType From = E->getSubExpr()->getType(), To = E->getType();
   if (E->getCastKind() == CK_LValueToRValue && holdsPointers(To))
     Effects.LoadsPointers |= !variableOf(E->getSubExpr());
+  // The bytes of a pointer can be copied into one of another type.
+  QualType Viewed =
+      E->getCastKind() == CK_BitCast ? From->getPointeeType() : From;
+  if (llvm::is_contained(
+          {CK_BitCast, CK_LValueBitCast, CK_LValueToRValueBitCast},
+          E->getCastKind()) &&
+      !Viewed.isNull() && holdsPointers(Viewed)) {
+    Effects.DropsConst = Effects.LoadsPointers = true;
+    writeThrough(E->getSubExpr());
+  }
   // An address kept in an integer can come back anywhere.
   Effects.WritesAnywhere |= E->getCastKind() == CK_IntegralToPointer &&
                             !To->getPointeeType().isConstQualified();
@@ -186,9 +197,8 @@ void FlowGraph::cast(const CastExpr *E) {
 
 void FlowGraph::assemble(const GCCAsmStmt *S) {
   std::string Text = S->getAsmString();
-  bool Writes = llvm::any_of(
-      std::array{"st.", "atom.", "red.", "cp.", "call"},
-      [&](StringRef Word) { return StringRef(Text).contains(Word); });
+  bool Writes =
+      llvm::any_of(parsePtx(Text), std::mem_fn(&PtxInstruction::mayWrite));
   for (const Expr *Output : S->outputs()) {
     assign(Output, nullptr);
     Effects.WritesAnywhere |= Output->getType()->isPointerType();
@@ -198,6 +208,11 @@ void FlowGraph::assemble(const GCCAsmStmt *S) {
   Effects.DropsConst = true;
   for (const Expr *Input : S->inputs()) {
     writeThrough(Input);
+    // A tensor map says where the bytes go.
+    Effects.LoadsPointers |=
+        Input->getType()->isPointerType() &&
+        (Input->getType()->getPointeeType()->isRecordType() ||
+         Input->getType()->isVoidPointerType());
     Effects.WritesAnywhere |= Input->getType()->isIntegerType() &&
                               Source.Types.size(Input->getType()) == 8;
   }
@@ -210,6 +225,11 @@ void FlowGraph::visit(const Stmt *S) {
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(S)) {
     if (Unary->isIncrementDecrementOp())
       assign(Unary->getSubExpr(), nullptr);
+  } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    if (Field && Field->getParent()->isUnion() &&
+        holdsPointers(Field->getType()))
+      Effects.DropsConst = Effects.LoadsPointers = true;
   } else if (const auto *Cast = dyn_cast<CastExpr>(S)) {
     cast(Cast);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {

@@ -14,21 +14,33 @@ constexpr unsigned MaxLaunchesPerTemplate = 32;
 /// For launches whose memory looks wrong, which only a run can confirm.
 constexpr unsigned MaxSuspectLaunches = 32;
 
+/// Past those limits, a launch whose bounds can be checked still gets a short
+/// run, up to this many in a file.
+constexpr size_t MaxCheckableLaunches = 1024;
+
 std::vector<int64_t> keyOf(const KernelInput &Input) {
   const LaunchWitness &Launch = Input.Launch;
   std::vector<int64_t> Key{reinterpret_cast<intptr_t>(Input.Kernel),
-                           int64_t(Launch.DynamicSharedBytes)};
+                           int64_t(Launch.DynamicSharedBytes),
+                           Input.AssumedBlockAxes, Input.AssumedGridAxes,
+                           Input.IsDynamicSharedKnown};
   llvm::append_range(Key, Launch.Grid);
   llvm::append_range(Key, Launch.Block);
   for (const Argument &Passed : Launch.Arguments)
     for (const ArgumentSlot &Slot : Passed.Slots)
-      llvm::append_values(Key, Slot.Offset, Slot.Bits,
+      llvm::append_values(Key, Slot.Offset, Slot.Bits, Slot.Assumed,
                           Slot.Buffer.value_or(-1));
   for (const BufferUse &Buffer : Launch.Buffers)
     Key.push_back(Buffer.Bytes.value_or(0));
   for (const KernelInput::Constant &Given : Input.Constants)
     llvm::append_values(Key, Given.Offset, Given.Bits);
   return Key;
+}
+
+bool isKnown(const Argument &Passed) {
+  return llvm::none_of(Passed.Slots, [](const ArgumentSlot &Slot) {
+    return Slot.Assumed && !Slot.Buffer;
+  });
 }
 
 } // namespace
@@ -64,9 +76,15 @@ std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
           : InAll < MaxLaunchesPerKernel &&
                 AtSite < (Wanted == Interest::Usual ? MaxLaunchesPerSite : 1);
   const FunctionDecl *Pattern = Input.Kernel->getTemplateInstantiationPattern();
-  if (!HasRoom || (Pattern && InAll && Wanted != Interest::Suspect &&
-                   Counts.lookup({Pattern, nullptr}) >= MaxLaunchesPerTemplate))
+  HasRoom &= !Pattern || !InAll || Wanted == Interest::Suspect ||
+             Counts.lookup({Pattern, nullptr}) < MaxLaunchesPerTemplate;
+  bool IsCheckable =
+      !Input.AssumedBlockAxes && Wanted != Interest::OnlyIfFirst &&
+      (Input.hasSizedBuffers() || Input.Launch.DynamicSharedBytes ||
+       llvm::all_of(Input.Launch.Arguments, isKnown));
+  if (!HasRoom && (!IsCheckable || Inputs.size() >= MaxCheckableLaunches))
     return std::nullopt;
+  Input.IsExtra = !HasRoom;
   ++Counts[{Pattern, nullptr}];
   ++Counts[{Input.Kernel, Site}];
   ++Counts[{Input.Kernel, nullptr}];

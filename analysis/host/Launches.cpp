@@ -4,6 +4,7 @@
 
 #include "analysis/facts/Shapes.h"
 #include "analysis/host/OptInText.h"
+#include "analysis/syntax/Fallbacks.h"
 
 using namespace clang;
 
@@ -56,6 +57,8 @@ private:
   /// Null when we do not know it.
   const FunctionDecl *Kernel;
   Launch Made;
+  /// The index that `Made` got among the facts.
+  std::optional<unsigned> Recorded;
   KernelInput Input;
   SymbolSet GridLeaves, BlockLeaves;
   std::vector<ObjectId> BufferObjects;
@@ -75,6 +78,7 @@ void LaunchRecorder::readShapes() {
   for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Grid))) {
     Shapes.Grid[Axis] = Size.Bits;
     Made.Grid[Axis] = Size.isConstant() ? Size.Bits : 0;
+    Made.HasEmptyGrid |= Size.isConstant() && !Size.Bits;
     if (Size.isConstant())
       continue;
     Input.AssumedGridAxes |= 1U << Axis;
@@ -253,20 +257,27 @@ void LaunchRecorder::describeSharedMemory() {
   }
   Made.DynamicBytes = Bytes.Bits;
   // Threads that each opt in could lower each other's limit.
-  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && H.isMainThread())
+  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && !H.Others.running())
     Made.OptInText = optInBefore(H.Source, H.Top->Function, Request.Site);
 }
 
 void LaunchRecorder::record() {
+  std::optional<unsigned> Index = Cuda.Queue.indexOf(Kernel);
+  if (!Index)
+    Cuda.Out.Sites.push_back(
+        {Cuda.placeOf(Request.Site), SiteKind::Launch, Gap::KernelElsewhere});
   if (!Kernel)
     return;
-  std::optional<unsigned> Index = Cuda.Queue.indexOf(Kernel);
   readShapes();
   readArguments();
   if (!Index)
     return;
   static_cast<Event &>(Made) = Cuda.eventAt(Request.Site);
   Made.Kernel = *Index;
+  // What `cudaLaunchKernel` returns is mostly tested only to report it.
+  Made.ExpectsFailure =
+      isa<CUDAKernelCallExpr>(Request.Site) &&
+      expectsFailure(H.Source.Code.outlineOf(H.Top->Function), Request.Site);
   Runtime::DeviceState Device = Cuda.deviceState();
   Made.Device = Cuda.describe(Device);
   if (auto Stream = Cuda.Origins.find(objectOf(Request.Stream.Bits));
@@ -284,17 +295,23 @@ void LaunchRecorder::record() {
   bool IsSuspect = llvm::any_of(Made.Buffers, [](const PassedBuffer &B) {
     return B.LacksPeerAccess || B.Freed || B.IsSymbol || isPageable(B.Kind);
   });
-  bool IsAbstract =
+  Made.IsAbstract =
       llvm::any_of(Cuda.Loops, [](auto &L) { return L.IsAbstract; });
-  bool CanRun = !Made.Block ||
-                (volume(*Made.Block) && volume(*Made.Block) <= MaxBlockThreads);
+  bool CanRun = !Made.HasEmptyGrid &&
+                (!Made.Block || (volume(*Made.Block) &&
+                                 volume(*Made.Block) <= MaxBlockThreads));
   if (CanRun)
     Made.Profile =
         Cuda.Queue.add(std::move(Input), Request.Site,
-                       IsSuspect    ? LaunchQueue::Interest::Suspect
-                       : IsAbstract ? LaunchQueue::Interest::OnlyIfFirst
-                                    : LaunchQueue::Interest::Usual);
-  Cuda.Out.Kernels[Made.Kernel].Launches.push_back(Cuda.Out.Launches.size());
+                       IsSuspect         ? LaunchQueue::Interest::Suspect
+                       : Made.IsAbstract ? LaunchQueue::Interest::OnlyIfFirst
+                                         : LaunchQueue::Interest::Usual);
+  if (CanRun && !Made.Profile)
+    Cuda.Out.Sites.push_back(
+        {Made.where(), SiteKind::Launch,
+         Made.IsAbstract ? Gap::RunTimeSize : Gap::OverBudget});
+  Recorded = Cuda.Out.Launches.size();
+  Cuda.Out.Kernels[Made.Kernel].Launches.push_back(*Recorded);
   Cuda.Out.Launches.push_back(std::move(Made));
 }
 
@@ -332,23 +349,36 @@ void LaunchRecorder::applyEffects() {
                                    (!P.IsConst || Effects.DropsConst)))
       H.addTargets(P.Pointer, Written);
   H.closeOver(Read);
-  for (ObjectId Id : Read)
-    if (const Object *O = H.Objects.find(Id); O && O->Kind == Storage::Managed)
-      Cuda.migrate(Id, false, Request.Site);
+  for (ObjectId Id : Read) {
+    const Object *O = H.Objects.find(Id);
+    Migration *Turn = O && O->Kind == Storage::Managed
+                          ? Cuda.migrate(Id, false, Request.Site)
+                          : nullptr;
+    auto Buffer = llvm::find(BufferObjects, Id);
+    if (Turn && Recorded && Buffer != BufferObjects.end())
+      Turn->KernelBuffer = {*Recorded, Buffer - BufferObjects.begin()};
+  }
   Read.insert_range(deviceVariables(nullptr));
   Written.insert_range(deviceVariables(&Effects));
   H.closeOver(Read);
   H.closeOver(Written);
 
-  for (ObjectId Id : Read) {
+  for (ObjectId Id : Read)
     H.markRead(Id);
-    if (Object *O = H.Objects.find(Id))
-      O->Volatile |= Cuda.IsCapturing;
-  }
-  if (Effects.LoadsPointers || Effects.WritesAnywhere)
+  if (Effects.LoadsPointers || Effects.WritesAnywhere) {
     H.readEscaped();
-  if (Effects.WritesAnywhere ||
-      (Effects.LoadsPointers && !Effects.Written.empty()))
+    if (Cuda.Work.caresForUsesIn(Request.Stream))
+      // What is out of the device's reach would only be retained for nothing.
+      for (ObjectId Id : H.escapedObjects())
+        if (!isPageable(H.Objects.find(Id)->Kind))
+          Read.insert(Id);
+  }
+  bool WritesUnseen = Effects.WritesAnywhere ||
+                      (Effects.LoadsPointers && !Effects.Written.empty());
+  Cuda.Work.enqueueKernel(Request.Stream, Read.getArrayRef(),
+                          (WritesUnseen ? Read : Written).getArrayRef());
+  Cuda.Timing.noteWork();
+  if (WritesUnseen)
     H.writeEscaped(Side::Device);
   for (ObjectId Id : Written) {
     Object *O = H.Objects.find(Id);

@@ -8,18 +8,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-bool isStatementOfBlock(const FunctionDecl *Holder, const Expr *Launch) {
-  bool Found = false;
-  walkFunction(Holder, [&](const Stmt *S, ArrayRef<const Stmt *> Ancestors) {
-    if (S != Launch)
-      return;
-    if (isa<ExprWithCleanups>(Ancestors.back()))
-      Ancestors = Ancestors.drop_back();
-    Found = isa<CompoundStmt>(Ancestors.back());
-  });
-  return Found;
-}
-
 /// A name for the kernel that needs no arguments to be resolved.
 std::string kernelText(Program &Source, const FunctionDecl *Holder,
                        const CallExpr *Launch) {
@@ -48,7 +36,7 @@ std::optional<std::pair<Place, std::string>>
 optInBefore(Program &Source, const FunctionDecl *Holder, const Expr *Launch) {
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch);
   if (!Chevrons || !Launch->getBeginLoc().isFileID() ||
-      !isStatementOfBlock(Holder, Launch))
+      !Source.Code.outlineOf(Holder).statementsAfter(Launch))
     return std::nullopt;
   const CallExpr *Config = Chevrons->getConfig();
   const Expr *Bytes = Config->getArg(Config->getNumArgs() - 2);

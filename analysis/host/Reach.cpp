@@ -48,6 +48,11 @@ void HostThread::dropped(const Value &V) {
       O->Escaped = true;
 }
 
+void HostThread::retain(ObjectId Id) {
+  if (Object *O = Objects.find(Id))
+    O->Volatile = O->Escaped = true;
+}
+
 HostThread::ObjectSet HostThread::escapedObjects() {
   ObjectSet Found;
   Objects.forEach([&](ObjectId Id, const Object &O) {
@@ -107,14 +112,14 @@ void HostThread::blur(ObjectId Id) {
 }
 
 void HostThread::readEscaped() {
-  if (!Cuda.hasCopies() && !ThreadStart)
+  if (!Cuda.hasCopies() && !Others.running())
     return;
   for (ObjectId Id : escapedObjects())
     markRead(Id);
 }
 
 void HostThread::writeEscaped(Side By) {
-  GlobalsAreStale |= By != Side::Device;
+  GlobalsAreStale |= By != Side::Device && !Now.Failed;
   for (ObjectId Id : escapedObjects()) {
     const Object &O = *Objects.find(Id);
     const auto *Variable =

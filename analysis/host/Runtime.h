@@ -7,6 +7,8 @@
 
 #include "analysis/host/HostThread.h"
 #include "analysis/host/LaunchQueue.h"
+#include "analysis/host/PendingWork.h"
+#include "analysis/host/Timing.h"
 
 namespace cudamem {
 
@@ -33,6 +35,8 @@ struct CopyRequest {
   std::optional<Value> Rows;
   Value ToPitch, FromPitch;
   const clang::Expr *ToSource = nullptr, *FromSource = nullptr;
+  /// It is a `memset`, and has no source.
+  bool IsSet = false;
 };
 
 inline Direction directionBetween(bool FromDevice, bool ToDevice) {
@@ -42,11 +46,21 @@ inline Direction directionBetween(bool FromDevice, bool ToDevice) {
 }
 
 /// One kind of permission that a device can hold.
-enum class Grant { Peer, Pool, SharedBytes };
+enum class Grant {
+  Peer,
+  Pool,
+  SharedBytes,
+  /// The same for a kernel's handle, which outlasts a reset of the device.
+  KernelSharedBytes
+};
 
 class Runtime {
 public:
-  Runtime(Facts &Out, LaunchQueue &Queue) : Out(Out), Queue(Queue) {}
+  Runtime(Facts &Out, LaunchQueue &Queue)
+      : Timing(Out.Copies), Out(Out), Queue(Queue) {}
+
+  PendingWork Work;
+  Timings Timing;
 
   // Events.cpp.
   void start(HostThread &Thread);
@@ -61,9 +75,6 @@ public:
   /// The innermost loop was cut short at two GPUs.
   void assumedDeviceCount();
   void leaveLoop();
-  /// Marks a moment, as an event does, which may or may not be for timing.
-  void startClock();
-  void readClock();
 
   // Devices.cpp.
   Value currentDevice();
@@ -78,14 +89,26 @@ public:
   /// The number of this thread in the OpenMP team whose block holds \p Site.
   Value threadNumber(const clang::Expr *Site);
   void askAccess(const clang::Expr *Site) { LastAsked = Site; }
-  void optIn(const Value &Kernel, const Value &Bytes, const clang::Expr *Site);
+  /// With \p Device it is made through the kernel's handle.
+  void optIn(const Value &Kernel, const Value &Bytes, const clang::Expr *Site,
+             std::optional<Value> Device = {});
   /// A stream or pool of \p Device, or of the current one.
   Value newHandle(const clang::Expr *Site, std::optional<Value> Device = {});
   Value deviceOfHandle(const Value &Handle);
+  /// What each pool that we saw made gives.
+  llvm::DenseMap<ObjectId, Storage> Pools;
+  /// More than one pool of a device may be in use, each with its own access.
+  bool HasOwnPools = false;
 
   // Allocations.cpp.
   Value allocate(Storage Kind, const Value &Bytes, const clang::Expr *Site,
                  llvm::StringRef Allocator, std::optional<Value> Device = {});
+  /// `Heap`, unless the program has its own `operator new`.
+  Storage storageOfNew() const;
+  /// It is freed as device memory is, whatever kind it is.
+  void markAsPooled(const Value &Pointer) {
+    Origins[objectOf(Pointer.Bits)].IsPooled = true;
+  }
   void release(const Value &Pointer, Storage Expected, const clang::Expr *Site,
                llvm::StringRef Callee);
   void nameBuffer(const Value &Pointer, const clang::Expr *Target,
@@ -101,16 +124,12 @@ public:
 
   // Transfers.cpp.
   void copy(const CopyRequest &Request);
-  /// Looks for reasons why one side of a copy or `memset` cannot work.
-  void checkCopy(const CopyRequest &Request, const Value &Pointer,
-                 bool IsSource);
-  /// Earlier copies into \p Range that nothing has read are now lost.
-  void overwrite(ObjectId Target, const Extent &Range, const clang::Expr *Site);
-  void noteRead(llvm::ArrayRef<uint32_t> Copies);
+  /// The same for `cudaMemset`, which has only a target.
+  void set(const CopyRequest &Request);
+  void notASymbol(const Value &Given, const clang::Expr *Site);
+  void noteRead(llvm::ArrayRef<UnreadCopy> Read);
   void noteWrite(ObjectId Id, Side By);
   bool hasCopies() const { return !Copies.empty(); }
-  /// Work is being recorded into a graph, to run at other times.
-  bool IsCapturing = false;
 
   // Mirrors.cpp.
   /// Those of the iteration that the innermost loop has just ended.
@@ -136,10 +155,15 @@ private:
     const clang::Expr *Site = nullptr;
     std::string Allocator, Name;
     DeviceState Owner;
+    Value Bytes;
     unsigned NamedAtDepth = 0;
     /// It is pinned by `cudaHostRegister`, and freed as before.
     bool IsRegistered = false;
-    bool WasFreed = false;
+    bool IsPooled = false;
+    bool WasFreed = false, WasReset = false;
+    uint32_t FreedByThread = 0;
+    /// The latest migration to the host.
+    std::optional<size_t> HostTurn;
     /// The copies into it and out of it.
     std::vector<unsigned> Copies;
     const clang::Expr *FreedAt = nullptr;
@@ -155,7 +179,6 @@ private:
   };
   struct ActiveLoop {
     const clang::Stmt *Statement;
-    uint64_t Frame;
     size_t FirstCopy;
     std::optional<unsigned> Visit;
     std::optional<uint64_t> Trips;
@@ -171,7 +194,9 @@ private:
     Extent ToRange, FromRange;
     std::optional<Identity> Sent;
     std::optional<Value> Stream;
-    uint64_t Frame, Tick, LaunchesBefore;
+    uint64_t LaunchesBefore;
+    CopyWait Wait = CopyWait::Nothing;
+    bool IsOnOtherThread = false;
     /// Its source was freed while it held what was sent.
     bool SourceFreedIntact = false;
     uint64_t EventsAfter = 0;
@@ -179,7 +204,8 @@ private:
   friend class LaunchRecorder;
 
   Event eventAt(const clang::Expr *Site);
-  bool isTimed(uint64_t Frame, uint64_t From, uint64_t To) const;
+  /// The innermost line of the user's that leads to \p Site.
+  Place placeOf(const clang::Expr *Site);
 
   Value slot(size_t Index) const;
   DeviceState deviceState();
@@ -199,10 +225,22 @@ private:
 
   Buffer describe(ObjectId Id);
   std::optional<Place> freedAt(const Value &Pointer);
-  Misuse &misuse(MisuseKind Kind, const Value &Pointer, const clang::Expr *Site,
+  /// Null on a path on which the call that set the memory up may have failed.
+  Misuse *misuse(MisuseKind Kind, const Value &Pointer, const clang::Expr *Site,
                  llvm::StringRef Callee);
+  void freeAllOn(const Value &Device, const clang::Expr *Site);
+  /// Looks for reasons why one side of a copy or `memset` cannot work.
+  /// Returns why its bounds could not be checked.
+  std::optional<Gap> checkCopy(const CopyRequest &Request, const Value &Pointer,
+                               bool IsSource);
+  /// Earlier copies into \p Range that nothing has read are now lost.
+  void overwrite(ObjectId Target, const Extent &Range, const clang::Expr *Site);
+  CopyWait schedule(const CopyRequest &Request, std::optional<Direction> Way);
+  std::optional<Gap> doubtAbout(const CopyState &State);
+  void useManaged(const Value &Address, const clang::Expr *Site);
   void noteFree(ObjectId Id, Origin &Freed, const clang::Expr *Site);
-  void migrate(ObjectId Id, bool ToHost, const clang::Expr *Site);
+  /// Null unless the memory changes sides within a loop.
+  Migration *migrate(ObjectId Id, bool ToHost, const clang::Expr *Site);
 
   std::optional<Direction> directionOf(const CopyRequest &Request);
   std::optional<Identity> identityOf(const Value &Pointer, const Extent &Range);
@@ -219,12 +257,8 @@ private:
   Facts &Out;
   LaunchQueue &Queue;
   HostThread *H = nullptr;
-  uint64_t Events = 0, Ticks = 0, Launches = 0;
+  uint64_t Events = 0, Launches = 0;
   std::vector<ActiveLoop> Loops;
-  /// For each frame, when it first and last read a clock.
-  llvm::DenseMap<uint64_t, std::pair<uint64_t, uint64_t>> Clocks;
-  /// For each loop visit of this run: its index, frame, start and end.
-  std::vector<std::array<uint64_t, 4>> LoopTimes;
 
   ObjectId Ledger = 0;
   std::vector<Selection> Selections{1};

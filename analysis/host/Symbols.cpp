@@ -153,6 +153,11 @@ Value Symbols::refine(const Path &On, Value V) {
   return V;
 }
 
+bool Symbols::isStatus(SymbolId Id) const {
+  auto IsStatus = [&](SymbolId Part) { return All[Part].Origins & FromStatus; };
+  return IsStatus(Id) && llvm::all_of(leaves(Id), IsStatus);
+}
+
 bool Symbols::mentions(const Path &On, Origin Wanted) const {
   for (const PathFact *Fact = On.Facts.get(); Fact; Fact = Fact->Older.get())
     if (All[Fact->Symbol].Origins & Wanted)

@@ -81,6 +81,8 @@ public:
   /// \p V as \p On knows it.
   static Value refine(const Path &On, Value V);
   bool mentions(const Path &On, Origin Wanted) const;
+  /// Whether \p Id depends on nothing but whether calls succeed.
+  bool isStatus(SymbolId Id) const;
 
 private:
   void learn(Path &On, SymbolId Condition, bool Truth, unsigned Depth);

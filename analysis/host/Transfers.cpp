@@ -29,28 +29,30 @@ std::optional<Direction> Runtime::directionOf(const CopyRequest &Request) {
   return directionBetween(isOnDevice(From->Kind), isOnDevice(To->Kind));
 }
 
-void Runtime::checkCopy(const CopyRequest &Request, const Value &Pointer,
-                        bool IsSource) {
+std::optional<Gap> Runtime::checkCopy(const CopyRequest &Request,
+                                      const Value &Pointer, bool IsSource) {
   const Object *O = H->objectAt(Pointer);
   std::string Callee = calleeOf(Request.Site);
+  auto IsZero = [](const Value &V) { return V.isConstant() && !V.Bits; };
+  // With nothing to move, a call succeeds whatever its pointers.
+  if (IsZero(Request.Bytes) || (Request.Rows && IsZero(*Request.Rows)))
+    return std::nullopt;
   if (!O || Pointer.Loose)
-    return;
+    return Gap::UnknownBufferSize;
   if (!StringRef(Callee).starts_with("cu")) {
     if (Request.Stated == Direction::HostToHost)
       hostUses(Pointer, Request.Site);
-    return;
+    return std::nullopt;
   }
   std::optional<MisuseKind> Kind;
+  const Value &Pitch = IsSource ? Request.FromPitch : Request.ToPitch;
   int64_t End = offsetOf(Pointer.Bits) + Request.Bytes.Bits;
   if (Request.Rows)
-    End += (Request.Rows->Bits - 1) *
-           (IsSource ? Request.FromPitch : Request.ToPitch).Bits;
-  bool IsSized =
-      Pointer.isConstant() && Request.Bytes.isConstant() &&
-      Request.Bytes.Bits > 0 &&
-      (!Request.Rows ||
-       (Request.Rows->isConstant() &&
-        (IsSource ? Request.FromPitch : Request.ToPitch).isConstant()));
+    End += (Request.Rows->Bits - 1) * Pitch.Bits;
+  bool HasWidth = Request.Bytes.isConstant() && Request.Bytes.Bits > 0;
+  bool HasRows =
+      Request.Rows && Request.Rows->isConstant() && Pitch.isConstant();
+  bool IsSized = Pointer.isConstant() && HasWidth && (!Request.Rows || HasRows);
   const Expr *Written = IsSource ? Request.FromSource : Request.ToSource;
   if (freedAt(Pointer))
     Kind = MisuseKind::UseAfterFree;
@@ -63,14 +65,78 @@ void Runtime::checkCopy(const CopyRequest &Request, const Value &Pointer,
            (statesDevice(*Request.Stated, IsSource) ? isPageable(O->Kind)
                                                     : isOnDevice(O->Kind)))
     Kind = MisuseKind::CopyKind;
+  else if (Request.IsSet && isPageable(O->Kind))
+    Kind = MisuseKind::SetOfHostMemory;
+  else if (HasWidth && HasRows && Request.Rows->Bits > 1 &&
+           Request.Bytes.Bits > Pitch.Bits && Callee.starts_with("cuda"))
+    Kind = MisuseKind::RowOverPitch;
   else if (IsSized && O->Bytes && End > O->Bytes)
     Kind = MisuseKind::CopyOverrun;
-  if (!Kind)
-    return;
-  Misuse &Made = misuse(*Kind, Pointer, Request.Site, Callee);
-  Made.Stated = Request.Stated.value_or(Direction::HostToDevice);
-  Made.IsSource = IsSource;
-  Made.End = End;
+  Misuse *Made = Kind ? misuse(*Kind, Pointer, Request.Site, Callee) : nullptr;
+  if (Made) {
+    Made->Stated = Request.Stated.value_or(Direction::HostToDevice);
+    Made->IsSource = IsSource;
+    Made->End = Kind == MisuseKind::RowOverPitch ? Request.Bytes.Bits : End;
+    Made->Pitch = Pitch.Bits;
+  }
+  // The very size that was allocated fits, whatever it is.
+  auto From = Origins.find(objectOf(Pointer.Bits));
+  bool IsWhole = From != Origins.end() && !Request.Rows &&
+                 Pointer.isConstant() && !offsetOf(Pointer.Bits) &&
+                 isSame(From->second.Bytes, Request.Bytes);
+  if (IsWhole || (IsSized && O->Bytes))
+    return std::nullopt;
+  return IsSized ? Gap::UnknownBufferSize : Gap::RunTimeSize;
+}
+
+void Runtime::notASymbol(const Value &Given, const Expr *Site) {
+  misuse(MisuseKind::NotASymbol, Given, Site, calleeOf(Site));
+}
+
+/// Queues the copy, and makes the host wait for it if the runtime would.
+CopyWait Runtime::schedule(const CopyRequest &Request,
+                           std::optional<Direction> Way) {
+  if (!StringRef(calleeOf(Request.Site)).starts_with("cu") &&
+      Way == Direction::HostToHost)
+    return CopyWait::Nothing;
+  Value Stream = Request.Stream.value_or(Value::pointer(0));
+  HostThread::ObjectSet Ends;
+  H->addTargets(Request.To, Ends);
+  H->addTargets(Request.From, Ends);
+  for (ObjectId Id : Ends)
+    if (Work.useBeside(Stream, Id) == Operation::Store)
+      H->Objects.find(Id)->Volatile = true;
+  const Object *Target = H->objectAt(Request.To);
+  // A download to pageable memory blocks, whatever it is called.
+  bool Blocks = !Request.Stream || (Way == Direction::DeviceToHost && Target &&
+                                    isPageable(Target->Kind));
+  if (Blocks && !Work.IsCapturing && Way != Direction::DeviceToDevice)
+    return Work.waitForStream(Stream);
+  Work.enqueue(Stream, Ends.getArrayRef());
+  return CopyWait::Nothing;
+}
+
+std::optional<Gap> Runtime::doubtAbout(const CopyState &State) {
+  if (H->Now.Failed)
+    return Gap::AfterFailure;
+  for (const Value &End : {State.To, State.From}) {
+    ObjectId Id = H->soleObject(End);
+    if (!Id)
+      return Gap::UnknownBuffer;
+    if (H->isContended(Id))
+      return Gap::Contended;
+  }
+  return std::nullopt;
+}
+
+void Runtime::set(const CopyRequest &Request) {
+  checkCopy(Request, Request.To, false);
+  schedule(Request, Direction::DeviceToDevice);
+  // Rows with gaps cover no range that we can name.
+  Value Bytes = Request.Rows ? H->symbolic(TypicalSize) : Request.Bytes;
+  overwrite(H->soleObject(Request.To), Extent::of(Request.To, Bytes),
+            Request.Site);
+  H->fill(Request.To, Bytes, Request.Site, Side::Device, false);
 }
 
 std::optional<Identity> Runtime::identityOf(const Value &Pointer,
@@ -103,10 +169,11 @@ unsigned Runtime::usedWithin(const Value &Pointer) {
   });
 }
 
-void Runtime::noteRead(ArrayRef<uint32_t> Read) {
-  for (uint32_t Index : Read) {
+void Runtime::noteRead(ArrayRef<UnreadCopy> Read) {
+  for (auto [Index, IsLeftByFailure] : Read) {
     Copy &Made = Out.Copies[Index];
-    unsigned Shared = 0;
+    // A failure can end the loops at any iteration.
+    unsigned Shared = IsLeftByFailure || H->Now.Failed ? Made.Loops.size() : 0;
     while (Shared < Made.Loops.size() && Shared < Loops.size() &&
            Loops[Shared].Visit == Made.Loops[Shared])
       ++Shared;
@@ -220,8 +287,8 @@ void Runtime::copy(const CopyRequest &Request) {
     return;
   unsigned UsedWithin =
       std::max(usedWithin(Request.To), usedWithin(Request.From));
-  checkCopy(Request, Request.To, false);
-  checkCopy(Request, Request.From, true);
+  std::optional<Gap> Unchecked = checkCopy(Request, Request.To, false);
+  Unchecked = std::max(Unchecked, checkCopy(Request, Request.From, true));
   // Rows with gaps are a range that equals only the very same rows.
   auto Span = [&](const Value &Pitch) {
     if (!Request.Rows)
@@ -241,20 +308,17 @@ void Runtime::copy(const CopyRequest &Request) {
                   Extent::of(Request.From, Span(Request.FromPitch)),
                   std::nullopt,
                   Request.Stream,
-                  H->Top->Serial,
-                  ++Ticks,
                   Launches};
-  if (IsCapturing) {
-    HostThread::ObjectSet Used;
-    H->addTargets(Request.To, Used);
-    H->addTargets(Request.From, Used);
-    for (ObjectId Id : Used)
-      H->Objects.find(Id)->Volatile = true;
-  }
+  std::optional<Direction> Way = directionOf(Request);
+  if (Way != Direction::HostToHost ||
+      StringRef(calleeOf(Request.Site)).starts_with("cu"))
+    Out.Sites.push_back({placeOf(Request.Site), SiteKind::Copy,
+                         Way ? Unchecked : Gap::UnknownBuffer});
+  State.Wait = schedule(Request, Way);
+  State.IsOnOtherThread = H->Others.running();
   State.Sent = identityOf(Request.From, State.FromRange);
 
   ObjectId Target = H->soleObject(Request.To);
-  std::optional<Direction> Way = directionOf(Request);
   std::optional<unsigned> Index;
   if (Way == Direction::HostToDevice || Way == Direction::DeviceToHost) {
     Copy Made{eventAt(Request.Site), *Way, describe(objectOf(Request.To.Bits)),
@@ -264,12 +328,13 @@ void Runtime::copy(const CopyRequest &Request) {
       Made.Bytes = Request.Bytes.Bits * (Request.Rows ? Request.Rows->Bits : 1);
     const Extent &Range = State.ToRange;
     Made.TargetKey = llvm::hash_combine(
-        Target ? H->Objects.find(Target)->Serial : -Ticks, Range.Offset,
+        Target ? H->Objects.find(Target)->Serial : -Events, Range.Offset,
         Range.Size, Range.OffsetSymbol, Range.SizeSymbol);
     Made.ToText = baseName(Request.ToSource);
     Made.FromText = baseName(Request.FromSource);
     Made.UsedWithin = UsedWithin;
     Made.IsAsync = Request.Stream.has_value();
+    Made.Doubt = doubtAbout(State);
     judge(Made, State);
     Index = Out.Copies.size();
     LastCopyAt[Request.Site] = *Index;
@@ -291,8 +356,12 @@ void Runtime::copy(const CopyRequest &Request) {
             : statesDevice(*Way, false) ? Side::Device
                                         : Side::Host;
   H->copyValues(Request.To, Request.From, Bytes, By);
-  if (Index && (!Target || H->isContended(Target)))
-    noteRead({*Index});
+  // It may be read at any moment from now on.
+  bool IsWatched =
+      !Target || H->isContended(Target) ||
+      Work.useBeside(Request.Stream.value_or(Value::pointer(0)), Target);
+  if (Index && IsWatched)
+    noteRead(UnreadCopy{*Index});
   if (!Target)
     return;
   Contents &Held = H->write(Target);
@@ -301,8 +370,8 @@ void Runtime::copy(const CopyRequest &Request) {
     overwrite(Target, State.ToRange, Request.Site);
   if (Index && H->Objects.find(Target)->Kind == Storage::Foreign)
     H->ForeignTargets.insert(Target);
-  if (Index && !H->isContended(Target))
-    H->write(Target).Unread.push_back(*Index);
+  if (Index && !IsWatched)
+    H->write(Target).Unread.push_back({*Index});
   if (Index)
     stateOf(*Index).EventsAfter = Events;
 }
@@ -310,9 +379,10 @@ void Runtime::copy(const CopyRequest &Request) {
 void Runtime::overwrite(ObjectId Target, const Extent &Range,
                         const Expr *Site) {
   ++Events;
-  if (H->read(Target).Unread.empty() || H->isContended(Target) || IsCapturing)
+  if (H->read(Target).Unread.empty() || H->isContended(Target))
     return;
-  llvm::erase_if(H->write(Target).Unread, [&](uint32_t Earlier) {
+  llvm::erase_if(H->write(Target).Unread, [&](const UnreadCopy &Unread) {
+    uint32_t Earlier = Unread.Index;
     bool IsCovered = Range.covers(stateOf(Earlier).ToRange);
     if (IsCovered)
       Out.Copies[Earlier].OverwrittenBy = eventAt(Site).Chain;

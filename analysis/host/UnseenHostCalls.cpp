@@ -100,7 +100,9 @@ Callback callbackOf(const FunctionDecl *Function, Program &Source) {
 /// Whether another thread's writes may show after a call to \p Function.
 bool waitsForThreads(const FunctionDecl *Function) {
   StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
-  return identifierOf(Function).contains("sleep") ||
+  StringRef Name = identifierOf(Function);
+  return Name.contains("sleep") || Name.contains("atomic") ||
+         Name.starts_with("__sync_") || Name == "yield" ||
          llvm::any_of(std::array{"mutex", "lock_", "_lock",
                                  "condition_variable", "atomic", "future",
                                  "barrier", "latch", "semaphore", "thread"},
@@ -116,11 +118,44 @@ bool isLibraryState(QualType Type) {
                     Name == "ios_base" || Name.ends_with("mutex"));
 }
 
-/// Whether one of NVIDIA's functions may keep a pointer for later use.
-bool retains(StringRef Name) {
-  return llvm::any_of(
-      std::array{"Create", "Set", "Register", "Bind", "Add", "Ipc", "Init"},
-      [&](StringRef Word) { return Name.contains(Word); });
+/// Whether \p Parameter receives a handle or descriptor.
+bool isDescriptorOutput(const ParmVarDecl *Parameter) {
+  QualType Target = Parameter->getType()->getPointeeType();
+  if (Target.isNull() || Target.isConstQualified())
+    return false;
+  if (Target->isPointerType())
+    return Target->getPointeeType()->isRecordType();
+  // Vectors and complex numbers are data.
+  constexpr int64_t LargestNumber = 32;
+  return Target->isRecordType() && !Target->isIncompleteType() &&
+         Parameter->getASTContext().getTypeSizeInChars(Target).getQuantity() >
+             LargestNumber;
+}
+
+/// Whether a library's function may keep a pointer for later use.
+bool retains(const FunctionDecl *Function, Vendor Kind) {
+  StringRef Name = identifierOf(Function);
+  if (Kind == Vendor::Nvidia)
+    return llvm::any_of(Function->parameters(), isDescriptorOutput) ||
+           Name.starts_with("nccl") ||
+           llvm::any_of(std::array{"Create", "Set", "Register", "Bind", "Add",
+                                   "Ipc", "Init", "Wait", "Batch", "Update"},
+                        [&](StringRef Word) { return Name.contains(Word); });
+  bool MakesStream = isa<CXXConstructorDecl>(Function) &&
+                     identifierOf(cast<CXXMethodDecl>(Function)->getParent())
+                         .contains("str") &&
+                     Function->getNumParams() > 1 &&
+                     Function->getParamDecl(0)->getType()->isPointerType() &&
+                     !Function->getParamDecl(0)
+                          ->getType()
+                          ->getPointeeType()
+                          .isConstQualified();
+  return MakesStream ||
+         llvm::is_contained({"fmemopen", "open_memstream", "open_wmemstream",
+                             "fopencookie", "setbuf", "setbuffer", "setvbuf",
+                             "pubsetbuf", "setg", "setp", "putenv", "initstate",
+                             "setstate", "strtok"},
+                            Name);
 }
 
 /// Algorithms whose iterators need not be const for them to only read.
@@ -141,6 +176,7 @@ bool isStatus(QualType Type) {
 } // namespace
 
 void HostThread::callOwnCode(Call &C) {
+  Coverage.Unmodelled.insert(C.Site);
   if (C.This)
     dropped(*C.This);
   ObjectSet Given;
@@ -154,6 +190,8 @@ void HostThread::callOwnCode(Call &C) {
     Objects.forEach([&](ObjectId Id, Object &) { markRead(Id); });
   readEscaped();
   writeEscaped(Side::Either);
+  if (Cuda.Work.caresForUsesIn(Value::pointer(0)))
+    Cuda.Work.startElsewhere(escapedObjects().getArrayRef());
   // What is passed by address is probably an output, so its old value is no
   // guide.
   for (ObjectId Id : Given)
@@ -203,7 +241,12 @@ void HostThread::passToLibrary(const Value &Argument, QualType Type,
       continue;
     O->Escaped |= !(IsDirect && IsCopy) &&
                   (MayHandBack || (IsStored && (!IsDirect || !IsReference)));
-    O->Volatile |= Kind == Vendor::Nvidia && retains(identifierOf(C.Callee));
+    // A struct of parameters is copied; what it points to is kept.
+    bool IsDescription = IsDirect && IsConst && Target->isRecordType();
+    if (!(IsDirect && IsCopy) && !IsDescription && retains(C.Callee, Kind))
+      retain(Id);
+    if (By == Side::Either && !isPageable(O->Kind))
+      Cuda.Work.startElsewhere({Id});
     if (IsDirect ? !IsConst && !IsCopy : !IsDeeplyConst)
       markWritten(Id, By);
   }
@@ -216,12 +259,18 @@ Value HostThread::callUnseen(Call &C) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   Callback CallsBack = Kind == Vendor::Other ? Callback::RuntimeCalls
                                              : callbackOf(C.Callee, Source);
-  // A timer in another file reads a clock that we cannot see.
-  if (identifierOf(C.Callee).contains_insensitive("timer") ||
-      (C.ThisSource &&
-       StringRef(baseName(C.ThisSource)).contains_insensitive("timer")))
-    Cuda.readClock();
+  if (Kind == Vendor::Other)
+    Cuda.Timing.mayReadClock();
+  if (Kind == Vendor::Thrust ||
+      (Kind == Vendor::Nvidia && !identifierOf(C.Callee).starts_with("cuda") &&
+       llvm::any_of(C.Arguments, [&](const Value &V) {
+         const Object *O = objectAt(V);
+         return O && isOnDevice(O->Kind);
+       })))
+    Cuda.Timing.noteWork();
   if (CallsBack != Callback::None) {
+    HasLentCode |= llvm::any_of(
+        C.Arguments, [&](const Value &V) { return functionAt(V) != nullptr; });
     callOwnCode(C);
     // Another vendor's library, or a functor that thrust runs, has no reason to
     // pick a device.
@@ -229,13 +278,12 @@ Value HostThread::callUnseen(Call &C) {
         CallsBack == Callback::RuntimeCalls && Kind != Vendor::Thrust &&
         (Kind != Vendor::Other || !C.Callee || !C.Callee->isExternC() ||
          !Source.isInLibrary(C.Callee));
-    if (MayUseRuntime) {
-      SeesEverything = false;
-      Cuda.forgetDevice();
-    }
+    if (MayUseRuntime)
+      loseSight();
     return unknownResult(C);
   }
 
+  Coverage.Unmodelled.insert(C.Site);
   if (waitsForThreads(C.Callee))
     meetOtherThreads();
   StringRef Name = identifierOf(C.Callee);
@@ -255,10 +303,10 @@ Value HostThread::callUnseen(Call &C) {
                                 libraryOf(C.Callee) != "cub",
                   C);
   }
-  // Error paths are not followed, but a query's "not yet" is no error.
+  // A query's "not yet" is no failure.
   if (Kind == Vendor::Nvidia && isStatus(C.Callee->getReturnType()) &&
       !Name.contains("Query"))
-    return Value::integer(0);
+    return success();
   return unknownResult(C);
 }
 

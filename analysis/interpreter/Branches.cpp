@@ -31,6 +31,13 @@ void Interpreter::mergeInto(Path &Into, Path From) {
     Into = std::move(From);
     return;
   }
+  if (Into.Failed && !From.Failed)
+    std::swap(Into, From);
+  if (From.GivesUp && !Into.Failed) {
+    for (ObjectId Id : Into.Held.differences(From.Held))
+      mergeFailure(Into, From, Id);
+    return;
+  }
   for (ObjectId Id : Into.Held.differences(From.Held)) {
     mergeContents(Into, From, Id);
     ++Steps;
@@ -39,6 +46,7 @@ void Interpreter::mergeInto(Path &Into, Path From) {
     Into.Detours = std::min(Into.Detours, From.Detours);
     Into.Contradicted &= From.Contradicted;
     Into.Uncertain |= From.Uncertain;
+    Into.GivesUp &= From.GivesUp;
     Into.Facts = commonFacts(Into.Facts, From.Facts);
   } else {
     Into.doubt() = From.doubt();
@@ -51,17 +59,25 @@ void Interpreter::leaveTo(Join &J) {
   if (!Now.Active)
     return;
   ++Jumps;
-  FurthestJump = std::min(FurthestJump, J.Serial);
+  if (!Now.Failed)
+    FurthestJump = std::min(FurthestJump, J.Serial);
   if (Forks == J.ForksBefore) {
     J.Parked |= Now.Active;
   } else {
     Path Leaving = Now;
     Leaving.Held.popTo(J.StackSize);
+    Leaving.GivesUp = Now.Failed && &J == &Top->Return;
     if (J.Saved)
       mergeInto(*J.Saved, std::move(Leaving));
     else
       J.Saved = std::move(Leaving);
   }
+  Now.Active = 0;
+}
+
+void Interpreter::endPath() {
+  if (!Now.Failed)
+    FurthestJump = 0;
   Now.Active = 0;
 }
 
@@ -138,7 +154,9 @@ Value Interpreter::choose(const Value &Condition, const clang::Stmt *Then,
   bool EquallyLikely = AfterLikely.Detours == Now.Detours;
   LaneMask Shared = AfterLikely.Active & Now.Active;
   Value Result = Now.Active ? Other : Likely;
-  if (Shared == Present)
+  if (Shared && Now.Failed && !AfterLikely.Failed)
+    Result = unlessFailed(Likely, Other);
+  else if (Shared == Present)
     Result = either(Likely, Other, EquallyLikely);
   else if (AfterLikely.Active && Now.Active)
     Result = blend(Shared, either(Likely, Other, EquallyLikely),

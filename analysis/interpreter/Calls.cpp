@@ -13,7 +13,7 @@ namespace cudamem {
 namespace {
 
 /// Deeper calls count as unseen code. Real call chains stay well below this.
-constexpr unsigned MaxCallDepth = 64;
+constexpr unsigned MaxCallDepth = 512;
 /// Two levels show what a recursive function does; more only multiply the work.
 constexpr unsigned MaxRecursion = 2;
 
@@ -145,10 +145,13 @@ Value Interpreter::evaluateCall(const CallExpr *E, const Value &Destination) {
   return invoke(C);
 }
 
-bool Interpreter::canRun(const FunctionDecl *Definition) const {
+bool Interpreter::canRun(const FunctionDecl *Definition) {
   unsigned Repeats = 0;
   for (const Frame *F = Top; F; F = F->Caller)
     Repeats += F->Function == Definition;
+  MetTooDeepCall |= Top->Depth >= MaxCallDepth;
+  if (Repeats >= MaxRecursion)
+    cutRecursion(Definition);
   return Repeats < MaxRecursion && Top->Depth < MaxCallDepth;
 }
 
@@ -174,7 +177,7 @@ Value Interpreter::invoke(Call &C) {
                  ? runBody(Traits.Definition, C)
                  : callUnseen(C);
   if (Traits.NeverReturns)
-    Now.Active = FurthestJump = 0;
+    endPath();
   return *Result;
 }
 

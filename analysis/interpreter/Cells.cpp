@@ -4,6 +4,19 @@
 
 namespace cudamem {
 
+namespace {
+
+void addUnread(Contents &Into, const Contents &From, bool HasFailed) {
+  for (UnreadCopy Copy : From.Unread) {
+    UnreadCopy Added{Copy.Index, Copy.IsLeftByFailure || HasFailed};
+    if (!llvm::is_contained(Into.Unread, Copy) &&
+        !llvm::is_contained(Into.Unread, Added))
+      Into.Unread.push_back(Added);
+  }
+}
+
+} // namespace
+
 const Contents &Interpreter::readIn(const Memory &Held, ObjectId Id) {
   static const Contents Unwritten;
   if (const Contents *Found = Held.peek(Id))
@@ -94,6 +107,23 @@ void Interpreter::copyCells(int64_t To, int64_t From, int64_t Size,
   }
 }
 
+/// What the failure did matters only to proofs about copies, and to the flags
+/// by which later code hears of it.
+void Interpreter::mergeFailure(Path &Into, const Path &Failing, ObjectId Id) {
+  if (!Objects.find(Id))
+    return;
+  const Contents &Other = readIn(Failing.Held, Id);
+  ContentsPtr Merged = new Contents(readIn(Into.Held, Id));
+  for (Cell &C : Merged->Cells)
+    if (const Cell *Twin = Other.find(C.Offset, C.Size);
+        Twin && Other.ChangedByFailure)
+      C.Held = unlessFailed(C.Held, Twin->Held);
+  if (Other.ChangedByFailure)
+    Merged->Version = 0;
+  addUnread(*Merged, Other, /*HasFailed=*/true);
+  Into.Held.slot(Id) = std::move(Merged);
+}
+
 void Interpreter::mergeContents(Path &Into, const Path &From, ObjectId Id) {
   const Object *O = Objects.find(Id);
   if (!O)
@@ -161,9 +191,9 @@ void Interpreter::mergeContents(Path &Into, const Path &From, ObjectId Id) {
   Merged->Life = A.Life == B.Life ? A.Life : Liveness::MaybeFreed;
   Merged->Version = A.Version == B.Version ? A.Version : 0;
   Merged->Unread = A.Unread;
-  for (uint32_t Copy : B.Unread)
-    if (!llvm::is_contained(A.Unread, Copy))
-      Merged->Unread.push_back(Copy);
+  addUnread(*Merged, B, /*HasFailed=*/From.Failed && !Into.Failed);
+  Merged->ChangedByFailure =
+      Into.Failed && (A.ChangedByFailure || B.ChangedByFailure);
   Into.Held.slot(Id) = std::move(Merged);
 }
 

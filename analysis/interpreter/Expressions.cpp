@@ -145,7 +145,7 @@ Value Interpreter::evaluateRare(const Expr *E) {
   case Stmt::CXXThrowExprClass:
     if (Handler)
       leaveTo(*Handler);
-    Now.Active = FurthestJump = 0;
+    endPath();
     return {};
   default:
     return evaluateOpaquely(E);

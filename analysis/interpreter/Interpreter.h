@@ -89,6 +89,8 @@ public:
   uint64_t steps() const { return Steps; }
   /// Whether the budget ran out, which ends every path.
   bool isSpent() const { return Spent; }
+  /// Whether a call was not followed because too many were open.
+  bool metTooDeepCall() const { return MetTooDeepCall; }
 
   // Expressions.cpp, Casts.cpp and Operators.cpp.
   /// The value of a scalar, or the address of a glvalue or an aggregate.
@@ -109,7 +111,7 @@ public:
 
   // Calls.cpp and Lifetimes.cpp.
   Value invoke(Call &C);
-  bool canRun(const clang::FunctionDecl *Definition) const;
+  bool canRun(const clang::FunctionDecl *Definition);
   Value runBody(const clang::FunctionDecl *Definition, Call &C);
   Value functionPointer(const clang::NamedDecl *Function);
   const clang::FunctionDecl *functionAt(const Value &Pointer);
@@ -163,6 +165,8 @@ protected:
   virtual void runLoop(const Loop &L) = 0;
   /// Runs a statement that the language core does not know.
   virtual void runOther(const clang::Stmt *S);
+  /// A function that calls itself is not followed any deeper.
+  virtual void cutRecursion(const clang::FunctionDecl *) {}
   /// Control flow went where we cannot follow.
   virtual void loseTrack() {}
   virtual void subscripted(const clang::ArraySubscriptExpr *, const Value &,
@@ -180,6 +184,10 @@ protected:
   /// likely than \p Other.
   virtual Value either(const Value &Likely, const Value &Other,
                        bool EquallyLikely) = 0;
+  /// What is \p Usual, but \p OnFailure if a call has failed.
+  virtual Value unlessFailed(const Value &Usual, const Value & /*OnFailure*/) {
+    return Usual;
+  }
   /// Called for a value that memory no longer tracks.
   virtual void dropped(const Value &) {}
 
@@ -196,6 +204,8 @@ protected:
   /// Sends the lanes for which \p Condition is \p Truth to \p J.
   void leaveIf(const Value &Condition, bool Truth, Split Sides, Join &J);
   void mergeInto(Path &Into, Path From);
+  /// The program ends, or an exception leaves what we follow.
+  void endPath();
 
   // Cells.cpp.
   const Contents &readIn(const Memory &Held, ObjectId Id);
@@ -205,6 +215,7 @@ protected:
   void eraseCells(ObjectId Id, int64_t Offset, int64_t Size);
   void copyCells(int64_t To, int64_t From, int64_t Size, LaneMask Lanes);
   void mergeContents(Path &Into, const Path &From, ObjectId Id);
+  void mergeFailure(Path &Into, const Path &Failing, ObjectId Id);
   uint32_t newGeneration() { return ++Generations; }
 
   /// The lanes that exist.
@@ -214,7 +225,7 @@ protected:
   uint64_t FurthestJump = 0, Joins = 0;
   /// Forks whose sides are being run.
   unsigned OpenForks = 0;
-  bool Spent = false;
+  bool Spent = false, MetTooDeepCall = false;
   /// Where a `throw` goes, or null when it ends the program.
   Join *Handler = nullptr;
 

@@ -51,6 +51,14 @@ struct Cell {
 
 enum class Liveness : uint8_t { Live, MaybeFreed, Freed };
 
+/// A copy into an object that nothing has read yet.
+struct UnreadCopy {
+  uint32_t Index = 0;
+  /// Its bytes are still there only if a call has failed.
+  bool IsLeftByFailure = false;
+  bool operator==(const UnreadCopy &) const = default;
+};
+
 struct Contents : llvm::RefCountedBase<Contents> {
   /// Sorted and disjoint.
   llvm::SmallVector<Cell, 1> Cells;
@@ -60,10 +68,11 @@ struct Contents : llvm::RefCountedBase<Contents> {
 
   // Only the host run uses these.
   Liveness Life = Liveness::Live;
+  /// It was written after a call had failed.
+  bool ChangedByFailure = false;
   /// The latest write in the object's history, or 0 for one without a past.
   uint32_t Version = 0;
-  /// Copies into the object that nothing has read yet.
-  llvm::SmallVector<uint32_t, 0> Unread;
+  llvm::SmallVector<UnreadCopy, 0> Unread;
 
   llvm::ArrayRef<Cell> overlapping(int64_t Offset, int64_t Size) const;
   /// The cell with just these bytes.

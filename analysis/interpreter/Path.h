@@ -30,6 +30,13 @@ struct PathDoubt {
   StandInSet Contradicted = 0;
   /// Data that we cannot see decides which of the active lanes get here.
   bool Uncertain = false;
+  /// A call has failed, and no path on which none has failed has joined this
+  /// one.
+  bool Failed = false;
+  /// It returns after that. The caller goes on with the values of the paths
+  /// that worked, or every function that checks its calls would leave only
+  /// doubt.
+  bool GivesUp = false;
 };
 
 struct Path : PathDoubt {

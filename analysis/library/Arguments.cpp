@@ -2,6 +2,7 @@
 
 #include "analysis/library/Models.h"
 
+#include "analysis/host/Runtime.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -16,6 +17,15 @@ void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
             dyn_cast<UnaryOperator>(C.Sources[Index]->IgnoreParenCasts()))
       Target = Address->getSubExpr()->IgnoreParens();
   H.store(C.Arguments[Index], Type, Result, Target);
+}
+
+Value giveMemory(HostThread &H, const Call &C, Storage Kind, const Value &Bytes,
+                 std::optional<Value> Device) {
+  Value Pointer = H.Cuda.allocate(Kind, Bytes, C.Site, identifierOf(C.Callee),
+                                  std::move(Device));
+  QualType Held = C.Callee->getParamDecl(0)->getType()->getPointeeType();
+  giveBack(H, C, 0, H.cast(Pointer, H.AST.VoidPtrTy, Held), Held);
+  return Pointer;
 }
 
 Value scalarArgument(Interpreter &I, const Call &C, unsigned Index) {

@@ -29,7 +29,7 @@ const ModelRow<HostStep> Table[] = {
     {"posix_memalign", 3,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, allocate(H, C, C.Arguments[2]), H.AST.VoidPtrTy);
-       return success();
+       return Value();
      }},
     {"calloc", 2,
      [](HostThread &H, Call &C) -> std::optional<Value> {
@@ -57,11 +57,12 @@ const ModelRow<HostStep> Table[] = {
        H.fill(A[0], A[2], C.Site, Side::Host, A[1].isConstant() && !A[1].Bits);
        return A[0];
      }},
-    {"clock clock_gettime gettimeofday now omp_get_wtime MPI_Wtime "
+    {"clock clock_gettime gettimeofday timespec_get now omp_get_wtime "
+     "MPI_Wtime "
      "cudaEventElapsedTime cuEventElapsedTime",
      0,
      [](HostThread &H, Call &) -> std::optional<Value> {
-       H.Cuda.readClock();
+       H.Cuda.Timing.readClock();
        return std::nullopt;
      }},
     {"omp_get_thread_num", 0,
@@ -71,11 +72,6 @@ const ModelRow<HostStep> Table[] = {
     {"fread fwrite", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.hostUses(C.Arguments[0], C.Site);
-       return std::nullopt;
-     }},
-    {"cudaEventRecord cuEventRecord", 0,
-     [](HostThread &H, Call &) -> std::optional<Value> {
-       H.Cuda.startClock();
        return std::nullopt;
      }},
 };

@@ -36,13 +36,13 @@ std::optional<Value> createPosixThread(HostThread &H, Call &C) {
   if (!Start.Callee)
     return std::nullopt;
   Start.Arguments.push_back(C.Arguments[3]);
-  H.runAsThread([&] { H.invoke(Start); });
-  return success();
+  H.runAsThread(Start.Arguments, [&] { H.invoke(Start); });
+  return Value();
 }
 
 std::optional<Value> joinThread(HostThread &H, Call &) {
-  H.joinThread();
-  return success();
+  H.Others.join();
+  return Value();
 }
 
 std::optional<Value> threadMethod(HostThread &H, Call &C) {
@@ -138,7 +138,12 @@ bool constructAt(HostThread &H, Call C, const Value &Address, QualType Type) {
 
 std::optional<Value> startThread(HostThread &H, Call C) {
   std::optional<Value> Result;
-  H.runAsThread([&] {
+  // The thread gets copies of its arguments, and shares what they point to.
+  llvm::SmallVector<Value> Shared;
+  for (const Value &Argument : C.Arguments)
+    for (const Cell &Part : H.read(objectOf(Argument.Bits)).Cells)
+      Shared.push_back(Part.Held);
+  H.runAsThread(Shared, [&] {
     Result = callArgument(H, std::move(C), 0);
     // What it returns comes back as an unknown value.
     if (Result)
@@ -154,7 +159,7 @@ HostModel findCallables(const LibraryName &F) {
     return threadMethod;
   if (F.Class.ends_with("future") && (F.Name == "get" || F.Name == "wait"))
     return [](HostThread &H, Call &) -> std::optional<Value> {
-      H.joinThread();
+      H.Others.join();
       return std::nullopt;
     };
   if (F.Class == "function")

@@ -40,12 +40,19 @@ Value propertyValue(HostThread &H, const Property &P) {
 std::optional<Value> getProperties(HostThread &H, Call &C) {
   QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
   H.forget(C.Arguments[0], H.Types.size(Type));
-  for (const FieldDecl *Field : Type->getAsRecordDecl()->fields())
-    for (const Property &P : Properties)
-      if (P.Field == identifierOf(Field))
-        H.store(H.advance(C.Arguments[0], H.Types.offset(Field)),
-                Field->getType(), propertyValue(H, P), nullptr);
-  return success();
+  for (const FieldDecl *Field : Type->getAsRecordDecl()->fields()) {
+    if (!Field->getType()->isIntegerType())
+      continue;
+    const Property *Known = llvm::find_if(Properties, [&](const Property &P) {
+      return P.Field == identifierOf(Field);
+    });
+    H.store(H.advance(C.Arguments[0], H.Types.offset(Field)), Field->getType(),
+            Known == std::end(Properties)
+                ? H.symbolic(TypicalSize, FromDeviceQuery)
+                : propertyValue(H, *Known),
+            nullptr);
+  }
+  return H.success();
 }
 
 /// The name of the enumerator that argument \p Index holds, or "".
@@ -69,51 +76,26 @@ std::optional<Value> getAttribute(HostThread &H, Call &C) {
            Known == std::end(Properties) ? H.symbolic(1, FromDeviceQuery)
                                          : propertyValue(H, *Known),
            H.AST.IntTy);
-  return success();
+  return H.success();
 }
 
+/// A fourth argument is the device, for a kernel's handle.
+template <unsigned Kernel, unsigned Attribute>
 std::optional<Value> setFunctionAttribute(HostThread &H, Call &C) {
-  StringRef Name = enumeratorOf(C, 1);
+  StringRef Name = enumeratorOf(C, Attribute);
   if (Name.contains_insensitive("dynamic") || Name.empty())
-    H.Cuda.optIn(C.Arguments[0], Name.empty() ? H.symbolic(0) : C.Arguments[2],
-                 C.Site);
-  return success();
+    H.Cuda.optIn(
+        C.Arguments[Kernel],
+        Name.empty() ? H.symbolic(0) : C.Arguments[Attribute + 1], C.Site,
+        C.Arguments.size() > 3 ? std::optional(C.Arguments[3]) : std::nullopt);
+  return H.success();
 }
 
 template <bool Allowed>
 std::optional<Value> setPeerAccess(HostThread &H, Call &C) {
   H.Cuda.grantAccess(Grant::Peer, H.Cuda.currentDevice(), C.Arguments[0],
                      Allowed, C.Site);
-  return success();
-}
-
-/// The number in the `location` of an access or pool descriptor.
-Value locationIn(HostThread &H, const Call &C, unsigned Index,
-                 int64_t Element) {
-  QualType Type = C.Callee->getParamDecl(Index)->getType()->getPointeeType();
-  std::optional<Value> Location =
-      fieldOf(H, H.advance(C.Arguments[Index], Element * H.Types.size(Type)),
-              Type, "location");
-  return Location
-             ? H.load(H.advance(*Location, IntType.Bytes), H.AST.IntTy, nullptr)
-             : H.symbolic(0, FromImprecision);
-}
-
-std::optional<Value> setPoolAccess(HostThread &H, Call &C) {
-  const Value &Count = C.Arguments[2];
-  bool IsListed = Count.isConstant() && Count.Bits <= 16;
-  for (int64_t Index = 0; Index < (IsListed ? Count.Bits : 1); ++Index)
-    H.Cuda.grantAccess(Grant::Pool,
-                       IsListed ? locationIn(H, C, 1, Index)
-                                : H.symbolic(0, FromImprecision),
-                       H.Cuda.deviceOfHandle(C.Arguments[0]), true, C.Site);
-  return success();
-}
-
-Value giveHandle(HostThread &H, Call &C, std::optional<Value> Device = {}) {
-  giveBack(H, C, 0, H.Cuda.newHandle(C.Site, std::move(Device)),
-           H.AST.VoidPtrTy);
-  return success();
+  return H.success();
 }
 
 const ModelRow<HostStep> Table[] = {
@@ -121,56 +103,45 @@ const ModelRow<HostStep> Table[] = {
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.setDevice(C.Arguments[0], C.Site,
                         C.Sources.empty() ? nullptr : C.Sources[0]);
-       return success();
+       return H.success();
      }},
     {"cudaGetDevice", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, H.Cuda.currentDevice(), H.AST.IntTy);
-       return success();
+       return H.success();
      }},
     {"cudaGetDeviceCount cuDeviceGetCount", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, H.symbolic(2, FromDeviceCount), H.AST.IntTy);
-       return success();
+       return H.success();
      }},
     {"cudaGetDeviceProperties", 2, getProperties},
     {"cudaDeviceGetAttribute", 3, getAttribute},
-    {"cudaFuncSetAttribute cuFuncSetAttribute", 3, setFunctionAttribute},
+    {"cudaFuncSetAttribute cuFuncSetAttribute cudaKernelSetAttributeForDevice",
+     3, setFunctionAttribute<0, 1>},
+    {"cuKernelSetAttribute", 4, setFunctionAttribute<2, 0>},
     {"cudaDeviceEnablePeerAccess", 1, setPeerAccess<true>},
     {"cudaDeviceDisablePeerAccess", 1, setPeerAccess<false>},
     {"cudaDeviceCanAccessPeer", 3,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.askAccess(C.Site);
        giveBack(H, C, 0, H.symbolic(1), H.AST.IntTy);
-       return success();
+       return H.success();
      }},
     {"cudaDeviceReset cudaThreadExit", 0,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.resetDevice(C.Site);
-       return success();
+       return H.success();
      }},
-    {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
-     1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       return giveHandle(H, C);
-     }},
-    {"cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       return giveHandle(H, C, C.Arguments[1]);
-     }},
-    {"cudaMemPoolCreate", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       return giveHandle(H, C, locationIn(H, C, 1, 0));
-     }},
-    {"cudaMemPoolSetAccess", 3, setPoolAccess},
+
     // The driver's contexts, and libraries that connect devices by themselves.
     {"cuCtxCreate cuCtxSetCurrent cuCtxPushCurrent cuCtxPopCurrent "
      "cuCtxEnablePeerAccess cuMemPoolSetAccess cudaIpcOpenMemHandle "
+     "cudaSetValidDevices "
      "ncclCommInitAll ncclCommInitRank cublasXtDeviceSelect cufftXtSetGPUs",
      0,
      [](HostThread &H, Call &) -> std::optional<Value> {
-       H.SeesEverything = false;
-       H.Cuda.forgetDevice();
+       H.loseSight();
        return std::nullopt;
      }},
 };

@@ -12,7 +12,7 @@ namespace {
 std::optional<Value> launchWithArray(HostThread &H, Call &C) {
   const auto &A = C.Arguments;
   H.Cuda.launch({C.Site, A[0], A[1], A[2], A[4], A[5], {}, A[3]});
-  return success();
+  return H.success();
 }
 
 std::optional<Value> launchWithConfig(HostThread &H, Call &C) {
@@ -35,7 +35,7 @@ std::optional<Value> launchWithConfig(HostThread &H, Call &C) {
       Request.Arguments.push_back(
           {Address, Parameter->getType().getNonReferenceType()});
   H.Cuda.launch(Request);
-  return success();
+  return H.success();
 }
 
 /// The graph runs the kernel at other times, as after a capture.
@@ -44,7 +44,7 @@ std::optional<Value> addKernelNode(HostThread &H, Call &C) {
   auto Field = [&](StringRef Name) {
     return fieldOf(H, C.Arguments[4], Type, Name).value_or(H.externalPointer());
   };
-  llvm::SaveAndRestore Deferred(H.Cuda.IsCapturing, true);
+  llvm::SaveAndRestore Deferred(H.Cuda.Work.IsCapturing, true);
   H.Cuda.launch({C.Site,
                  H.load(Field("func"), H.AST.VoidPtrTy, nullptr),
                  Field("gridDim"),
@@ -65,7 +65,7 @@ std::optional<Value> suggest([[maybe_unused]] HostThread &H,
             H.symbolic(StandIns, FromDeviceQuery | FromKernelQuery),
             H.AST.IntTy),
    ...);
-  return success();
+  return H.success();
 }
 
 const ModelRow<HostStep> Table[] = {
@@ -85,7 +85,7 @@ const ModelRow<HostStep> Table[] = {
                fieldOf(H, C.Arguments[0], Type, "maxDynamicSharedSizeBytes"))
          H.store(*Most, H.AST.IntTy,
                  H.symbolic(DefaultSharedLimit, FromKernelQuery), nullptr);
-       return success();
+       return H.success();
      }},
 };
 

@@ -18,17 +18,9 @@ Value pointerArgument(HostThread &H, const Call &C, unsigned Index) {
   return Pointer.Symbol && !H.objectAt(Pointer) ? H.externalPointer() : Pointer;
 }
 
-Value give(HostThread &H, Call &C, Storage Kind, const Value &Bytes,
-           std::optional<Value> Device = {}) {
-  Value Pointer = H.Cuda.allocate(Kind, Bytes, C.Site, identifierOf(C.Callee),
-                                  std::move(Device));
-  QualType Held = C.Callee->getParamDecl(0)->getType()->getPointeeType();
-  giveBack(H, C, 0, H.cast(Pointer, H.AST.VoidPtrTy, Held), Held);
-  return success();
-}
-
 template <Storage Kind> std::optional<Value> allocate(HostThread &H, Call &C) {
-  return give(H, C, Kind, C.Arguments[1]);
+  giveMemory(H, C, Kind, C.Arguments[1]);
+  return H.success();
 }
 
 Value pitchFor(HostThread &H, const Value &RowBytes) {
@@ -40,8 +32,9 @@ Value pitchFor(HostThread &H, const Value &RowBytes) {
 std::optional<Value> allocatePitched(HostThread &H, Call &C) {
   Value Pitch = pitchFor(H, C.Arguments[2]);
   giveBack(H, C, 1, Pitch, H.AST.getSizeType());
-  return give(H, C, Storage::Device,
-              H.apply(Operator::Multiply, Pitch, C.Arguments[3], LongType));
+  giveMemory(H, C, Storage::Device,
+             H.apply(Operator::Multiply, Pitch, C.Arguments[3], LongType));
+  return H.success();
 }
 
 /// From an extent's width, height and depth to a pointer, pitch, width and
@@ -63,19 +56,13 @@ std::optional<Value> allocateVolume(HostThread &H, Call &C) {
        llvm::enumerate(std::array{Pitch, Extent(0), Extent(1)}))
     H.store(H.advance(C.Arguments[0], (Index + 1) * LongType.Bytes), Word,
             Field, nullptr);
-  return success();
-}
-
-/// The third argument is the stream, or the pool where there is one.
-std::optional<Value> allocateFromPool(HostThread &H, Call &C) {
-  return give(H, C, Storage::Pool, C.Arguments[1],
-              H.Cuda.deviceOfHandle(C.Arguments[2]));
+  return H.success();
 }
 
 template <Storage Kind> std::optional<Value> release(HostThread &H, Call &C) {
   H.Cuda.release(pointerArgument(H, C, 0), Kind, C.Site,
                  identifierOf(C.Callee));
-  return success();
+  return H.success();
 }
 
 std::optional<Direction> statedKind(const Value &Kind) {
@@ -104,7 +91,7 @@ Value finish(HostThread &H, const Call &C, CopyRequest Request) {
       Request.FromSource = Source;
   }
   H.Cuda.copy(Request);
-  return success();
+  return H.success();
 }
 
 std::optional<Value> copy(HostThread &H, Call &C) {
@@ -123,6 +110,13 @@ template <unsigned Symbol>
 std::optional<Value> copySymbol(HostThread &H, Call &C) {
   auto &A = C.Arguments;
   const Object *Variable = H.objectAt(A[Symbol]);
+  // The overload for variables takes `&variable` too, as a temporary.
+  const Expr *Given = Symbol < C.Sources.size() ? C.Sources[Symbol] : nullptr;
+  if (const auto *Temporary = dyn_cast_or_null<MaterializeTemporaryExpr>(Given);
+      Temporary && Temporary->getType()->isPointerType())
+    if (Value Held = H.load(A[Symbol], Temporary->getType(), nullptr);
+        H.soleObject(Held) && isAddressOfSymbol(Temporary->getSubExpr()))
+      H.Cuda.notASymbol(Held, C.Site);
   // A symbol given by its name, as before CUDA 5, or by an address that we
   // lost.
   if (!Variable ||
@@ -166,24 +160,29 @@ std::optional<Value> copyForBlas(HostThread &H, Call &C) {
 }
 
 std::optional<Value> set(HostThread &H, Call &C) {
-  bool IsOfBytes = identifierOf(C.Callee).starts_with("cuda") &&
-                   !identifierOf(C.Callee).contains("2D");
-  Value Pointer = pointerArgument(H, C, 0);
-  Value Bytes = IsOfBytes ? C.Arguments[2] : H.symbolic(TypicalSize);
-  H.Cuda.checkCopy({C.Site, Pointer, {}, Bytes}, Pointer, false);
-  H.Cuda.overwrite(H.soleObject(Pointer), Extent::of(Pointer, Bytes), C.Site);
-  H.fill(Pointer, Bytes, C.Site, Side::Device, false);
-  return success();
+  StringRef Name = identifierOf(C.Callee);
+  const auto &A = C.Arguments;
+  CopyRequest Request{C.Site, pointerArgument(H, C, 0), Value::pointer(0),
+                      A[2]};
+  Request.IsSet = true;
+  if (Name.contains("Async"))
+    Request.Stream = A.back();
+  if (Name.starts_with("cudaMemset2D")) {
+    Request.ToPitch = A[1];
+    Request.Bytes = A[3];
+    Request.Rows = A[4];
+  } else if (int64_t Bits = 0; Name.consume_front("cuMemsetD") &&
+                               !Name.consumeInteger(10, Bits)) {
+    Request.Bytes =
+        H.apply(Operator::Multiply, A[2], Value::integer(Bits / 8), LongType);
+  }
+  H.Cuda.set(Request);
+  return H.success();
 }
 
 std::optional<Value> sameAddress(HostThread &H, Call &C) {
   giveBack(H, C, 0, C.Arguments[1], H.AST.VoidPtrTy);
-  return success();
-}
-
-template <bool Begins> std::optional<Value> capture(HostThread &H, Call &C) {
-  H.Cuda.IsCapturing = Begins;
-  return H.callUnseen(C);
+  return H.success();
 }
 
 const ModelRow<HostStep> Table[] = {
@@ -193,8 +192,7 @@ const ModelRow<HostStep> Table[] = {
      allocate<Storage::Pinned>},
     {"cudaMallocPitch cuMemAllocPitch", 4, allocatePitched},
     {"cudaMalloc3D", 2, allocateVolume},
-    {"cudaMallocAsync cudaMallocFromPoolAsync cuMemAllocAsync", 3,
-     allocateFromPool},
+
     {"cudaFree cudaFreeAsync cuMemFree cuMemFreeAsync", 1,
      release<Storage::Device>},
     {"cudaFreeHost cuMemFreeHost", 1, release<Storage::Pinned>},
@@ -207,9 +205,12 @@ const ModelRow<HostStep> Table[] = {
      "cuMemcpyDtoHAsync cuMemcpyDtoD cuMemcpyDtoDAsync",
      3, copyByDriver},
     {"cudaMemset cudaMemsetAsync cudaMemset2D cudaMemset2DAsync cuMemsetD8 "
-     "cuMemsetD16 cuMemsetD32 cuMemsetD8Async cuMemsetD32Async",
+     "cuMemsetD16 cuMemsetD32 cuMemsetD8Async cuMemsetD16Async "
+     "cuMemsetD32Async",
      3, set},
-    {"cudaGetSymbolAddress cudaHostGetDevicePointer", 2, sameAddress},
+    {"cudaGetSymbolAddress cudaHostGetDevicePointer cudaGetKernel "
+     "cudaGetFuncBySymbol",
+     2, sameAddress},
     {"cudaPointerGetAttributes", 2,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.inspect(C.Arguments[1]);
@@ -224,26 +225,13 @@ const ModelRow<HostStep> Table[] = {
     {"cudaHostRegister cuMemHostRegister", 1,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        H.Cuda.pin(C.Arguments[0]);
-       return success();
+       return H.success();
      }},
     {"cudaMemPrefetchAsync cudaMemAdvise cudaStreamAttachMemAsync", 2,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        bool TakesStreamFirst = identifierOf(C.Callee).contains("Attach");
        H.Cuda.tune(pointerArgument(H, C, TakesStreamFirst));
-       return success();
-     }},
-    {"cudaStreamBeginCapture cudaStreamBeginCaptureToGraph", 1, capture<true>},
-    {"cudaStreamEndCapture", 1, capture<false>},
-    // These reach memory through handles and integers, which we do not follow.
-    {"cudaGraphLaunch cuGraphLaunch cuLaunchKernel cuLaunchKernelEx "
-     "cuLaunchCooperativeKernel cuMemcpy2D cuMemcpy2DAsync cuMemcpy3D "
-     "cuMemcpy3DAsync cuMemcpyPeer cuMemcpyPeerAsync cuMemsetD2D8 "
-     "cuMemsetD2D32 "
-     "cuStreamWriteValue32 cuStreamWriteValue64",
-     0,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.callOwnCode(C);
-       return success();
+       return H.success();
      }},
 };
 

@@ -3,7 +3,7 @@
 #include "analysis/library/Models.h"
 
 #include "analysis/library/Intrinsics.h"
-#include "analysis/library/Ptx.h"
+#include "analysis/syntax/Ptx.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;

@@ -18,7 +18,9 @@ std::optional<Cursor> describeCursor(QualType Type) {
                            Name != "__normal_iterator"))
       return std::nullopt;
     if (Name == "device_ptr")
-      return Cursor{{}, Inner, true};
+      return Cursor{{},
+                    Inner,
+                    thrustUsesGpu(Type->getAsCXXRecordDecl()->getASTContext())};
     Type = Inner;
   }
   Found.Element = Type->getPointeeType();
@@ -155,6 +157,20 @@ const ModelRow<HostStep> Table[] = {
 };
 
 } // namespace
+
+bool thrustUsesGpu(const ASTContext &AST) {
+  auto Find = [&](const DeclContext *Scope, StringRef Name) {
+    DeclContextLookupResult Found = Scope->lookup(&AST.Idents.get(Name));
+    return Found.empty() ? nullptr : Found.front();
+  };
+  const auto *Thrust = dyn_cast_or_null<NamespaceDecl>(
+      Find(AST.getTranslationUnitDecl(), "thrust"));
+  const auto *System = dyn_cast_or_null<TypedefNameDecl>(
+      Thrust ? Find(Thrust, "device_system_tag") : nullptr);
+  return !System ||
+         StringRef(System->getUnderlyingType().getCanonicalType().getAsString())
+             .ends_with("cuda_cub::tag");
+}
 
 std::optional<Cursor> cursorArgument(HostThread &H, const Call &C,
                                      unsigned Index) {

@@ -65,7 +65,8 @@ public:
   explicit HostModels(Program &Source) : Models(Source) {}
   const HostModel *find(const FunctionDecl *Function) override {
     return Models.find(Function, findCudaMemory, findCudaDevices,
-                       findCudaLaunch, findCLibrary, findVector, findIterators,
+                       findCudaLaunch, findCudaPools, findCudaStreams,
+                       findCLibrary, findVector, findIterators,
                        findSmartPointer, findCallables, findMath);
   }
 

@@ -28,6 +28,8 @@ void runInlinePtx(Warp &W, const clang::GCCAsmStmt *S);
 HostModel findCudaMemory(const LibraryName &F);
 HostModel findCudaDevices(const LibraryName &F);
 HostModel findCudaLaunch(const LibraryName &F);
+HostModel findCudaPools(const LibraryName &F);
+HostModel findCudaStreams(const LibraryName &F);
 HostModel findCLibrary(const LibraryName &F);
 HostModel findVector(const LibraryName &F);
 HostModel findIterators(const LibraryName &F);
@@ -53,12 +55,15 @@ Model lookUp(const ModelRow<Model> (&Table)[Rows], const LibraryName &F) {
 
 using HostStep = std::optional<Value> (*)(HostThread &, Call &);
 
-/// What a successful call to the CUDA runtime returns.
-inline Value success() { return Value::integer(0); }
+/// Whether thrust's device is a GPU, and not one of its host back ends.
+bool thrustUsesGpu(const clang::ASTContext &AST);
 
 /// Stores \p Result where pointer argument \p Index points.
 void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
               clang::QualType Type);
+/// Allocates, and gives the pointer back through the first argument too.
+Value giveMemory(HostThread &H, const Call &C, Storage Kind, const Value &Bytes,
+                 std::optional<Value> Device = {});
 /// The value of argument \p Index, also when it is passed by reference.
 Value scalarArgument(Interpreter &I, const Call &C, unsigned Index);
 /// The address of a named field of the struct at \p Base.

@@ -156,6 +156,15 @@ std::optional<Value> method(HostThread &H, Call &C) {
   return H.callUnseen(C);
 }
 
+bool hasOwnNew(const CXXRecordDecl *Class) {
+  auto IsPlain = [](const CXXRecordDecl *Part) {
+    return llvm::none_of(Part->methods(), [](const CXXMethodDecl *Method) {
+      return Method->getDeclName().isAnyOperatorNew();
+    });
+  };
+  return !IsPlain(Class) || !Class->forallBases(IsPlain);
+}
+
 std::optional<Value> make(HostThread &H, Call &C) {
   QualType Made = firstTypeArgument(C.Callee->getReturnType());
   if (Made.isNull())
@@ -166,14 +175,16 @@ std::optional<Value> make(HostThread &H, Call &C) {
   bool IsZeroed = C.Arguments.size() == IsArray &&
                   (!Class || (Class->hasDefinition() &&
                               Class->hasTrivialDefaultConstructor()));
-  // The front end keeps the body of `make_unique`, which picks the constructor.
-  if (!IsZeroed && (IsArray || C.Callee->hasBody()))
+  // The front end keeps the body of `make_unique`, which picks the constructor
+  // and the `operator new`.
+  if (C.Callee->hasBody() ? !IsZeroed || (Class && hasOwnNew(Class))
+                          : !IsZeroed && IsArray)
     return std::nullopt;
   if (QualType Holder = C.Callee->getReturnType(); !hasKnownEnd(Holder))
     allowForDestructor(H, Holder);
   Value Bytes = IsArray ? bytesOf(H, C.Arguments[0], Element)
                         : Value::integer(H.Types.size(Made));
-  Value Pointer = H.Cuda.allocate(Storage::Heap, Bytes, C.Site, "new");
+  Value Pointer = H.Cuda.allocate(H.Cuda.storageOfNew(), Bytes, C.Site, "new");
   if (IsZeroed)
     H.fill(Pointer, Bytes, C.Site, Side::Host, true);
   else if (!constructAt(H, C, Pointer, Made))

@@ -41,7 +41,9 @@ class Vector {
 public:
   Vector(HostThread &H, Call &C, Value Self, QualType Type)
       : H(H), C(C), Self(std::move(Self)), Element(firstTypeArgument(Type)),
-        IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) == "device_vector"),
+        IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) ==
+                       "device_vector" &&
+                   thrustUsesGpu(H.AST)),
         IsPlain(Element.isTriviallyCopyableType(H.AST)) {}
 
   std::optional<Value> run();
@@ -81,7 +83,7 @@ void Vector::resize(const Value &Count) {
   Value Data = data();
   if (Data.isConstant() && !Data.Bits)
     Data =
-        H.Cuda.allocate(IsOnDevice ? Storage::Device : Storage::Heap,
+        H.Cuda.allocate(IsOnDevice ? Storage::Device : H.Cuda.storageOfNew(),
                         bytesOf(H, Count, Element), C.Site,
                         IsOnDevice ? "thrust::device_vector" : "std::vector");
   else if (Object *Buffer = H.objectAt(Data); Buffer && !isSame(Count, size()))

@@ -26,7 +26,8 @@ bool isRuntimeFunction(const FunctionDecl *Function) {
   bool IsVector = libraryOf(Function) == "thrust" &&
                   (Class == "device_vector" || Class == "host_vector");
   return IsVector ||
-         ((Name.starts_with("cuda") || Name.starts_with("cuMem")) &&
+         ((Name.starts_with("cuda") || Name.starts_with("cuMem") ||
+           Name.starts_with("cuLaunch")) &&
           Function->getASTContext().getSourceManager().isInSystemHeader(
               Function->getLocation()));
 }
@@ -52,6 +53,12 @@ public:
     Out.Statements += !Ancestors.empty() && isa<CompoundStmt>(Ancestors.back());
     Out.HasLoop |= isa<ForStmt, WhileStmt, CXXForRangeStmt>(S);
     Out.UsesRuntime |= isa<CUDAKernelCallExpr>(S);
+    if (const auto *Called = dyn_cast<CallExpr>(S)) {
+      StringRef Name = identifierOf(Called->getDirectCallee());
+      if (isa<CUDAKernelCallExpr>(S) || Name.starts_with("cu") ||
+          Name.starts_with("__sync"))
+        Out.CudaCalls.push_back(Called);
+    }
     if (const auto *Name = dyn_cast<DeclRefExpr>(S))
       mention(Name, Ancestors);
     else if (const auto *Member = dyn_cast<MemberExpr>(S))

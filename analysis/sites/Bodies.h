@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_SITES_BODIES_H
 #define CUDAMEM_ANALYSIS_SITES_BODIES_H
 
+#include "analysis/syntax/Outline.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -17,6 +18,8 @@ struct Body {
   llvm::SmallSetVector<const clang::VarDecl *, 2> SharedVariables;
   /// Bit 0, 1 or 2: it reads the x, y or z of `threadIdx`.
   unsigned ThreadAxes = 0, BlockAxes = 0;
+  /// Launches, and calls of the runtime or of intrinsics.
+  std::vector<const clang::CallExpr *> CudaCalls;
   /// It launches a kernel or calls the CUDA runtime.
   bool UsesRuntime = false;
   bool HasLoop = false;
@@ -33,9 +36,13 @@ public:
   const std::vector<const clang::FunctionDecl *> &
   reachableFrom(const clang::FunctionDecl *Function);
   bool reachesRuntime(const clang::FunctionDecl *Function);
+  const Outline &outlineOf(const clang::FunctionDecl *Function) {
+    return Outlines.try_emplace(Function, Function).first->second;
+  }
 
 private:
   std::map<const clang::FunctionDecl *, Body> Known;
+  std::map<const clang::FunctionDecl *, Outline> Outlines;
   std::map<const clang::FunctionDecl *,
            std::vector<const clang::FunctionDecl *>>
       Reachable;

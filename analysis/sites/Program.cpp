@@ -53,8 +53,11 @@ Kernel Program::describeKernel(const FunctionDecl *Definition) {
   const FunctionDecl *Pattern = Definition->getTemplateInstantiationPattern();
   Kernel Described{fullName(Definition), plainName(Definition),
                    Where.of(Pattern ? Pattern : Definition)};
-  Described.IsInHeader = !AST.getSourceManager().isInMainFile(
-      Definition->getBody()->getBeginLoc());
+  // Each file that includes a static kernel has its own.
+  Described.IsVisibleElsewhere =
+      Definition->isExternallyVisible() &&
+      (!Pattern || !AST.getSourceManager().isInMainFile(
+                       Definition->getBody()->getBeginLoc()));
   if (const auto *Bounds = Definition->getAttr<CUDALaunchBoundsAttr>())
     if (!Bounds->getMaxThreads()->isValueDependent())
       if (auto Threads = Bounds->getMaxThreads()->getIntegerConstantExpr(AST);

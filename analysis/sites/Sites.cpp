@@ -117,6 +117,10 @@ Sites findSites(ASTContext &AST) {
     visitUserDeclarations(TopLevel, AST.getSourceManager(), [&](const Decl *D) {
       if (isa<FunctionDecl, VarDecl>(D) && Seen.insert(D).second)
         Finder.match(*D, AST);
+      const auto *Function = dyn_cast<FunctionDecl>(D);
+      Found.ReplacesNew |= Function && !Function->isImplicit() &&
+                           Function->getDeclName().isAnyOperatorNew() &&
+                           !isa<CXXMethodDecl>(Function);
     });
 
   llvm::DenseSet<const FunctionDecl *> Used;

@@ -19,6 +19,8 @@ struct Sites {
   std::vector<const clang::VarDecl *> StartUpVariables;
   std::vector<const clang::VarDecl *> ConstantVariables;
   const clang::FunctionDecl *Main = nullptr;
+  /// It defines the global `operator new`, which may give any kind of memory.
+  bool ReplacesNew = false;
 };
 
 Sites findSites(clang::ASTContext &AST);

@@ -1,4 +1,4 @@
-#include "analysis/library/Ptx.h"
+#include "analysis/syntax/Ptx.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   llvm::StringRef Text(reinterpret_cast<const char *>(Data), Size);

@@ -1,4 +1,4 @@
-#include "analysis/library/Ptx.h"
+#include "analysis/syntax/Ptx.h"
 
 #include <gmock/gmock.h>
 

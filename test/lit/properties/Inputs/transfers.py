@@ -25,7 +25,8 @@ static void poke(float *x) { x[0] += 1; }
 void unseen(float *), unseen();
 """
 HOST, DEVICE = ["h0", "h1", "p"], ["d0", "d1", "q"]
-INPUTS = list(itertools.product([False, True], [False, True], [0, 1, 3, 30]))
+INPUTS = list(itertools.product([False, True], [False, True], [0, 1, 3, 30], [0, 1, 2]))
+FAILS = "cudaDeviceSynchronize() != cudaSuccess"
 PER_FILE = 500
 
 
@@ -57,7 +58,7 @@ def statement(rng, depth, loops):
         ends = (device, host) if kind == "up" else (host, device)
         return Statement(kind, ends + span)
     if kind == "if":
-        tests = ["a", "b", "!a", "n > 2"]
+        tests = ["a", "b", "!a", "n > 2", FAILS]
         for level in range(loops):
             tests += [f"i{level} == {rng.choice([0, 1, 2, 25])}", f"i{level} % 2"]
         other = generate(rng, depth + 1, loops) if rng.random() < 0.3 else []
@@ -117,7 +118,8 @@ def render(body, lines):
 class Model:
     """Each buffer is two halves, and each half holds a hash of its whole past."""
 
-    def __init__(self, a, b, n, dropped=frozenset()):
+    def __init__(self, a, b, n, failing_call, dropped=frozenset()):
+        self.calls_to_failure = failing_call
         self.names = {"a": a, "b": b, "!a": not a, "n": n}
         self.at = {name: [name + "0", name + "1"] for name in ("h0", "h1", "d0", "d1")}
         self.at |= {"p": self.at["h0"], "q": self.at["d0"]}
@@ -125,6 +127,9 @@ class Model:
         self.loops, self.visits, self.copies = {}, 0, []
 
     def holds(self, test):
+        if test == FAILS:
+            self.calls_to_failure -= 1
+            return self.calls_to_failure == 0
         if test in self.names:
             return self.names[test]
         name, operator, number = test.split()

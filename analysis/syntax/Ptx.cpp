@@ -1,4 +1,4 @@
-#include "analysis/library/Ptx.h"
+#include "analysis/syntax/Ptx.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // Just enough of PTX to find the memory instructions in an `asm` statement.
 
-#ifndef CUDAMEM_ANALYSIS_LIBRARY_PTX_H
-#define CUDAMEM_ANALYSIS_LIBRARY_PTX_H
+#ifndef CUDAMEM_ANALYSIS_SYNTAX_PTX_H
+#define CUDAMEM_ANALYSIS_SYNTAX_PTX_H
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"

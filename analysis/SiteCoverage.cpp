@@ -1,0 +1,79 @@
+#include "analysis/SiteCoverage.h"
+
+#include "analysis/syntax/Names.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+std::optional<SiteKind> kindOf(const CallExpr *Called, Program &Source) {
+  const FunctionDecl *Callee = Called->getDirectCallee();
+  if (isa<CUDAKernelCallExpr>(Called))
+    return SiteKind::Launch;
+  if (!Callee || !Source.isInLibrary(Callee))
+    return std::nullopt;
+  auto StartsWith = [&](std::initializer_list<StringRef> Prefixes) {
+    return llvm::any_of(Prefixes, [&](StringRef Prefix) {
+      return identifierOf(Callee).starts_with(Prefix);
+    });
+  };
+  if (StartsWith({"cudaLaunchKernel", "cudaLaunchCooperative", "cuLaunchKernel",
+                  "cuLaunchCooperative", "cudaGraphAddKernelNode"}))
+    return SiteKind::Launch;
+  if (StartsWith({"cudaMemcpy", "cuMemcpy", "cudaGraphAddMemcpyNode"}))
+    return SiteKind::Copy;
+  if (StartsWith({"__syncthreads"}))
+    return SiteKind::Barrier;
+  return std::nullopt;
+}
+
+/// What the runs did not record is listed as the least that is known of it.
+void listWritten(Program &Source, const HostCoverage &Host, Facts &Out) {
+  std::set<Place> Recorded;
+  for (const SiteCoverage &Site : Out.Sites)
+    Recorded.insert(Site.Where);
+  llvm::SetVector<const FunctionDecl *> Functions;
+  for (const FunctionDecl *Function : Source.Found.HostFunctions)
+    if (Source.Code.of(Function).UsesRuntime)
+      Functions.insert(Function);
+  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+    Functions.insert_range(Source.Code.reachableFrom(Kernel));
+  for (const FunctionDecl *Function : Functions) {
+    if (Source.isInLibrary(Function))
+      continue;
+    for (const CallExpr *Called : Source.Code.of(Function).CudaCalls) {
+      std::optional<SiteKind> Kind = kindOf(Called, Source);
+      if (!Kind)
+        continue;
+      Place Where = Source.Where.of(Called);
+      if (Host.Recursive.contains(Function))
+        Out.Sites.push_back({Where, *Kind, Gap::DeepRecursion});
+      else if (!Recorded.contains(Where))
+        Out.Sites.push_back({Where, *Kind,
+                             Host.Unmodelled.contains(Called)
+                                 ? Gap::NoModel
+                                 : Gap::NotReached});
+    }
+  }
+}
+
+} // namespace
+
+void noteSites(Program &Source, const HostCoverage &Host, Facts &Out) {
+  for (const Launch &L : Out.Launches) {
+    const Profile *Run = L.Profile ? &Out.Profiles[*L.Profile] : nullptr;
+    Out.Sites.push_back(
+        {L.where(), SiteKind::Launch,
+         Run ? std::max(Run->BoundsGap, Run->RaceGap) : std::nullopt});
+  }
+  for (const Copy &C : Out.Copies)
+    if (C.Doubt)
+      Out.Sites.push_back({C.where(), SiteKind::Copy, C.Doubt});
+  for (const Profile &Run : Out.Profiles)
+    for (const Place &Where : Run.Barriers)
+      Out.Sites.push_back({Where, SiteKind::Barrier, Run.RaceGap});
+  listWritten(Source, Host, Out);
+}
+
+} // namespace cudamem

@@ -1,0 +1,16 @@
+// Finds every launch, copy and barrier in the user's code, and how far the runs
+// judged each.
+
+#ifndef CUDAMEM_ANALYSIS_SITECOVERAGE_H
+#define CUDAMEM_ANALYSIS_SITECOVERAGE_H
+
+#include "analysis/facts/Facts.h"
+#include "analysis/host/HostThread.h"
+
+namespace cudamem {
+
+void noteSites(Program &Source, const HostCoverage &Host, Facts &Out);
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,96 @@
+// The runtime's calls that order work: streams, events, callbacks and graphs.
+
+#include "analysis/host/Runtime.h"
+#include "analysis/library/Models.h"
+
+using namespace clang;
+
+namespace cudamem {
+namespace {
+
+/// The value of `cudaStreamNonBlocking`.
+constexpr int64_t NonBlocking = 1;
+
+std::optional<Value> createStream(HostThread &H, Call &C) {
+  Value Stream = H.Cuda.newHandle(C.Site);
+  giveBack(H, C, 0, Stream, H.AST.VoidPtrTy);
+  if (C.Arguments.size() > 1 &&
+      (!C.Arguments[1].isConstant() || (C.Arguments[1].Bits & NonBlocking)))
+    H.Cuda.Work.noteNonBlocking(Stream);
+  return H.success();
+}
+
+/// A thread of the runtime's calls it, once the stream gets there.
+std::optional<Value> addCallback(HostThread &H, Call &C) {
+  Call Later{C.Site, H.functionAt(C.Arguments[1])};
+  if (!Later.Callee)
+    return std::nullopt;
+  if (Later.Callee->getNumParams() > 1)
+    Later.Arguments = {C.Arguments[0], H.success()};
+  Later.Arguments.push_back(C.Arguments[2]);
+  H.runAsThread(C.Arguments[2], [&] { H.invoke(Later); });
+  H.Cuda.Work.enqueueCallback(C.Arguments[0]);
+  return H.success();
+}
+
+template <bool Begins> std::optional<Value> capture(HostThread &H, Call &C) {
+  H.Cuda.Work.IsCapturing = Begins;
+  return H.callUnseen(C);
+}
+
+const ModelRow<HostStep> Table[] = {
+    {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
+     1, createStream},
+    {"cudaDeviceSynchronize cudaThreadSynchronize cuCtxSynchronize", 0,
+     [](HostThread &H, Call &) -> std::optional<Value> {
+       H.Cuda.Work.waitForDevice();
+       return H.success();
+     }},
+    {"cudaStreamSynchronize cuStreamSynchronize", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.Work.waitForStream(C.Arguments[0]);
+       return H.success();
+     }},
+    {"cudaEventRecord cudaEventRecordWithFlags cuEventRecord", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.Timing.recordEvent();
+       H.Cuda.Work.recordEvent(C.Arguments[0], C.Arguments[1]);
+       return H.success();
+     }},
+    {"cudaEventSynchronize cuEventSynchronize", 1,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.Work.waitForEvent(C.Arguments[0]);
+       return H.success();
+     }},
+    {"cudaStreamWaitEvent cuStreamWaitEvent", 2,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.Cuda.Work.queueWaitsFor(C.Arguments[0], C.Arguments[1]);
+       return H.success();
+     }},
+    {"cudaLaunchHostFunc cuLaunchHostFunc cudaStreamAddCallback "
+     "cuStreamAddCallback",
+     3, addCallback},
+    {"cudaStreamBeginCapture cudaStreamBeginCaptureToGraph "
+     "cuStreamBeginCapture",
+     1, capture<true>},
+    {"cudaStreamEndCapture cuStreamEndCapture", 1, capture<false>},
+    // These reach memory through handles and integers, which we do not follow.
+    {"cudaGraphLaunch cuGraphLaunch cuLaunchKernel cuLaunchKernelEx "
+     "cuLaunchCooperativeKernel cuMemcpy2D cuMemcpy2DAsync cuMemcpy3D "
+     "cuMemcpy3DAsync cuMemcpyPeer cuMemcpyPeerAsync cuMemsetD2D8 "
+     "cuMemsetD2D32 cuStreamWriteValue32 cuStreamWriteValue64",
+     0,
+     [](HostThread &H, Call &C) -> std::optional<Value> {
+       H.callOwnCode(C);
+       H.Cuda.Timing.noteWork();
+       return H.success();
+     }},
+};
+
+} // namespace
+
+HostModel findCudaStreams(const LibraryName &F) {
+  return F.Namespace.empty() ? lookUp(Table, F) : nullptr;
+}
+
+} // namespace cudamem
