@@ -3,6 +3,7 @@
 #include "analysis/Coverage.h"
 #include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
+#include "analysis/frontend/Parse.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
 #include "analysis/sites/Padding.h"
@@ -132,22 +133,28 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
 
 } // namespace
 
-Facts gatherFacts(ASTContext &AST, const AnalysisOptions &Options) {
-  Program Source(AST);
+Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
+  ASTContext &AST = Parsed.Device;
+  Program Source(AST, Parsed.Others);
+  std::optional<Program> OwnHostView;
+  Program &HostView = &Parsed.Host == &AST
+                          ? Source
+                          : OwnHostView.emplace(Parsed.Host, Parsed.Others);
   Facts Out;
   Out.Options = Options;
   Out.MainFile = Source.Where.pathOf(AST.getSourceManager().getMainFileID());
-  Out.HasMain = Source.Found.Main;
+  Out.HasMain = HostView.Found.Main;
+  Out.HostCodeLost = Parsed.HostCodeLost;
   for (const FunctionDecl *Kernel : Source.Found.Kernels)
     Out.Kernels.push_back(Source.describeKernel(Kernel));
   for (const VarDecl *Variable : Source.Found.ConstantVariables)
     Out.Constants.push_back(Source.describeVariable(Variable));
   noteCoverage(Source, Out);
   LaunchQueue Queue(Source);
-  HostCoverage Host = runHost(Source, Queue, Out);
+  HostCoverage Host = runHost(HostView, Queue, Out);
   runKernels(Source, Queue, Out);
   findPaddableArrays(Source, Out);
-  noteSites(Source, Host, Out);
+  noteSites(Source, HostView, Host, Out);
   return Out;
 }
 

@@ -3,14 +3,12 @@
 
 #include "analysis/facts/Facts.h"
 
-namespace clang {
-class ASTContext;
-} // namespace clang
-
 namespace cudamem {
 
+struct ParsedUnit;
+
 /// Runs the host code, then each launch that it shows, then the other kernels.
-Facts gatherFacts(clang::ASTContext &AST, const AnalysisOptions &Options);
+Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options);
 
 } // namespace cudamem
 

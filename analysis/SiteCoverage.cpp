@@ -29,16 +29,11 @@ std::optional<SiteKind> kindOf(const CallExpr *Called, Program &Source) {
 }
 
 /// What the runs did not record is listed as the least that is known of it.
-void listWritten(Program &Source, const HostCoverage &Host, Facts &Out) {
+void listWritten(Program &Source, ArrayRef<const FunctionDecl *> Functions,
+                 const HostCoverage &Host, Facts &Out) {
   std::set<Place> Recorded;
   for (const SiteCoverage &Site : Out.Sites)
     Recorded.insert(Site.Where);
-  llvm::SetVector<const FunctionDecl *> Functions;
-  for (const FunctionDecl *Function : Source.Found.HostFunctions)
-    if (Source.Code.of(Function).UsesRuntime)
-      Functions.insert(Function);
-  for (const FunctionDecl *Kernel : Source.Found.Kernels)
-    Functions.insert_range(Source.Code.reachableFrom(Kernel));
   for (const FunctionDecl *Function : Functions) {
     if (Source.isInLibrary(Function))
       continue;
@@ -60,7 +55,8 @@ void listWritten(Program &Source, const HostCoverage &Host, Facts &Out) {
 
 } // namespace
 
-void noteSites(Program &Source, const HostCoverage &Host, Facts &Out) {
+void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
+               Facts &Out) {
   for (const Launch &L : Out.Launches) {
     const Profile *Run = L.Profile ? &Out.Profiles[*L.Profile] : nullptr;
     Out.Sites.push_back(
@@ -73,7 +69,11 @@ void noteSites(Program &Source, const HostCoverage &Host, Facts &Out) {
   for (const Profile &Run : Out.Profiles)
     for (const Place &Where : Run.Barriers)
       Out.Sites.push_back({Where, SiteKind::Barrier, Run.RaceGap});
-  listWritten(Source, Host, Out);
+  listWritten(HostView, HostView.Found.HostFunctions, Host, Out);
+  llvm::SetVector<const FunctionDecl *> OnDevice;
+  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+    OnDevice.insert_range(Source.Code.reachableFrom(Kernel));
+  listWritten(Source, OnDevice.getArrayRef(), Host, Out);
 }
 
 } // namespace cudamem

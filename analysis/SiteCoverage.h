@@ -9,7 +9,8 @@
 
 namespace cudamem {
 
-void noteSites(Program &Source, const HostCoverage &Host, Facts &Out);
+void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
+               Facts &Out);
 
 } // namespace cudamem
 

@@ -43,8 +43,8 @@ std::vector<AccessFigures> figuresOf(const Facts &All) {
 
 } // namespace
 
-Report analyse(clang::ASTContext &AST, const AnalysisOptions &Options) {
-  Facts All = gatherFacts(AST, Options);
+Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
+  Facts All = gatherFacts(Parsed, Options);
   Findings Out;
   for (const CheckInfo &Check : allChecks()) {
     Out.Check = Check.Name;

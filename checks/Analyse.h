@@ -4,15 +4,13 @@
 #include "analysis/facts/AnalysisOptions.h"
 #include "findings/Report.h"
 
-namespace clang {
-class ASTContext;
-} // namespace clang
-
 namespace cudamem {
 
-/// Runs every check on a device-side parse. The report has one unit, of which
+struct ParsedUnit;
+
+/// Runs every check on a parse. The report has one unit, of which
 /// only `File` and `HasMain` are filled.
-Report analyse(clang::ASTContext &AST, const AnalysisOptions &Options);
+Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options);
 
 } // namespace cudamem
 

@@ -94,7 +94,7 @@ bool mayBeFor(const OptIn &O, const Launch &L) {
 }
 
 bool optsInSomewhere(const Facts &All, const Launch &L) {
-  return All.Options.HostCodeLost ||
+  return All.HostCodeLost ||
          llvm::any_of(All.OptIns,
                       [&](const OptIn &O) { return mayBeFor(O, L); });
 }
@@ -164,9 +164,15 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
       "call cudaFuncSetAttribute with "
       "cudaFuncAttributeMaxDynamicSharedMemorySize first, on each device");
   // The new call must not lower a limit that another has raised.
-  bool MayLower = llvm::any_of(All.OptIns, [&](const OptIn &O) {
-    return mayBeFor(O, L) && O.Bytes.value_or(UINT64_MAX) > Dynamic;
-  });
+  bool MayLower =
+      (K.IsVisibleElsewhere &&
+       llvm::any_of(K.Launches,
+                    [&](unsigned Other) {
+                      return !All.Launches[Other].SeesEverything;
+                    })) ||
+      llvm::any_of(All.OptIns, [&](const OptIn &O) {
+        return mayBeFor(O, L) && O.Bytes.value_or(UINT64_MAX) > Dynamic;
+      });
   if (L.OptInText && !MayLower)
     Finding->Remedy = Fix{"opt in before the launch",
                           {{L.OptInText->first, L.OptInText->second}}};

@@ -138,13 +138,7 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
   Launch.Kernel = Described.Name;
   Launch.Definition =
       Source.Where.of((Pattern ? Pattern : Input.Kernel)->getSourceRange());
-  std::unique_ptr<MangleContext> Mangler(Source.AST.createMangleContext());
-  llvm::raw_string_ostream Mangled(Launch.MangledName);
-  if (Mangler->shouldMangleDeclName(Input.Kernel))
-    Mangler->mangleName(GlobalDecl(Input.Kernel, KernelReferenceKind::Kernel),
-                        Mangled);
-  else
-    Mangled << identifierOf(Input.Kernel);
+  Launch.MangledName = linkName(Input.Kernel);
 }
 
 } // namespace cudamem

@@ -52,7 +52,8 @@ struct KernelInput {
   std::vector<Link> Links;
   /// An integer that the host put in constant memory.
   struct Constant {
-    const clang::Decl *Variable;
+    /// Where it is first declared, which is the same in the host's own parse.
+    Place Variable;
     int64_t Offset, Bytes, Bits;
   };
   std::vector<Constant> Constants;

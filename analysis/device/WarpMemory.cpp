@@ -218,10 +218,10 @@ Value Warp::contentsAt(const Value &Address, QualType Type, const Expr *Site) {
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(O->Declaration);
       Variable && O->Kind != Storage::Shared) {
     for (const KernelInput::Constant &Given : Input.Constants)
-      if (Given.Variable == Variable->getCanonicalDecl() &&
-          Given.Offset == Offset && Given.Bytes == Scalar.Bytes &&
+      if (Given.Offset == Offset && Given.Bytes == Scalar.Bytes &&
           Scalar.Kind == ValueKind::Integer && Address.isUniform(Now.Active) &&
-          !Address.StandIns)
+          !Address.StandIns &&
+          Given.Variable == Source.Where.of(Variable->getCanonicalDecl()))
         return {.Bits = wrap(Given.Bits, Scalar), .IsRuntime = true};
     Value Table = tableOf(Variable);
     int64_t Distance = Table.Bits - (Address.first(Now.Active) - Offset);

@@ -10,8 +10,6 @@
 
 namespace cudamem {
 
-class OtherBuilds;
-
 /// Facts about a kernel that is launched out of sight. They fill in what the
 /// host code leaves unknown.
 struct KernelHint {
@@ -35,11 +33,6 @@ struct AnalysisOptions {
   std::optional<uint64_t> DeviceMemoryBudget;
   /// Globs for headers that only host code needs, and that may be missing.
   std::vector<std::string> OptionalHeaders;
-  /// Set by the front end when errors took statements out of host code, so that
-  /// the absence of an event proves nothing.
-  bool HostCodeLost = false;
-  /// Also the front end's, and valid as long as the AST.
-  OtherBuilds *Others = nullptr;
 };
 
 } // namespace cudamem

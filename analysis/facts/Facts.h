@@ -14,6 +14,9 @@ struct Facts : HostFacts {
   AnalysisOptions Options;
   std::string MainFile;
   bool HasMain = false;
+  /// Errors took statements out of host code, so that the absence of an event
+  /// proves nothing.
+  bool HostCodeLost = false;
   std::vector<Kernel> Kernels;
   std::vector<Profile> Profiles;
   std::vector<DeviceVariable> Constants;

@@ -179,13 +179,26 @@ static bool fromJSON(const json::Value &In, UntakenBranch &Branch,
 }
 
 json::Value toJSON(const Choices &Made) {
-  return json::Object{{"untaken", Made.Untaken}, {"unset", Made.UnsetMacros}};
+  std::vector<UntakenBranch> Spans;
+  Spans.reserve(Made.Target.Spans.size());
+  for (const Place &Span : Made.Target.Spans)
+    Spans.push_back({Span.File, Span.Line, Span.EndLine});
+  return json::Object{{"untaken", Made.Untaken},
+                      {"unset", Made.UnsetMacros},
+                      {"targetSpans", Spans},
+                      {"targetMacros", Made.Target.Macros}};
 }
 
 bool fromJSON(const json::Value &In, Choices &Made, json::Path At) {
   json::ObjectMapper Fields(In, At);
-  return Fields && Fields.map("untaken", Made.Untaken) &&
-         Fields.map("unset", Made.UnsetMacros);
+  std::vector<UntakenBranch> Spans;
+  bool IsWhole = Fields && Fields.map("untaken", Made.Untaken) &&
+                 Fields.map("unset", Made.UnsetMacros) &&
+                 Fields.map("targetSpans", Spans) &&
+                 Fields.map("targetMacros", Made.Target.Macros);
+  for (const UntakenBranch &Span : Spans)
+    Made.Target.Spans.push_back({Span.File, Span.Line, 0, Span.EndLine});
+  return IsWhole;
 }
 
 } // namespace cudamem

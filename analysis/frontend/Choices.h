@@ -4,6 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_CHOICES_H
 #define CUDAMEM_ANALYSIS_FRONTEND_CHOICES_H
 
+#include "analysis/frontend/TargetUses.h"
 #include "findings/Place.h"
 #include "llvm/Support/JSON.h"
 
@@ -37,6 +38,7 @@ struct Choices {
   std::vector<UntakenBranch> Untaken;
   /// Macros that were tested while undefined, so that `-D` is meant for them.
   std::vector<std::string> UnsetMacros;
+  TargetUses Target;
 };
 
 /// Adds to \p Made while \p PP runs.

@@ -115,28 +115,15 @@ private:
 
 void noteInactiveCode(ASTContext &AST, ArrayRef<UntakenBranch> Untaken,
                       Report &Result) {
-  std::string MainFile =
-      Places(AST).pathOf(AST.getSourceManager().getMainFileID());
-  for (const UntakenBranch &Branch : Untaken) {
-    auto Add = [&](std::string Reason) {
+  for (const UntakenBranch &Branch : Untaken)
+    // A header may be included again with other macros.
+    if (Branch.HasKernel && llvm::none_of(Result.Kernels, [&](const Place &K) {
+          return Branch.holds(K);
+        }))
       Result.Skips.push_back(
-          {{Branch.File, Branch.Line}, std::move(Reason), /*Lost=*/false});
-    };
-    if (Branch.HasKernel) {
-      // A header may be included again with other macros.
-      if (llvm::none_of(Result.Kernels,
-                        [&](const Place &K) { return Branch.holds(K); }))
-        Add("this branch holds a kernel, but is not taken: " + needsOf(Branch));
-    } else if (Branch.File == MainFile &&
-               hasTokens(Branch.Condition, {"__CUDA_ARCH__"}) &&
-               (hasTokens(Branch.Text, {"<<", "<"}) ||
-                llvm::any_of(tokenize(Branch.Text), [](StringRef Word) {
-                  return Word.starts_with("cudaMem");
-                }))) {
-      Add("host code that a test of __CUDA_ARCH__ keeps from the device side "
-          "is not seen");
-    }
-  }
+          {{Branch.File, Branch.Line},
+           "this branch holds a kernel, but is not taken: " + needsOf(Branch),
+           /*Lost=*/false});
   if (!Untaken.empty())
     HollowFinder(AST, Untaken, Result).TraverseAST(AST);
 }

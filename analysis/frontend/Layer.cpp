@@ -50,6 +50,8 @@ Choices choicesOf(ArrayRef<StringRef> Layers) {
         llvm::cantFail(llvm::json::parse<Choices>(choicesTextOf(Layer)));
     llvm::append_range(All.Untaken, Made.Untaken);
     llvm::append_range(All.UnsetMacros, Made.UnsetMacros);
+    llvm::append_range(All.Target.Spans, Made.Target.Spans);
+    llvm::append_range(All.Target.Macros, Made.Target.Macros);
   }
   return All;
 }

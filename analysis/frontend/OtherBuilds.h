@@ -6,6 +6,7 @@
 
 #include "analysis/frontend/Choices.h"
 #include "analysis/syntax/Places.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace clang {
@@ -34,6 +35,13 @@ public:
   bool replace(clang::SourceLocation Definition, clang::FileID User);
   /// Whether a branch that was not taken has \p Name, if only through a macro.
   bool mention(llvm::StringRef Name);
+  bool isAbout(const clang::ASTContext &AST) const {
+    return &AST.getSourceManager() == &PP.getSourceManager();
+  }
+  /// Whether the host, or another target, may read \p Text differently.
+  bool targetChanges(clang::SourceRange Text) {
+    return Made.Target.touch(Where.around(Text));
+  }
 
 private:
   using Words = llvm::SetVector<llvm::StringRef>;

@@ -1,5 +1,5 @@
-// One device-side parse of a CUDA file. The device side keeps host bodies and
-// launches, so one AST serves both.
+// The parse of a CUDA file. The device side keeps host bodies and launches, so
+// one AST serves both, unless host code depends on `__CUDA_ARCH__`.
 
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_PARSE_H
 #define CUDAMEM_ANALYSIS_FRONTEND_PARSE_H
@@ -39,10 +39,19 @@ struct ParseInput {
   bool MayLeak = false;
   /// Globs for headers that only host code needs.
   llvm::ArrayRef<std::string> OptionalHeaders;
+  /// Fills `Start`, if the host's side turns out to need a parse.
+  llvm::function_ref<void(ParseInput &)> PrepareHostSide = nullptr;
 };
 
-using Analyser = llvm::function_ref<Report(clang::ASTContext &,
-                                           bool HostCodeLost, OtherBuilds &)>;
+struct ParsedUnit {
+  /// Mostly one and the same. Otherwise the host's lacks device code.
+  clang::ASTContext &Device, &Host;
+  /// Errors took statements out of host code.
+  bool HostCodeLost;
+  OtherBuilds &Others;
+};
+
+using Analyser = llvm::function_ref<Report(const ParsedUnit &)>;
 
 /// Parses the input and gives it to \p Analyse, with the user's declarations as
 /// its traversal scope. The report also lists what parse errors took, and has

@@ -96,6 +96,16 @@ ParseSetup ParseSetup::forPrelude() const {
   return Common;
 }
 
+ParseSetup ParseSetup::forHost() const {
+  ParseSetup Host = *this;
+  Host.IsForHost = true;
+  Host.BeforePrelude.clear();
+  for (StringRef Line : llvm::split(BeforePrelude, '\n'))
+    if (!Line.starts_with("#define __CUDA_ARCH_"))
+      Host.BeforePrelude += Line.str() + '\n';
+  return Host;
+}
+
 std::string ParseSetup::identity() const {
   std::string Text = clang::getClangFullVersion() +
 #include "FrontendRevision.inc"

@@ -19,6 +19,8 @@ struct ParseSetup {
 
   /// The same, but for what the prelude does not depend on.
   ParseSetup forPrelude() const;
+  /// As the host's compiler sees the file, with no device code.
+  ParseSetup forHost() const;
   /// Text that is equal for two setups only if they parse alike.
   std::string identity() const;
   /// Where `#include <...>` looks, in order.
@@ -35,6 +37,7 @@ struct ParseSetup {
   std::string BeforePrelude, AfterPrelude;
   unsigned Standard;
   bool OpenMP, UnsignedChar;
+  bool IsForHost = false;
 };
 
 struct PreludeFile {

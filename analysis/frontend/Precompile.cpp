@@ -35,13 +35,15 @@ private:
 class LayerWriter : public PCHGenerator {
 public:
   LayerWriter(CompilerInstance &Compiler, const ParseErrors &Errors,
-              llvm::SmallVector<char, 0> &Layer)
+              const Choices &Below, llvm::SmallVector<char, 0> &Layer)
       : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
                      "", std::make_shared<PCHBuffer>(),
                      Compiler.getCodeGenOpts(), {},
                      /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
         Errors(Errors), Layer(Layer) {
     recordChoices(Compiler.getPreprocessor(), Made);
+    recordTargetUses(Compiler.getPreprocessor(), Below.Target.Macros,
+                     Made.Target);
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
@@ -70,7 +72,8 @@ llvm::SmallVector<char, 0> precompile(const ParseInput &Input,
   compile(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<GuardWatcher>(PP, AllGuarded));
-    return std::make_unique<LayerWriter>(Compiler, Errors, Layer);
+    return std::make_unique<LayerWriter>(Compiler, Errors,
+                                         choicesOf(Input.Start.Layers), Layer);
   });
   if (NeedsGuards && !AllGuarded)
     Layer.clear();

@@ -81,7 +81,8 @@ void jumpOverBlock(Preprocessor &PP) {
 class SourceConsumer : public SemaConsumer {
 public:
   SourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled)
-      : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled) {}
+      : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled),
+        IsForHost(Setup.IsForHost) {}
 
   void InitializeSema(Sema &S) override {
     Semantics = &S;
@@ -130,7 +131,8 @@ public:
       // `extern template`.
       if (Function && !Function->isTemplated() && !isDeviceCode(*Function))
         Function->setImplicitlyInline();
-      return false;
+      return IsForHost && Function && isDeviceCode(*Function) &&
+             !isMarked<CUDAHostAttr>(Function);
     }
     // It alone may instantiate a user's constructor, and is cheap.
     if (Function && Function->getIdentifier() &&
@@ -163,6 +165,7 @@ private:
 
   std::vector<std::string> LibraryDirs;
   const std::atomic<bool> *Cancelled;
+  bool IsForHost;
   Sema *Semantics = nullptr;
   std::vector<Decl *> Parsed;
   unsigned Classes = 0;

@@ -272,9 +272,9 @@ void Runtime::hostUses(const Value &Address, const Expr *Site) {
     return;
   if (freedAt(Address))
     misuse(MisuseKind::UseAfterFree, Address, Site, "");
-  // On the device side of the parse, a function for both sides shows its device
-  // code.
-  else if (isOnDevice(Kind) && !isMarked<CUDADeviceAttr>(H->Top->Function))
+  // A library's function for both sides may show us its device code.
+  else if (isOnDevice(Kind) && !(isMarked<CUDADeviceAttr>(H->Top->Function) &&
+                                 H->Source.isInLibrary(H->Top->Function)))
     misuse(MisuseKind::HostDereference, Address, Site, "");
 }
 

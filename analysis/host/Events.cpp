@@ -31,7 +31,7 @@ void Runtime::finish() {
     // Our run meets the other threads' uses only after this one has ended.
     if (State.IsOnOtherThread && (IsShared(State.To) || IsShared(State.From)))
       Made.Doubt = Gap::Contended;
-    if (H->HasGaps || Out.Options.HostCodeLost)
+    if (H->HasGaps || Out.HostCodeLost)
       Made.Doubt = Gap::LostPath;
   }
   for (Migration &Move : llvm::drop_begin(Out.Migrations, FirstMigration))
@@ -48,7 +48,7 @@ Place Runtime::placeOf(const Expr *Site) {
 Event Runtime::eventAt(const Expr *Site) {
   ++Events;
   Event Made{.SeesEverything =
-                 H->SeesEverything && !H->HasGaps && !Out.Options.HostCodeLost,
+                 H->SeesEverything && !H->HasGaps && !Out.HostCodeLost,
              .IsGuarded = H->Names.mentions(H->Now, FromDeviceQuery),
              .IsConditional = H->Now.Facts != nullptr};
   Program &Source = H->Source;

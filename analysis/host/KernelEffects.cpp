@@ -4,6 +4,7 @@
 
 #include "analysis/host/KernelEffects.h"
 
+#include "analysis/syntax/Names.h"
 #include "analysis/syntax/Ptx.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
@@ -277,6 +278,9 @@ void FlowGraph::visit(const Stmt *S) {
 KernelEffects FlowGraph::solve(const FunctionDecl *Kernel) {
   for (const FunctionDecl *Function : Source.Code.reachableFrom(Kernel)) {
     Current = Function;
+    Effects.DependsOnTarget |=
+        !Source.isInLibrary(Function) &&
+        Source.Others.targetChanges(Function->getSourceRange());
     // What a lambda captured comes with the closure.
     if (isLambdaCallOperator(Function))
       for (const LambdaCapture &Capture :
@@ -293,11 +297,20 @@ KernelEffects FlowGraph::solve(const FunctionDecl *Kernel) {
     walkFunction(Function,
                  [&](const Stmt *S, ArrayRef<const Stmt *>) { visit(S); });
   }
+  Effects.Writes = !Written.empty() || Effects.DependsOnTarget;
+  llvm::DenseSet<const Decl *> Seen;
   while (!Written.empty()) {
     const Decl *Next = Written.pop_back_val();
-    if (Effects.Written.insert(Next).second)
-      llvm::append_range(Written, Inflow[Next]);
+    if (!Seen.insert(Next).second)
+      continue;
+    llvm::append_range(Written, Inflow[Next]);
+    if (const auto *Variable = dyn_cast<VarDecl>(Next);
+        Variable && Variable->hasGlobalStorage() && !Variable->isStaticLocal())
+      Effects.WrittenGlobals.insert(linkName(Variable));
   }
+  for (auto [Index, Parameter] : llvm::enumerate(Kernel->parameters()))
+    if (Seen.contains(Parameter) || Effects.DependsOnTarget)
+      Effects.WrittenParameters.insert(Index);
   Effects.WritesAnywhere |= !Kernel->getBody();
   return std::move(Effects);
 }

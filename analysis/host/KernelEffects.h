@@ -6,12 +6,19 @@
 
 #include "analysis/sites/Program.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace cudamem {
 
 struct KernelEffects {
-  /// Parameters and globals through which it may write, at any depth.
-  llvm::DenseSet<const clang::Decl *> Written;
+  /// What it may write through, at any depth: parameters by their place, and
+  /// globals by `linkName`.
+  llvm::DenseSet<unsigned> WrittenParameters;
+  llvm::StringSet<> WrittenGlobals;
+  /// It writes through some pointer, if only a local one.
+  bool Writes = false;
+  /// Another target runs other code, which may write all that is not `const`.
+  bool DependsOnTarget = false;
   /// It reads pointers from memory, which may lead where the host lost sight.
   bool LoadsPointers = false;
   /// It writes pointers to memory, where a later kernel may find them.
@@ -20,6 +27,13 @@ struct KernelEffects {
   bool DropsConst = false;
   /// It writes through an address of unknown origin, or calls unseen code.
   bool WritesAnywhere = false;
+
+  static KernelEffects ofUnseenKernel() {
+    KernelEffects Anything;
+    Anything.LoadsPointers = Anything.StoresPointers = Anything.DropsConst =
+        Anything.WritesAnywhere = true;
+    return Anything;
+  }
 };
 
 KernelEffects findEffects(Program &Source, const clang::FunctionDecl *Kernel);

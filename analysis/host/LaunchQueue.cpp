@@ -1,5 +1,7 @@
 #include "analysis/host/LaunchQueue.h"
 
+#include "analysis/syntax/Names.h"
+
 using namespace clang;
 
 namespace cudamem {
@@ -50,21 +52,36 @@ LaunchQueue::LaunchQueue(Program &Source) : Source(Source) {
     Indices[Kernel->getCanonicalDecl()] = Index;
 }
 
-std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) const {
-  auto Found =
-      Kernel ? Indices.find(Kernel->getCanonicalDecl()) : Indices.end();
-  return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) {
+  if (!Kernel)
+    return std::nullopt;
+  auto [Entry, IsNew] = Indices.try_emplace(Kernel->getCanonicalDecl());
+  if (!IsNew || &Kernel->getASTContext() == &Source.AST ||
+      !Kernel->hasAttr<CUDAGlobalAttr>())
+    return Entry->second;
+  if (IndicesByName.empty())
+    for (auto [Index, Known] : llvm::enumerate(Source.Found.Kernels))
+      IndicesByName[linkName(Known)] = Index;
+  if (auto Named = IndicesByName.find(linkName(Kernel));
+      Named != IndicesByName.end())
+    Entry->second = Named->second;
+  return Entry->second;
 }
 
 const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
+  if (std::optional<unsigned> Index = indexOf(Kernel))
+    Kernel = Source.Found.Kernels[*Index];
   auto [Entry, IsNew] = Effects.try_emplace(Kernel);
-  if (IsNew)
+  if (IsNew && &Kernel->getASTContext() != &Source.AST)
+    Entry->second = KernelEffects::ofUnseenKernel();
+  else if (IsNew)
     Entry->second = findEffects(Source, Kernel);
   return Entry->second;
 }
 
 std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
                                          Interest Wanted) {
+  Input.Kernel = Source.Found.Kernels[*indexOf(Input.Kernel)];
   std::vector<int64_t> Key = keyOf(Input);
   if (auto Known = Distinct.find(Key); Known != Distinct.end())
     return Known->second;

@@ -13,8 +13,8 @@ class LaunchQueue {
 public:
   explicit LaunchQueue(Program &Source);
 
-  /// The index in `Sites::Kernels`.
-  std::optional<unsigned> indexOf(const clang::FunctionDecl *Kernel) const;
+  /// The index in `Sites::Kernels`. \p Kernel may be from the host's own parse.
+  std::optional<unsigned> indexOf(const clang::FunctionDecl *Kernel);
   const KernelEffects &effectsOf(const clang::FunctionDecl *Kernel);
 
   enum class Interest { OnlyIfFirst, Usual, Suspect };
@@ -26,7 +26,8 @@ public:
 
 private:
   Program &Source;
-  llvm::DenseMap<const clang::FunctionDecl *, unsigned> Indices;
+  llvm::DenseMap<const clang::FunctionDecl *, std::optional<unsigned>> Indices;
+  llvm::StringMap<unsigned> IndicesByName;
   std::map<const clang::FunctionDecl *, KernelEffects> Effects;
   std::map<std::vector<int64_t>, unsigned> Distinct;
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, const clang::Expr *>,

@@ -212,8 +212,9 @@ void LaunchRecorder::readConstants() {
       for (const Cell &C : H.read(Id).Cells)
         if (C.Held.Kind == ValueKind::Integer && C.Held.isConstant() &&
             Input.Constants.size() < MaxConstants)
-          Input.Constants.push_back({O->Declaration->getCanonicalDecl(),
-                                     C.Offset, C.Size, C.Held.Bits});
+          Input.Constants.push_back(
+              {H.Source.Where.of(O->Declaration->getCanonicalDecl()), C.Offset,
+               C.Size, C.Held.Bits});
 }
 
 std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
@@ -320,17 +321,16 @@ HostThread::ObjectSet
 LaunchRecorder::deviceVariables(const KernelEffects *Writer) {
   HostThread::ObjectSet Found;
   for (ObjectId Id : H.DeviceVariables)
-    if (!Writer || Writer->WritesAnywhere ||
-        Writer->Written.contains(H.Objects.find(Id)->Declaration))
+    if (!Writer || Writer->WritesAnywhere || Writer->DependsOnTarget ||
+        (!Writer->WrittenGlobals.empty() &&
+         Writer->WrittenGlobals.contains(
+             linkName(H.Objects.find(Id)->Declaration))))
       Found.insert(Id);
   return Found;
 }
 
 void LaunchRecorder::applyEffects() {
-  static const KernelEffects Anything{.LoadsPointers = true,
-                                      .StoresPointers = true,
-                                      .DropsConst = true,
-                                      .WritesAnywhere = true};
+  static const KernelEffects Anything = KernelEffects::ofUnseenKernel();
   HostThread::ObjectSet Read;
   if (!Kernel) {
     for (auto &[Address, Type] : Request.Arguments)
@@ -345,7 +345,8 @@ void LaunchRecorder::applyEffects() {
   const KernelEffects &Effects =
       Kernel ? Cuda.Queue.effectsOf(Kernel) : Anything;
   for (const PassedPointer &P : Pointers)
-    if (Effects.WritesAnywhere || (Effects.Written.contains(P.Parameter) &&
+    if (Effects.WritesAnywhere || (Effects.WrittenParameters.contains(
+                                       P.Parameter->getFunctionScopeIndex()) &&
                                    (!P.IsConst || Effects.DropsConst)))
       H.addTargets(P.Pointer, Written);
   H.closeOver(Read);
@@ -373,8 +374,8 @@ void LaunchRecorder::applyEffects() {
         if (!isPageable(H.Objects.find(Id)->Kind))
           Read.insert(Id);
   }
-  bool WritesUnseen = Effects.WritesAnywhere ||
-                      (Effects.LoadsPointers && !Effects.Written.empty());
+  bool WritesUnseen =
+      Effects.WritesAnywhere || (Effects.LoadsPointers && Effects.Writes);
   Cuda.Work.enqueueKernel(Request.Stream, Read.getArrayRef(),
                           (WritesUnseen ? Read : Written).getArrayRef());
   Cuda.Timing.noteWork();

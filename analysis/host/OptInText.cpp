@@ -1,5 +1,6 @@
 #include "analysis/host/OptInText.h"
 
+#include "analysis/sites/Variation.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Lexer.h"
 
@@ -44,6 +45,16 @@ optInBefore(Program &Source, const FunctionDecl *Holder, const Expr *Launch) {
   StringRef Size = Source.Where.textOf(Bytes->getSourceRange());
   if (Kernel.empty() || Size.empty() || Size.contains('\n') ||
       Bytes->HasSideEffects(Source.AST))
+    return std::nullopt;
+  // With a smaller size the call would lower the limit for other launches, and
+  // a branch that was not taken may hold a larger opt-in.
+  const FunctionDecl *Launched = Chevrons->getDirectCallee();
+  const SourceManager &Sources = Source.AST.getSourceManager();
+  if (!Launched || !Source.Others.isAbout(Source.AST) ||
+      Source.Others.mention(identifierOf(Launched)) ||
+      !Bytes->isEvaluatable(Source.AST) || Holder->isTemplateInstantiation() ||
+      Variation(Source, Source.Others, Sources.getFileID(Launch->getBeginLoc()))
+          .mayDiffer(Bytes))
     return std::nullopt;
   Place Start = Source.Where.of(Launch);
   Start.EndLine = Start.Line;

@@ -44,7 +44,8 @@ void PendingWork::noteNonBlocking(const Value &Stream) {
 bool PendingWork::hasUnorderedQueues() const {
   auto Others = llvm::make_filter_range(
       llvm::drop_begin(Queues), [](const Queue &Q) { return Q.Enqueued > 0; });
-  return HasUnorderedQueues || llvm::hasNItemsOrMore(Others, 2) ||
+  return HasUnorderedQueues || (DefaultIsPerThread && !Others.empty()) ||
+         llvm::hasNItemsOrMore(Others, 2) ||
          llvm::any_of(Others, std::mem_fn(&Queue::IsNonBlocking));
 }
 
@@ -137,7 +138,8 @@ void PendingWork::waitForEvent(const Value &Event) {
 bool PendingWork::isOrderedAfter(unsigned Later, unsigned Earlier) const {
   const Queue &Waiting = Queues[Later], &Before = Queues[Earlier];
   bool IsImplicit = (Later == DefaultQueue || Earlier == DefaultQueue) &&
-                    !Waiting.IsNonBlocking && !Before.IsNonBlocking;
+                    !Waiting.IsNonBlocking && !Before.IsNonBlocking &&
+                    !DefaultIsPerThread;
   return Later == Earlier || IsImplicit ||
          Waiting.Follows.lookup(Earlier) == Before.Enqueued;
 }

@@ -22,6 +22,8 @@ public:
 
   /// Work is being recorded into a graph, to run at other times.
   bool IsCapturing = false;
+  /// As with `--default-stream per-thread`, where it waits for no other stream.
+  bool DefaultIsPerThread = false;
   /// There is memory that both the host and the GPU can use.
   bool HasHostMemory = false;
   /// Whether it is worth finding out all that work in \p Stream may use.

@@ -96,9 +96,11 @@ void Runtime::notASymbol(const Value &Given, const Expr *Site) {
 /// Queues the copy, and makes the host wait for it if the runtime would.
 CopyWait Runtime::schedule(const CopyRequest &Request,
                            std::optional<Direction> Way) {
-  if (!StringRef(calleeOf(Request.Site)).starts_with("cu") &&
-      Way == Direction::HostToHost)
+  std::string Callee = calleeOf(Request.Site);
+  if (!Callee.starts_with("cu") && Way == Direction::HostToHost)
     return CopyWait::Nothing;
+  Work.DefaultIsPerThread |=
+      Callee.ends_with("_ptds") || Callee.ends_with("_ptsz");
   Value Stream = Request.Stream.value_or(Value::pointer(0));
   HostThread::ObjectSet Ends;
   H->addTargets(Request.To, Ends);

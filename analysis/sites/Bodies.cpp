@@ -1,5 +1,6 @@
 #include "analysis/sites/Bodies.h"
 
+#include "analysis/frontend/Tokens.h"
 #include "analysis/syntax/Names.h"
 #include "analysis/syntax/Walk.h"
 #include "clang/AST/ASTContext.h"
@@ -38,11 +39,18 @@ bool differsOnHost(const FunctionDecl *Function) {
   const Stmt *Body = Function->getBody();
   if (!Body || Function->hasAttr<CUDAGlobalAttr>())
     return false;
-  StringRef Text =
+  StringRef Spelled =
       Lexer::getSourceText(Sources.getExpansionRange(Body->getSourceRange()),
                            Sources, AST.getLangOpts());
-  return Text.contains("__CUDA_ARCH__") || Text.contains("omp section") ||
-         Text.contains("omp task");
+  // The user's own tests of the target get the host a parse of its own.
+  bool MayTestTarget = Sources.isInSystemHeader(Function->getLocation()) &&
+                       Spelled.contains("__CUDA_ARCH__");
+  if (!MayTestTarget && !Spelled.contains("omp"))
+    return false;
+  std::string Text = Spelled.str();
+  return (MayTestTarget && hasTokens(Text, {"__CUDA_ARCH__"})) ||
+         hasTokens(Text, {"omp", "section"}) ||
+         hasTokens(Text, {"omp", "task"});
 }
 
 class BodyReader {

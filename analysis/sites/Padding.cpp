@@ -185,7 +185,7 @@ std::set<Place> conflictedArrays(const Facts &All) {
 
 void findPaddableArrays(Program &Source, Facts &Out) {
   // Lost code may have held launches, callers and instantiations.
-  if (!Out.Options.Others || Out.Options.Others->haveLostCode())
+  if (Source.Others.haveLostCode())
     return;
   std::set<Place> Conflicted = conflictedArrays(Out);
   auto IsWanted = [&](const DeviceVariable &Array) {
@@ -195,7 +195,7 @@ void findPaddableArrays(Program &Source, Facts &Out) {
     std::vector<DeviceVariable> &Arrays = Out.Kernels[Index].Shared;
     if (llvm::none_of(Arrays, IsWanted) || mayGetDynamicMemory(Out, Index))
       continue;
-    KernelJudge Judge(Source, *Out.Options.Others, Definition);
+    KernelJudge Judge(Source, Source.Others, Definition);
     if (!Judge.isSettled())
       continue;
     for (const FunctionDecl *Function : Source.Code.reachableFrom(Definition))

@@ -5,6 +5,7 @@
 
 #include "analysis/facts/KernelFacts.h"
 #include "analysis/facts/Storage.h"
+#include "analysis/frontend/OtherBuilds.h"
 #include "analysis/interpreter/Declarations.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/sites/Bodies.h"
@@ -17,10 +18,13 @@
 namespace cudamem {
 
 struct Program {
-  explicit Program(clang::ASTContext &AST)
-      : AST(AST), Types(AST), Where(AST), Found(findSites(AST)) {}
+  Program(clang::ASTContext &AST, OtherBuilds &Others)
+      : AST(AST), Others(Others), Types(AST), Where(AST),
+        Found(findSites(AST)) {}
 
   clang::ASTContext &AST;
+  /// About the device's parse.
+  OtherBuilds &Others;
   Layout Types;
   Declarations Decls;
   Places Where;

@@ -1,44 +1,12 @@
 #include "analysis/sites/Variation.h"
 
 #include "analysis/frontend/Tokens.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "analysis/syntax/NameFinder.h"
 
 using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Lists the declarations that some code names.
-struct NameFinder : ConstDynamicRecursiveASTVisitor {
-  llvm::SetVector<const NamedDecl *> Named;
-
-  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
-    return add(E->getFoundDecl()) && add(E->getDecl());
-  }
-  bool VisitMemberExpr(const MemberExpr *E) override {
-    return add(E->getMemberDecl());
-  }
-  bool VisitTypedefTypeLoc(TypedefTypeLoc T) override {
-    return add(T.getDecl());
-  }
-  bool VisitUsingTypeLoc(UsingTypeLoc T) override {
-    return add(T.getDecl()) && add(T.getDecl()->getTargetDecl());
-  }
-  bool VisitTagTypeLoc(TagTypeLoc T) override {
-    return add(T.getDecl()->getDefinitionOrSelf());
-  }
-  bool
-  VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc T) override {
-    return add(T.getTypePtr()->getTemplateName().getAsTemplateDecl()) &&
-           add(T.getType()->getAsTagDecl());
-  }
-
-  bool add(const NamedDecl *D) {
-    if (D)
-      Named.insert(D);
-    return true;
-  }
-};
 
 template <class Function>
 bool remembered(llvm::DenseMap<const Decl *, bool> &Known, const Decl *D,

@@ -2,6 +2,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 
@@ -58,6 +59,21 @@ std::string fullName(const FunctionDecl *Function) {
       if (const FunctionDecl *Owner = templateOwningLambda(Argument))
         if (size_t At = Name.find("(lambda)"); At != std::string::npos)
           Name.insert(Name.find(')', At), " in " + fullName(Owner));
+  return Name;
+}
+
+std::string linkName(const NamedDecl *D) {
+  std::unique_ptr<MangleContext> Mangler(
+      D->getASTContext().createMangleContext());
+  if (!Mangler->shouldMangleDeclName(D))
+    return identifierOf(D).str();
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  Mangler->mangleName(Function
+                          ? GlobalDecl(Function, KernelReferenceKind::Kernel)
+                          : GlobalDecl(cast<VarDecl>(D)),
+                      Out);
   return Name;
 }
 

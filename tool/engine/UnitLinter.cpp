@@ -41,8 +41,7 @@ std::string toolIdentity() {
 
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
-  const auto &[Targets, Hints, Budget, OptionalHeaders, HostCodeLost, Others] =
-      Options;
+  const auto &[Targets, Hints, Budget, OptionalHeaders] = Options;
   llvm::json::Array All{Budget, llvm::json::Array(OptionalHeaders)};
   for (const Target &T : Targets)
     All.push_back(T.name());
@@ -90,21 +89,22 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
                    Shared.Cancelled,
                    Shared.MayLeak,
                    Work.Analysis.OptionalHeaders};
-  std::vector<HeaderCache::Layer> Layers =
-      Shared.Headers.prepare(Input, Shared.Now, Shared.Precompiling);
+  std::vector<HeaderCache::Layer> Layers;
+  auto Prepare = [&](ParseInput &Side) {
+    Clock.charge(Took.Parse);
+    llvm::append_range(
+        Layers, Shared.Headers.prepare(Side, Shared.Now, Shared.Precompiling));
+    Clock.charge(Took.Precompile);
+  };
+  Prepare(Input);
+  Input.PrepareHostSide = Prepare;
 
-  Clock.charge(Took.Precompile);
-  llvm::Expected<Report> Result =
-      parse(Input, [&](clang::ASTContext &AST, bool HostCodeLost,
-                       OtherBuilds &Others) {
-        AnalysisOptions Options = Work.Analysis;
-        Options.HostCodeLost = HostCodeLost;
-        Options.Others = &Others;
-        Clock.charge(Took.Parse);
-        Report Found = analyse(AST, Options);
-        Clock.charge(Took.Analysis);
-        return Found;
-      });
+  llvm::Expected<Report> Result = parse(Input, [&](const ParsedUnit &Parsed) {
+    Clock.charge(Took.Parse);
+    Report Found = analyse(Parsed, Work.Analysis);
+    Clock.charge(Took.Analysis);
+    return Found;
+  });
   Clock.charge(Took.Parse);
   Needs = std::move(Files->Seen);
   return Result;

@@ -68,13 +68,13 @@ TEST(Parse, GivesTheAstThatTheAnalysisExpects) {
                                                          Setup.libraryDirs());
   Describer Nodes;
   Nodes.ShouldVisitTemplateInstantiations = true;
-  Report Result = llvm::cantFail(
-      parse({Setup, *Files, "/a.cu", Unsaved["/a.cu"]},
-            [&](clang::ASTContext &AST, bool HostCodeLost, OtherBuilds &) {
-              EXPECT_FALSE(HostCodeLost);
-              Nodes.TraverseAST(AST);
-              return Report();
-            }));
+  Report Result =
+      llvm::cantFail(parse({Setup, *Files, "/a.cu", Unsaved["/a.cu"]},
+                           [&](const ParsedUnit &Parsed) {
+                             EXPECT_FALSE(Parsed.HostCodeLost);
+                             Nodes.TraverseAST(Parsed.Device);
+                             return Report();
+                           }));
   EXPECT_TRUE(Result.isComplete());
   EXPECT_THAT(Nodes.Seen,
               testing::ElementsAre(
