@@ -59,9 +59,14 @@ void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
                Facts &Out) {
   for (const Launch &L : Out.Launches) {
     const Profile *Run = L.Profile ? &Out.Profiles[*L.Profile] : nullptr;
-    Out.Sites.push_back(
-        {L.where(), SiteKind::Launch,
-         Run ? std::max(Run->BoundsGap, Run->RaceGap) : std::nullopt});
+    std::optional<Gap> Why;
+    if (Run && Run->Accesses.empty() && Run->Steps &&
+        Source.Others.changeCode(
+            Source.Found.Kernels[L.Kernel]->getSourceRange()))
+      Why = Gap::CompiledOut;
+    else if (Run)
+      Why = std::max(Run->BoundsGap, Run->RaceGap);
+    Out.Sites.push_back({L.where(), SiteKind::Launch, Why});
   }
   for (const Copy &C : Out.Copies)
     if (C.Doubt)

@@ -61,6 +61,18 @@ void checkGrid(const Facts &All, const Launch &L, Findings &Out) {
   }
 }
 
+void checkCluster(const Facts &All, const Launch &L, Findings &Out) {
+  const Kernel &K = All.Kernels[L.Kernel];
+  for (unsigned Axis = 0; K.Cluster && Axis < 3; ++Axis)
+    if (L.Grid[Axis] % (*K.Cluster)[Axis])
+      Out.report(levelOf(L), "grid-size", L.Chain.back(),
+                 "launch of '{0}' fails: its grid has {1:N} blocks along {2}, "
+                 "which is no multiple of its cluster's {3}",
+                 K.Name, L.Grid[Axis], "xyz"[Axis], (*K.Cluster)[Axis])
+          .calls(L.Chain)
+          ->Evidence.Launch = All.witnessFor(L);
+}
+
 void checkConstants(const Facts &All, Findings &Out) {
   uint64_t Total = 0;
   for (const DeviceVariable &V : All.Constants)
@@ -98,6 +110,7 @@ void checkLaunchLimits(const Facts &All, Findings &Out) {
     checkEmpty(All, L, Out);
     checkBlock(All, L, Out);
     checkGrid(All, L, Out);
+    checkCluster(All, L, Out);
   }
   checkConstants(All, Out);
   checkBudget(All, Out);

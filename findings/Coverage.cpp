@@ -25,6 +25,8 @@ constexpr GapText Gaps[] = {
     {"lost-path", "the host code has paths that were not followed"},
     {"over-budget", "the file has too many distinct launches to run them all"},
     {"no-model", "the call has no model"},
+    {"compiled-out",
+     "the kernel's work is in a branch of #if that is not taken"},
     {"kernel-elsewhere", "the kernel is not defined in this file"},
     {"not-reached", "no run reached it"},
 };

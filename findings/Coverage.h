@@ -29,6 +29,7 @@ enum class Gap {
   LostPath,
   OverBudget,
   NoModel,
+  CompiledOut,
   KernelElsewhere,
   NotReached,
 };

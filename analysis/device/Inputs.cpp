@@ -119,6 +119,7 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
       Assumed = 0;
     }
   };
+  Adopt(Described.FixedBlock, Launch.Block, Input.AssumedBlockAxes);
   if (Hint) {
     Adopt(Hint->Block, Launch.Block, Input.AssumedBlockAxes);
     Adopt(Hint->Grid, Launch.Grid, Input.AssumedGridAxes);

@@ -36,6 +36,10 @@ struct Kernel {
   std::vector<DeviceVariable> Shared;
   uint64_t StaticSharedBytes = 0;
   std::optional<unsigned> MaxThreads;
+  /// From `__block_size__` and `__cluster_dims__`.
+  std::optional<Shape> FixedBlock, Cluster;
+  /// Its launches give the number of clusters, not of blocks.
+  bool CountsClusters = false;
   /// It calls `wmma`, whose matrices need plain rows of a multiple of 16 bytes.
   bool MovesMatrices = false;
   /// Other translation units can launch it, and so opt in for it.

@@ -99,7 +99,8 @@ ParseSetup ParseSetup::forPrelude() const {
 ParseSetup ParseSetup::forHost() const {
   ParseSetup Host = *this;
   Host.IsForHost = true;
-  Host.BeforePrelude.clear();
+  // Clang has its own, as it parses for a device all the same.
+  Host.BeforePrelude = "#undef __CUDA_ARCH__\n";
   for (StringRef Line : llvm::split(BeforePrelude, '\n'))
     if (!Line.starts_with("#define __CUDA_ARCH_"))
       Host.BeforePrelude += Line.str() + '\n';

@@ -40,7 +40,7 @@ public:
 
 private:
   std::array<Value, 3> readShape(const Value &Address);
-  void readShapes();
+  void readShapes(const cudamem::Kernel *Described);
   std::pair<Value, QualType> argument(unsigned Index);
   void readArguments();
   unsigned bufferFor(const Value &Pointer, unsigned Parameter,
@@ -73,9 +73,19 @@ std::array<Value, 3> LaunchRecorder::readShape(const Value &Address) {
   return Axes;
 }
 
-void LaunchRecorder::readShapes() {
+void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
   LaunchWitness &Shapes = Input.Launch;
-  for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Grid))) {
+  std::array<Value, 3> Grid = readShape(Request.Grid),
+                       Block = readShape(Request.Block);
+  for (unsigned Axis = 0; Described && Axis < 3; ++Axis) {
+    if (Described->FixedBlock)
+      Block[Axis] = Value::integer((*Described->FixedBlock)[Axis]);
+    if (Described->CountsClusters)
+      Grid[Axis] =
+          H.apply(Operator::Multiply, Grid[Axis],
+                  Value::integer((*Described->Cluster)[Axis]), UnsignedType);
+  }
+  for (auto [Axis, Size] : llvm::enumerate(Grid)) {
     Shapes.Grid[Axis] = Size.Bits;
     Made.Grid[Axis] = Size.isConstant() ? Size.Bits : 0;
     Made.HasEmptyGrid |= Size.isConstant() && !Size.Bits;
@@ -85,7 +95,7 @@ void LaunchRecorder::readShapes() {
     GridLeaves.insert_range(H.Names.leaves(Size.Symbol));
     Shapes.Grid[Axis] = std::clamp<int64_t>(Size.Bits, 0, MaxAssumedGrid);
   }
-  for (auto [Axis, Size] : llvm::enumerate(readShape(Request.Block))) {
+  for (auto [Axis, Size] : llvm::enumerate(Block)) {
     Shapes.Block[Axis] = Size.Bits;
     if (Size.isConstant())
       continue;
@@ -269,7 +279,7 @@ void LaunchRecorder::record() {
         {Cuda.placeOf(Request.Site), SiteKind::Launch, Gap::KernelElsewhere});
   if (!Kernel)
     return;
-  readShapes();
+  readShapes(Index ? &Cuda.Out.Kernels[*Index] : nullptr);
   readArguments();
   if (!Index)
     return;
@@ -301,6 +311,11 @@ void LaunchRecorder::record() {
   bool CanRun = !Made.HasEmptyGrid &&
                 (!Made.Block || (volume(*Made.Block) &&
                                  volume(*Made.Block) <= MaxBlockThreads));
+  // Memory that is wrong will still be so once the shape is mended.
+  if (!CanRun && IsSuspect) {
+    Input.Launch.Grid = Input.Launch.Block = {};
+    CanRun = true;
+  }
   if (CanRun)
     Made.Profile =
         Cuda.Queue.add(std::move(Input), Request.Site,

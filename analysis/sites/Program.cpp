@@ -7,6 +7,31 @@ using namespace clang;
 
 namespace cudamem {
 
+/// The front end turns nvcc's attributes for shapes into annotations.
+static void readFixedShapes(const FunctionDecl *Definition, Kernel &Described) {
+  for (const auto *Note : Definition->specific_attrs<AnnotateAttr>()) {
+    std::vector<unsigned> Sizes;
+    for (const Expr *Given : Note->args())
+      if (auto Size =
+              Given->getIntegerConstantExpr(Definition->getASTContext()))
+        Sizes.push_back(Size->getLimitedValue(UINT_MAX));
+    if (Sizes.empty() || Sizes.size() != Note->args_size() ||
+        llvm::is_contained(Sizes, 0))
+      continue;
+    bool HasTwo = Sizes.size() > 3;
+    Sizes.resize(6, 1);
+    Shape First{Sizes[0], Sizes[1], Sizes[2]};
+    if (Note->getAnnotation() == "cluster_dims") {
+      Described.Cluster = First;
+    } else if (Note->getAnnotation() == "block_size") {
+      Described.FixedBlock = First;
+      Described.CountsClusters = HasTwo;
+      if (HasTwo)
+        Described.Cluster = {Sizes[3], Sizes[4], Sizes[5]};
+    }
+  }
+}
+
 Storage storageOf(const VarDecl *Variable) {
   if (Variable->hasAttr<CUDASharedAttr>())
     return Storage::Shared;
@@ -64,6 +89,7 @@ Kernel Program::describeKernel(const FunctionDecl *Definition) {
           Threads && Threads->isStrictlyPositive())
         Described.MaxThreads = Threads->getLimitedValue(UINT_MAX);
 
+  readFixedShapes(Definition, Described);
   llvm::SmallPtrSet<const VarDecl *, 4> Counted;
   for (const FunctionDecl *Function : Code.reachableFrom(Definition)) {
     Described.MovesMatrices |=

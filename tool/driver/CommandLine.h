@@ -39,7 +39,7 @@ struct CommandLine {
   VerifyOptions Probes;
   std::string BundleFolder, BundleResults;
 
-  bool ListAccesses = false;
+  bool ListAccesses = false, ListCoverage = false;
   Format ReportFormat = allFormats().front(), LogFormat = ReportFormat;
   /// Empty for standard output.
   std::string OutputFile;

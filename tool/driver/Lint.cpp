@@ -36,6 +36,7 @@ class LintRun {
 public:
   explicit LintRun(const CommandLine &Line) : Line(Line) {
     Run.ListsAccesses = Line.ListAccesses;
+    Run.ListsCoverage = Line.ListCoverage;
     Run.WorkingDirectory = realPath(".");
     Run.RepositoryRoot = repositoryRoot(Run.WorkingDirectory);
   }

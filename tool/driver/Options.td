@@ -69,6 +69,8 @@ defm output : Short<"o", "FILE", report,
 defm log_format : Valued<"log-format", "FORMAT", report,
   "With -o, another format than text for standard output">;
 def accesses : Switch<"accesses", report, "List the figures of every access">;
+def coverage : Switch<"coverage", report,
+  "List the launches, copies and barriers that were not judged, and why">;
 def timings : Switch<"timings", report, "Print each file's time on standard error">;
 defm color : Valued<"color", "WHEN", report,
   "When to colour text: auto, always or never">;

@@ -15,6 +15,8 @@ void keepOnly(Report &Result, const std::set<std::string> &Files) {
   llvm::erase_if(Result.Accesses,
                  [&](const AccessFigures &A) { return IsOutside(A.Where); });
   llvm::erase_if(Result.Kernels, IsOutside);
+  llvm::erase_if(Result.Sites,
+                 [&](const SiteCoverage &S) { return IsOutside(S.Where); });
   // A loss in the includer may be why a kernel was not reached.
   llvm::erase_if(Result.Skips, [&](const Skipped &S) {
     return !S.Lost && IsOutside(S.Where);

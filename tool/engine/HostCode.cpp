@@ -42,6 +42,10 @@ void keepHostResults(Report &Result, const std::string &File) {
   llvm::erase_if(Result.Kernels,
                  [&](const Place &Where) { return Where.File != File; });
 
+  llvm::erase_if(Result.Sites, [&](const SiteCoverage &S) {
+    return S.Kind == SiteKind::Barrier && S.Where.File != File;
+  });
+
   std::optional<Skipped> Loss;
   if (auto First =
           llvm::find_if(Result.Skips, [](const Skipped &S) { return S.Lost; });

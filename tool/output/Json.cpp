@@ -1,6 +1,7 @@
 #include "llvm/Support/JSON.h"
 #include "files/Paths.h"
 #include "files/Text.h"
+#include "tool/output/CoverageTable.h"
 #include "tool/output/Formats.h"
 #include "tool/output/Wording.h"
 
@@ -18,6 +19,8 @@ public:
       list("accesses", Run.ListsAccesses ? llvm::ArrayRef(Run.Shown.Accesses)
                                          : llvm::ArrayRef<AccessFigures>());
       list("skipped", Run.Shown.Skips);
+      list("coverage", Run.ListsCoverage ? llvm::ArrayRef(Run.Shown.Sites)
+                                         : llvm::ArrayRef<SiteCoverage>());
       J.attributeObject("summary", [&] { totals(); });
     });
   }
@@ -97,11 +100,26 @@ private:
     J.attribute("lost", Skip.Lost);
   }
 
+  void fields(const SiteCoverage &Site) {
+    fields(Site.Where);
+    text("kind", nameOf(Site.Kind));
+    J.attribute("judged", !Site.Why);
+    if (!Site.Why)
+      return;
+    text("gap", nameOf(*Site.Why));
+    text("reason", reasonFor(*Site.Why));
+  }
+
   void totals() {
     J.attribute("complete", Run.Shown.isComplete());
     J.attribute("files", Run.Shown.Units.size());
     J.attribute("kernels", Run.Shown.Kernels.size());
     J.attribute("unknownAccesses", unknownAccesses(Run.Shown));
+    for (const SiteCounts &Of : countSites(Run.Shown))
+      J.attributeObject(Of.Plural, [&] {
+        J.attribute("judged", Of.Judged);
+        J.attribute("all", Of.All);
+      });
     J.attribute("hiddenNotes", Run.Omitted.Notes);
     J.attribute("suppressed", Run.Omitted.Suppressed);
     J.attribute("inBaseline", Run.Omitted.InBaseline);

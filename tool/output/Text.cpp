@@ -1,6 +1,7 @@
 #include "tool/output/Text.h"
 
 #include "files/Text.h"
+#include "tool/output/CoverageTable.h"
 #include "tool/output/LaneMap.h"
 #include "tool/output/Wording.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -169,6 +170,8 @@ std::string printable(llvm::StringRef Bytes) {
 void writeFindingsText(const Results &Run, llvm::raw_ostream &OS) {
   if (Run.ListsAccesses)
     writeAccesses(Run, OS);
+  if (Run.ListsCoverage)
+    writeCoverageText(Run, OS);
   for (const Finding &Found : Run.Shown.Findings)
     writeFinding(Run, Found, OS);
 }

@@ -2,6 +2,7 @@
 
 #include "files/Paths.h"
 #include "files/Text.h"
+#include "tool/output/CoverageTable.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -165,6 +166,8 @@ std::string summary(const Results &Run) {
   Parts.push_back(coverage(Shown));
   if (std::string Left = omissions(Run.Omitted); !Left.empty())
     Parts.push_back(Left);
+  if (std::string Judged = judgedText(Run); !Judged.empty())
+    Parts.push_back(Judged);
   return llvm::join(Parts, "; ");
 }
 

@@ -22,3 +22,12 @@ int main() {
   cudaMalloc(&second, 768 << 20);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: allocating 768 MiB brings device memory to 1.5 GiB, over the budget of 1 GiB{{.*}}]
 }
+
+__global__ void __cluster_dims__(2, 1, 1) inPairs() {}
+__global__ void __block_size__((64, 1, 1), (2, 1, 1)) countsClusters() {}
+void clusters() {
+  inPairs<<<4, 32>>>();
+  countsClusters<<<3>>>();
+  inPairs<<<3, 32>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} 3 blocks along x, which is no multiple of its cluster's 2{{.*}}]
+}
