@@ -79,6 +79,10 @@ const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
   return Entry->second;
 }
 
+bool LaunchQueue::isFull() const {
+  return Inputs.size() >= MaxCheckableLaunches;
+}
+
 std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
                                          Interest Wanted) {
   Input.Kernel = Source.Found.Kernels[*indexOf(Input.Kernel)];
@@ -99,7 +103,7 @@ std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
       !Input.AssumedBlockAxes && Wanted != Interest::OnlyIfFirst &&
       (Input.hasSizedBuffers() || Input.Launch.DynamicSharedBytes ||
        llvm::all_of(Input.Launch.Arguments, isKnown));
-  if (!HasRoom && (!IsCheckable || Inputs.size() >= MaxCheckableLaunches))
+  if (!HasRoom && (!IsCheckable || isFull()))
     return std::nullopt;
   Input.IsExtra = !HasRoom;
   ++Counts[{Pattern, nullptr}];

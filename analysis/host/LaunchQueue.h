@@ -22,6 +22,8 @@ public:
   std::optional<unsigned> add(KernelInput Input, const clang::Expr *Site,
                               Interest Wanted);
 
+  bool isFull() const;
+
   std::vector<KernelInput> Inputs;
 
 private:

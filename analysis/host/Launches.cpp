@@ -325,7 +325,7 @@ void LaunchRecorder::record() {
   if (CanRun && !Made.Profile)
     Cuda.Out.Sites.push_back(
         {Made.where(), SiteKind::Launch,
-         Made.IsAbstract ? Gap::RunTimeSize : Gap::OverBudget});
+         Cuda.Queue.isFull() ? Gap::OverBudget : Gap::RunTimeSize});
   Recorded = Cuda.Out.Launches.size();
   Cuda.Out.Kernels[Made.Kernel].Launches.push_back(*Recorded);
   Cuda.Out.Launches.push_back(std::move(Made));

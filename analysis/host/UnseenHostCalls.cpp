@@ -97,6 +97,12 @@ Callback callbackOf(const FunctionDecl *Function, Program &Source) {
   return Found;
 }
 
+/// These take a kernel, and do not run it.
+bool asksAboutKernel(const FunctionDecl *Function) {
+  StringRef Name = identifierOf(Function);
+  return Name.starts_with("cudaFunc") || Name.starts_with("cudaOccupancy");
+}
+
 /// Whether another thread's writes may show after a call to \p Function.
 bool waitsForThreads(const FunctionDecl *Function) {
   StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
@@ -258,7 +264,9 @@ Value HostThread::callUnseen(Call &C) {
   Vendor Kind = classify(C.Callee, Source);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   Callback CallsBack = Kind == Vendor::Other ? Callback::RuntimeCalls
-                                             : callbackOf(C.Callee, Source);
+                       : asksAboutKernel(C.Callee)
+                           ? Callback::None
+                           : callbackOf(C.Callee, Source);
   if (Kind == Vendor::Other)
     Cuda.Timing.mayReadClock();
   if (Kind == Vendor::Thrust ||

@@ -58,9 +58,8 @@ std::optional<Value> addKernelNode(HostThread &H, Call &C) {
 
 /// Gives the first arguments, which are results, these stand-ins.
 template <int64_t... StandIns>
-std::optional<Value> suggest([[maybe_unused]] HostThread &H,
-                             [[maybe_unused]] Call &C) {
-  [[maybe_unused]] unsigned Index = 0;
+std::optional<Value> suggest(HostThread &H, Call &C) {
+  unsigned Index = 0;
   (giveBack(H, C, Index++,
             H.symbolic(StandIns, FromDeviceQuery | FromKernelQuery),
             H.AST.IntTy),
@@ -73,10 +72,13 @@ const ModelRow<HostStep> Table[] = {
     {"cudaLaunchKernelEx", 2, launchWithConfig},
     {"cudaLaunchKernelExC", 3, launchWithConfig},
     {"cudaGraphAddKernelNode", 5, addKernelNode},
-    {"cudaOccupancyMaxPotentialBlockSize", 2, suggest<264, 256>},
-    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", 1, suggest<4>},
-    // These take a kernel, but do not run it.
-    {"cudaFuncSetCacheConfig cudaFuncSetSharedMemConfig", 0, suggest<>},
+    {"cudaOccupancyMaxPotentialBlockSize "
+     "cudaOccupancyMaxPotentialBlockSizeWithFlags",
+     2, suggest<264, 256>},
+    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor "
+     "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
+     1, suggest<4>},
+
     {"cudaFuncGetAttributes", 2,
      [](HostThread &H, Call &C) -> std::optional<Value> {
        QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();

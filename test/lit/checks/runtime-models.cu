@@ -43,6 +43,14 @@ void accepted() {
   staged<<<1, 32, 65536>>>(x);
 }
 
+void askingAboutAKernel() {
+  cudaLaunchConfig_t config = {.gridDim = 1, .blockDim = 2048};
+  int most;
+  cudaOccupancyMaxPotentialClusterSize(&most, touch, &config);
+  cudaLaunchKernelEx(&config, touch, onDevice());
+  // CHECK: :[[@LINE-1]]:{{.*}} error: launch of 'touch' fails
+}
+
 void reset() {
   float *x = onDevice(), *pooled;
   cudaMallocAsync(&pooled, 4096, 0);
