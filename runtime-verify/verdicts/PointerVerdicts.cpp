@@ -51,13 +51,36 @@ Numbers addressesIn(const Record &Event) {
   return Addresses;
 }
 
-/// Sizes by address.
-using Ranges = std::map<int64_t, int64_t>;
+RecordList copiesAndFills(const Evidence &E) {
+  RecordList Calls = E.eventsHere("copy");
+  llvm::append_range(Calls, E.eventsHere("fill"));
+  return Calls;
+}
+
+/// The events that allocated, by address.
+using Ranges = std::map<int64_t, const Record *>;
+
+/// Takes out of \p Live what \p Event frees. A reset frees all that its GPU's
+/// context allocated, but for memory from a pool.
+Ranges takeFreed(Ranges &Live, const Record &Event) {
+  Ranges Freed;
+  if (!succeeded(Event))
+    return Freed;
+  if (Event.Tag == "free")
+    Freed.insert(Live.extract(Event.number("address")));
+  if (Event.Tag == "reset")
+    for (auto [Address, Made] : llvm::make_early_inc_range(Live))
+      if (Made->number("gpu") == Event.number("gpu") &&
+          Made->text("call") != "cudaMallocAsync")
+        Freed.insert(Live.extract(Address));
+  return Freed;
+}
 
 bool holds(const Ranges &All, int64_t Address) {
   auto After = All.upper_bound(Address);
   return After != All.begin() &&
-         Address < std::prev(After)->first + std::prev(After)->second;
+         Address < std::prev(After)->first +
+                       std::prev(After)->second->number("bytes");
 }
 
 } // namespace
@@ -110,7 +133,7 @@ Verification judgeCopyKind(const Evidence &E) {
 
 Verification judgeCopyBounds(const Evidence &E) {
   const std::optional<SizeWitness> &Size = E.Found.Evidence.Size;
-  RecordList Copies = E.eventsHere("copy");
+  RecordList Copies = copiesAndFills(E);
   for (const Record *Copy : Copies) {
     uint64_t Bytes = Copy->number("bytes");
     bool HasHostEnd = false;
@@ -118,12 +141,13 @@ Verification judgeCopyBounds(const Evidence &E) {
       int64_t Spare = Copy->number(End + "Spare");
       if (Spare < 0)
         return confirmed(
-            llvm::formatv("the copy passes the end of its {0} buffer by {1} "
-                          "bytes, and returns {2}",
-                          Copy->text(End + "Space"), -Spare,
+            llvm::formatv("the {0} passes the end of its {1} buffer by {2} "
+                          "bytes, and returns {3}",
+                          Copy->Tag, Copy->text(End + "Space"), -Spare,
                           Copy->text("status")),
             {{"bytes", double(Bytes)}, {"excess", double(-Spare)}});
-      HasHostEnd |= !Copy->has(End + "Spare");
+      HasHostEnd |=
+          !Copy->has(End + "Spare") && (End == "to" || Copy->Tag == "copy");
     }
     // The runtime checks a symbol's size before the observer learns of it.
     if (!Copy->has("bytes") && !succeeded(*Copy))
@@ -136,7 +160,30 @@ Verification judgeCopyBounds(const Evidence &E) {
   }
   if (Copies.empty())
     return withoutCall(E, "this copy", /*AbortCounts=*/true);
-  return cleanRun(E, "the copy fits its buffers");
+  return cleanRun(E, "the " + Copies[0]->Tag + " fits its buffers");
+}
+
+Verification judgeInvalidCall(const Evidence &E) {
+  RecordList Calls = copiesAndFills(E);
+  for (const Record *Call : Calls)
+    if (!succeeded(*Call)) {
+      std::string Status = Call->text("status");
+      bool IsAboutArguments = llvm::is_contained({"CUDA_ERROR_INVALID_VALUE",
+                                                  "cudaErrorInvalidPitchValue",
+                                                  "cudaErrorInvalidSymbol"},
+                                                 llvm::StringRef(Status));
+      return (IsAboutArguments ? confirmed : inconclusive)(
+          Call->text("call") + " fails with " + Status, {});
+    }
+  if (Calls.empty())
+    return withoutCall(E, "this call", /*AbortCounts=*/false);
+  std::string Detail = Calls[0]->text("call") + " succeeds";
+  if (E.Gpu.number("readsPageable") &&
+      llvm::any_of(Calls, [](const Record *Call) {
+        return Call->Tag == "fill" && Call->text("toSpace") == "pageable";
+      }))
+    return inconclusive(Detail + ", but this GPU reaches host memory");
+  return cleanRun(E, Detail);
 }
 
 Verification judgeWrongFree(const Evidence &E) {
@@ -172,11 +219,10 @@ Verification judgeUseAfterFree(const Evidence &E) {
         Doubt = "the call is given no freed CUDA memory; the host's own heap "
                 "is not observed";
     }
-    int64_t Address = Event.number("address");
     if (Event.Tag == "allocate" && succeeded(Event))
-      Live[Address] = Event.number("bytes");
-    if (Event.Tag == "free" && succeeded(Event) && Live.contains(Address))
-      Freed[Address] = Live.extract(Address).mapped();
+      Live[Event.number("address")] = &Event;
+    for (auto [Address, Made] : takeFreed(Live, Event))
+      Freed[Address] = Made;
     if (Here.contains(&Event) && !succeeded(Event, "outcome") &&
         Event.has("outcome"))
       Doubt = "the call fails, but is not itself given freed memory";
@@ -189,15 +235,12 @@ Verification judgeUseAfterFree(const Evidence &E) {
 }
 
 Verification judgeBudget(const Evidence &E) {
-  std::map<int64_t, const Record *> Live;
+  Ranges Live;
   std::map<int64_t, uint64_t> OnGpu;
   uint64_t Peak = 0;
   for (const Record &Event : E.Program) {
-    int64_t Address = Event.number("address");
-    if (Event.Tag == "free" && Live.contains(Address)) {
-      const Record *Made = Live.extract(Address).mapped();
+    for (auto [Address, Made] : takeFreed(Live, Event))
       OnGpu[Made->number("gpu")] -= Made->number("bytes");
-    }
     if (Event.Tag != "allocate" ||
         Event.text("call").find("Host") != std::string::npos)
       continue;
@@ -206,7 +249,7 @@ Verification judgeBudget(const Evidence &E) {
     Peak = std::max(Peak, Wanted);
     if (succeeded(Event)) {
       OnGpu[Event.number("gpu")] = Wanted;
-      Live[Address] = &Event;
+      Live[Event.number("address")] = &Event;
     }
   }
   if (!Peak || !E.Found.Evidence.Size)

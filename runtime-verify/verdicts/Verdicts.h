@@ -40,6 +40,7 @@ Verification judgeHostMemoryInKernel(const Evidence &E);
 Verification judgeDeviceMemoryOnHost(const Evidence &E);
 Verification judgeCopyKind(const Evidence &E);
 Verification judgeCopyBounds(const Evidence &E);
+Verification judgeInvalidCall(const Evidence &E);
 Verification judgeWrongFree(const Evidence &E);
 Verification judgeUseAfterFree(const Evidence &E);
 Verification judgeBudget(const Evidence &E);

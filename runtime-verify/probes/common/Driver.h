@@ -24,6 +24,17 @@ inline void *driverLibrary() {
 
 /// Also names the runtime's errors, which share the driver's numbers.
 inline std::string statusName(int Status) {
+  // The driver has no names for these.
+  switch (Status) {
+  case 9:
+    return "cudaErrorInvalidConfiguration";
+  case 12:
+    return "cudaErrorInvalidPitchValue";
+  case 13:
+    return "cudaErrorInvalidSymbol";
+  default:
+    break;
+  }
   const char *Name = nullptr;
   DRIVER(cuGetErrorName)(static_cast<CUresult>(Status), &Name);
   return Name ? Name : "CUDA error " + std::to_string(Status);

@@ -73,11 +73,27 @@ void reserveManaged(uint64_t Bytes) {
   _exit(1);
 }
 
-void describeCopyEnd(Record &Event, const std::string &End, const Region &R) {
+int currentGpu() {
+  CUdevice Device = 0;
+  DRIVER(cuCtxGetDevice)(&Device);
+  return Device;
+}
+
+void describeExtent(Record &Event, const std::string &End, const Region &R) {
   PointerFacts Facts = describePointer(R.Address);
   Event.add(End, R.Address).add(End + "Space", Facts.Space);
   if (Facts.Bytes)
     Event.add(End + "Spare", Facts.Base + Facts.Bytes - R.Address - R.span());
+}
+
+Record describeFill(const Region &R) {
+  Record Event("fill");
+  describeExtent(Event, "to", R);
+  return Event.add("bytes", R.Width * R.Rows);
+}
+
+void describeCopyEnd(Record &Event, const std::string &End, const Region &R) {
+  describeExtent(Event, End, R);
   std::optional<std::string> Bytes = readRegion(R);
   if (!Bytes)
     return;
@@ -130,8 +146,13 @@ void enterRuntime(Call &C, const std::string &Name,
     beginCopy(C, nullptr, nullptr, P.count, P.kind);
   } else if (Is("cudaMemset")) {
     const auto &P = parameters<cudaMemset_v3020_params>(Data);
-    C.Event = Record("fill").add("to", addressOf(P.devPtr));
-    C.Event.add("bytes", P.count);
+    C.Event = describeFill({addressOf(P.devPtr), P.count, P.count});
+  } else if (Is("cudaMemset2D")) {
+    const auto &P = parameters<cudaMemset2D_v3020_params>(Data);
+    C.Event = describeFill({addressOf(P.devPtr), P.pitch, P.width, P.height});
+  } else if (Name == "cudaDeviceReset") {
+    // Afterwards there is no context to ask.
+    C.Event = Record("reset").add("gpu", currentGpu());
   } else if (Is("cudaFree") || Name == "cudaFreeHost") {
     uint64_t Address =
         addressOf(parameters<cudaFree_v3020_params>(Data).devPtr);
@@ -192,11 +213,9 @@ void leaveRuntime(Call &C, const std::string &Name,
               C.ManagedOnHost - std::min(C.ManagedOnHost, managedOnHost()));
   if (Event.Tag == "allocate")
     describeAllocation(Event, Name, Data, Status == cudaSuccess);
-  CUdevice Device = 0;
-  DRIVER(cuCtxGetDevice)(&Device);
-  logEvent(Event.add("call", Name)
-               .add("gpu", Device)
-               .add("status", statusName(Status)));
+  if (!Event.has("gpu"))
+    Event.add("gpu", currentGpu());
+  logEvent(Event.add("call", Name).add("status", statusName(Status)));
 }
 
 /// Any aligned word of an argument may be a pointer.

@@ -350,6 +350,26 @@ TEST_F(Verdicts, Frees) {
   expect(Refuted, "only live memory");
   run(Allocate + Free + Allocate + Use);
   expect(Inconclusive, "later allocation");
+  run(Allocate + "reset gpu=0 status=OK;" + Use);
+  expect(Confirmed, "freed memory");
+  run(Allocate + "reset gpu=1 status=OK;" + Use);
+  expect(Refuted, "only live memory");
+}
+
+TEST_F(Verdicts, InvalidCalls) {
+  about("out-of-bounds", "invalid-call");
+  run("copy stack=here call=cudaMemcpy2D status=cudaErrorInvalidPitchValue");
+  expect(Confirmed, "cudaMemcpy2D fails with cudaErrorInvalidPitchValue");
+  run("copy stack=here status=CUDA_ERROR_NO_DEVICE");
+  expect(Inconclusive, "NO_DEVICE");
+  run("copy stack=other status=CUDA_ERROR_INVALID_VALUE");
+  expect(Inconclusive, "without showing this call");
+
+  about("wrong-memory-space", "invalid-call");
+  run("fill stack=here call=cudaMemset toSpace=pageable status=OK");
+  expect(Refuted, "cudaMemset succeeds");
+  Gpu += " readsPageable=1";
+  expect(Inconclusive, "reaches host memory");
 }
 
 TEST_F(Verdicts, CopyBoundsBudgetAndPingPong) {
@@ -360,12 +380,18 @@ TEST_F(Verdicts, CopyBoundsBudgetAndPingPong) {
   expect(Refuted, "fits");
   F.Evidence.Size->LimitBytes = 4;
   expect(Inconclusive, "host buffer");
+  run("fill stack=here bytes=64 toSpare=-8 toSpace=device");
+  expect(Confirmed, "the fill passes the end");
+  run("fill stack=here bytes=64 toSpare=0");
+  expect(Refuted, "the fill fits");
 
   about("launch-limits", "device-budget");
   std::string First = "allocate address=1 bytes=3 status=OK;";
   run(First + "allocate bytes=3 status=NO_MEMORY");
   expect(Confirmed, "6 bytes");
-  run(First + "free address=1;" + First);
+  run(First + "free address=1 status=OK;" + First);
+  expect(Refuted, "3 bytes");
+  run(First + "reset status=OK;" + First);
   expect(Refuted, "3 bytes");
 
   about("managed-thrashing", "ping-pong");
