@@ -2,7 +2,10 @@
 
 if(CUDAMEM_SANITIZE)
   add_compile_options(-fsanitize=${CUDAMEM_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g1 -D_GLIBCXX_ASSERTIONS)
+                      -fno-omit-frame-pointer -g1 -O1)
+  # Assertions in every build type. LLVM's libraries may lack theirs: what
+  # changes its layouts is set by abi-breaking.h, not by NDEBUG.
+  add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${CUDAMEM_SANITIZE})
   # LLVM's libraries are not instrumented, so they would never unpoison what the
   # allocators in its headers poison. The program leaves its AST to the exit.

@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PATH=$PATH:$PWD/build/tools/bin
+build_dir=build
 
 have() { command -v "$1" >/dev/null; }
 
@@ -55,7 +56,7 @@ install_test_packages() {
 # Arguments are CMake options.
 configure() {
   local first=()
-  if [[ ! -e build/CMakeCache.txt ]]; then
+  if [[ ! -e $build_dir/CMakeCache.txt ]]; then
     first=(-G Ninja)
     if in_conda_environment; then
       first+=(-DCMAKE_PREFIX_PATH="$CONDA_PREFIX")
@@ -64,15 +65,15 @@ configure() {
         -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld)
     fi
   fi
-  cmake -S . -B build --log-level=WARNING "${first[@]}" "$@"
+  cmake -S . -B "$build_dir" --log-level=WARNING "${first[@]}" "$@"
 }
 
-build() { cmake --build build --parallel "$(nproc)" --target "$@"; }
+build() { cmake --build "$build_dir" --parallel "$(nproc)" --target "$@"; }
 
 ensure_cuda_headers() {
   local complaint
-  complaint=$(build/bin/cudamem-lint --no-cache - 2>&1 </dev/null || true)
-  # The tool looks for a toolkit beside its own folder.
-  [[ $complaint != *"no CUDA Toolkit headers"* ]] ||
+  complaint=$("$build_dir/bin/cudamem-lint" --no-cache - 2>&1 </dev/null || true)
+  # The tool in build/bin looks for a toolkit beside its own folder.
+  [[ $complaint != *"no CUDA Toolkit headers"* || -d build/targets/headers ]] ||
     scripts/get-cuda-headers build/targets/headers
 }

@@ -19,7 +19,7 @@ llvm_dirs = [config.llvm_tools_dir, os.path.join(config.llvm_tools_dir, "..", "l
 search_path = os.pathsep.join([tool_dir, *llvm_dirs, os.environ["PATH"]])
 config.environment["PATH"] = search_path
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
-for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"):
+for name in ("CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX", "ASAN_OPTIONS", "UBSAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 # %check(NAME flags...): the file's findings of one check are just those it expects.
