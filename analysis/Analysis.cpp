@@ -3,6 +3,7 @@
 #include "analysis/Coverage.h"
 #include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
+#include "analysis/facts/Budgets.h"
 #include "analysis/frontend/Parse.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Library.h"
@@ -14,22 +15,11 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// Steps for each launch: enough for every warp of three blocks of a small
-/// kernel.
-constexpr uint64_t FullEffort = 24000;
-/// A template's further instantiations and launches mostly repeat these.
-constexpr unsigned LaunchesAtFullEffort = 4;
-constexpr uint64_t ReducedEffort = 2000;
-/// After this many, each gets one warp.
-constexpr unsigned LaunchesAtReducedEffort = 16;
-
-/// What a file may spend on launches beyond those of the queue's limits.
-constexpr uint64_t StepsForExtraLaunches = 2'000'000;
-
 uint64_t effortFor(unsigned EarlierLaunches) {
-  return EarlierLaunches < LaunchesAtFullEffort      ? FullEffort
-         : EarlierLaunches < LaunchesAtReducedEffort ? ReducedEffort
-                                                     : 0;
+  return EarlierLaunches < budget::LaunchesAtFullEffort ? budget::FullEffort
+         : EarlierLaunches < budget::LaunchesAtReducedEffort
+             ? budget::ReducedEffort
+             : 0;
 }
 
 /// Callers come before what they call, so that each function is run with all
@@ -102,13 +92,13 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     const Kernel &Described = Out.Kernels[Index];
     size_t FirstVariant = Variants.size();
     completeInput(Source, Described, Input, Out.Options);
-    if (Input.IsExtra && ExtraSteps > StepsForExtraLaunches) {
+    if (Input.IsExtra && ExtraSteps > budget::StepsForExtraLaunches) {
       Out.Profiles.push_back(
           {.Launch = Input.Launch, .BoundsGap = Gap::OverBudget});
       Out.Profiles.back().BufferUses.resize(Input.Launch.Buffers.size());
     } else {
-      uint64_t Effort =
-          Input.IsExtra ? ReducedEffort : effortFor(Runs[Described.Where]++);
+      uint64_t Effort = Input.IsExtra ? budget::ReducedEffort
+                                      : effortFor(Runs[Described.Where]++);
       Out.Profiles.push_back(
           profileKernel(Source, *Library, Input, Effort, Variants));
       ExtraSteps += Input.IsExtra ? Out.Profiles.back().Steps : 0;

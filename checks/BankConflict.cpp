@@ -1,4 +1,4 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "checks/Layouts.h"
 #include "checks/Waste.h"

@@ -1,19 +1,14 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "analysis/facts/Shapes.h"
 #include "analysis/hardware/Lanes.h"
+#include "checks/Thresholds.h"
 #include "checks/Waste.h"
 
 #include <cmath>
 
 namespace cudamem {
 namespace {
-
-// On an H100 a loop of such loads slows down with each address, while one load
-// in a streaming kernel is hidden at 8 addresses and costs 2.4x at 32.
-constexpr double CostlyInLoop = 8;
-constexpr double CostlyAnywhere = 24;
-constexpr double LoopRequests = 4;
 
 /// As when a block copies the table to shared memory, which is the remedy.
 bool readsEachElementOnce(const Wasteful &W) {
@@ -32,10 +27,10 @@ void checkDivergentConstant(const Facts &All, Findings &Out) {
     const Access &A = W.Made;
     const LaunchWitness &Launch = W.Run.Launch;
     double Warps = warpsOf(Launch);
-    bool IsCostly =
-        A.ratio() >= (A.Requests >= LoopRequests * Warps ? CostlyInLoop
-                                                         : CostlyAnywhere) &&
-        A.Requests >= Warps / 2;
+    bool IsCostly = A.ratio() >= (A.Requests >= threshold::LoopRequests * Warps
+                                      ? threshold::CostlyAddressesInLoop
+                                      : threshold::CostlyAddresses) &&
+                    A.Requests >= Warps / 2;
     Draft Finding = Out.report(
         W.Matters && IsCostly && !readsEachElementOnce(W) ? Level::Warning
                                                           : Level::Note,

@@ -1,4 +1,4 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "analysis/facts/Shapes.h"
 

@@ -1,5 +1,6 @@
 #include "checks/Layouts.h"
 
+#include "checks/Thresholds.h"
 #include "checks/Waste.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -9,8 +10,6 @@ namespace {
 constexpr uint64_t BankRowBytes = BankCount * BankBytes;
 /// Enough for a bit-reversed order over a block's 1,024 threads.
 constexpr uint64_t LongestFlatRow = 8 * BankRowBytes;
-/// What is left after a remedy must be no more than this multiple of the ideal.
-constexpr double CuredRatio = 1.1;
 
 struct Replay {
   double Actual = 0, Ideal = 0;
@@ -32,7 +31,7 @@ Replay replay(const Access &A, const std::optional<Relayout> &Layout) {
 
 bool cures(const Relayout &Layout, const Access &A) {
   Replay After = replay(A, Layout);
-  return After.Actual <= CuredRatio * After.Ideal;
+  return After.Actual <= threshold::CuredRatio * After.Ideal;
 }
 
 /// A flat array has whatever rows its indices give it.

@@ -1,10 +1,9 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
+
+#include "checks/Thresholds.h"
 
 namespace cudamem {
 namespace {
-
-/// Below this, measurements on an H100 showed no steady loss.
-constexpr uint64_t CostlyBytes = 64 * 1024;
 
 /// The driver moves at most this much around an address that faults.
 constexpr int64_t LargestPage = 2 << 20;
@@ -51,7 +50,8 @@ void checkManagedThrashing(const Facts &All, Findings &Out) {
     if (!T.ToHost || !T.ToDevice || useOtherPages(All, T))
       continue;
     const Buffer &Moved = T.ToHost->Moved;
-    bool IsCostly = Moved.Bytes.value_or(CostlyBytes) >= CostlyBytes;
+    bool IsCostly = Moved.Bytes.value_or(threshold::CostlyMigrationBytes) >=
+                    threshold::CostlyMigrationBytes;
     Draft Finding =
         Out.report(IsCostly ? Level::Warning : Level::Note, "ping-pong",
                    T.ToHost->Chain.back(),

@@ -1,18 +1,10 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "checks/CopyVerdicts.h"
+#include "checks/Thresholds.h"
 
 namespace cudamem {
 namespace {
-
-/// Flags and counters that a running kernel may change or watch.
-constexpr uint64_t SignalBytes = 64;
-/// A smaller copy takes no longer than the call that starts it.
-constexpr uint64_t TinyBytes = 4096;
-/// From here on, an H100 shows a gain from a memset or from pinned memory; up
-/// to here, from joining copies.
-constexpr uint64_t BulkBytes = 64 * 1024;
-constexpr uint64_t ManyCopies = 8;
 
 llvm::StringRef verbOf(const Copy &C) {
   return C.Way == Direction::HostToDevice ? "upload" : "download";
@@ -136,13 +128,14 @@ bool isWarmUp(const Facts &All, const Copy &C) {
 
 void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   const Copy &C = *V.Example;
-  if (C.Bytes.value_or(TinyBytes) <= SignalBytes &&
+  if (C.Bytes.value_or(threshold::TinyCopyBytes) <= threshold::SignalBytes &&
       (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
     return;
   bool IsTimed = C.IsTimed || isWarmUp(All, C);
-  bool IsCheap = C.Bytes.value_or(TinyBytes) < TinyBytes || IsTimed ||
-                 C.AssumesDistinctPointers || crossesDevices(V) ||
-                 (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);
+  bool IsCheap =
+      C.Bytes.value_or(threshold::TinyCopyBytes) < threshold::TinyCopyBytes ||
+      IsTimed || C.AssumesDistinctPointers || crossesDevices(V) ||
+      (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);
   constexpr llvm::StringLiteral Kinds[] = {"unchanged", "fresh-buffer",
                                            "bounce", "overwritten"};
   Draft Finding = Out.report(
@@ -161,8 +154,8 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
     Finding.note(C.Chain[V.Depth].Where,
                  "it is timed, so this may be a benchmark");
   std::optional<uint64_t> Repeats = V.Loop ? V.Loop->Trips : 1;
-  Finding->Waste =
-      double(C.Bytes.value_or(BulkBytes)) * Repeats.value_or(ManyCopies);
+  Finding->Waste = double(C.Bytes.value_or(threshold::BulkCopyBytes)) *
+                   Repeats.value_or(threshold::ManyCopies);
   Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, otherPlace(V)};
 }
 
@@ -172,12 +165,13 @@ void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
   const Copy &C = *Runs.front();
   const LoopVisit *Loop =
       C.Loops.empty() ? nullptr : &All.Loops[C.Loops.back()];
-  bool IsBulk = C.Bytes.value_or(BulkBytes) >= BulkBytes;
+  bool IsBulk =
+      C.Bytes.value_or(threshold::BulkCopyBytes) >= threshold::BulkCopyBytes;
   const Buffer &OnHost = C.Way == Direction::HostToDevice ? C.From : C.To;
   std::optional<Draft> Finding;
   if (Loop && Runs.size() > 1 && Runs[1]->ContinuesPrevious &&
-      Runs[1]->NoLaunchBetween && C.Bytes <= BulkBytes &&
-      Loop->Trips.value_or(ManyCopies) >= ManyCopies) {
+      Runs[1]->NoLaunchBetween && C.Bytes <= threshold::BulkCopyBytes &&
+      Loop->Trips.value_or(threshold::ManyCopies) >= threshold::ManyCopies) {
     Finding.emplace(Out.report(Level::Note, "small-copies", C.Chain.back(),
                                "{0} is one of many for adjacent ranges",
                                subjectOf(C)));

@@ -1,24 +1,19 @@
 #include "checks/Registry.h"
 
-#include "checks/Checks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudamem {
+
+#define CHECK(Name, Function) void Function(const Facts &, Findings &);
+#include "checks/Checks.def"
+#undef CHECK
+
 namespace {
 
 constexpr CheckInfo Checks[] = {
-    {"uncoalesced-access", checkUncoalescedAccess},
-    {"bank-conflict", checkBankConflict},
-    {"redundant-transfer", checkRedundantTransfer},
-    {"peer-access", checkPeerAccess},
-    {"shared-memory-size", checkSharedMemorySize},
-    {"wrong-memory-space", checkWrongMemorySpace},
-    {"out-of-bounds", checkOutOfBounds},
-    {"missing-barrier", checkMissingBarrier},
-    {"launch-limits", checkLaunchLimits},
-    {"managed-thrashing", checkManagedThrashing},
-    {"local-memory", checkLocalMemory},
-    {"divergent-constant", checkDivergentConstant},
+#define CHECK(Name, Function) {Name, Function},
+#include "checks/Checks.def"
+#undef CHECK
 };
 
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Pages[] = {

@@ -1,12 +1,10 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "analysis/facts/Shapes.h"
+#include "checks/Thresholds.h"
 
 namespace cudamem {
 namespace {
-
-/// At or below this share of a multiprocessor's warps, latency shows.
-constexpr double LowOccupancy = 0.25;
 
 struct Limit {
   uint64_t Bytes = 0;
@@ -94,9 +92,9 @@ bool mayBeFor(const OptIn &O, const Launch &L) {
 }
 
 bool optsInSomewhere(const Facts &All, const Launch &L) {
-  return All.HostCodeLost ||
-         llvm::any_of(All.OptIns,
-                      [&](const OptIn &O) { return mayBeFor(O, L); });
+  return All.HostCodeLost || llvm::any_of(All.OptIns, [&](const OptIn &O) {
+           return mayBeFor(O, L);
+         });
 }
 
 void finish(Draft Finding, const Facts &All, const Launch &L, uint64_t Dynamic,
@@ -204,7 +202,7 @@ void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {
   uint64_t Bytes = K.StaticSharedBytes + *L.DynamicBytes;
   unsigned Blocks = On.residentBlocks(Threads, Bytes);
   if (!Blocks || Blocks * 2 > On.residentBlocks(Threads, 0) ||
-      Blocks * Warps > LowOccupancy * On.warpsPerMultiprocessor())
+      Blocks * Warps > threshold::LowOccupancy * On.warpsPerMultiprocessor())
     return;
   finish(Out.report(
              Level::Note, "occupancy", L.Chain.back(),

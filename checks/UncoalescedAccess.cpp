@@ -1,16 +1,13 @@
-#include "checks/Checks.h"
+#include "checks/Findings.h"
 
 #include "analysis/facts/Shapes.h"
 #include "analysis/hardware/Costs.h"
 #include "analysis/hardware/Lanes.h"
+#include "checks/Thresholds.h"
 #include "checks/Waste.h"
 
 namespace cudamem {
 namespace {
-
-/// A shared tile starts to pay at about this many reads of each element.
-constexpr double ReuseWorthATile = 32;
-constexpr unsigned WarpsWorthATile = 4;
 
 /// Whether the warp uses the rest of each sector soon enough for it to be free.
 bool isWholeRecord(const Access &A) {
@@ -101,8 +98,9 @@ void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
   double Warps = warpsOf(Run.Launch);
   const auto Reread = llvm::find_if(Run.Accesses, [&](const Access &A) {
     return A.Worst.In == Space::Global && A.Worst.Op == Operation::Load &&
-           A.SharingWarps >= WarpsWorthATile && A.Ideal > A.Requests &&
-           A.Requests >= ReuseWorthATile * Warps;
+           A.SharingWarps >= threshold::WarpsWorthATile &&
+           A.Ideal > A.Requests &&
+           A.Requests >= threshold::ReuseWorthATile * Warps;
   });
   if (Reread == Run.Accesses.end() || !Run.Shared.empty())
     return;

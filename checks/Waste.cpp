@@ -2,16 +2,10 @@
 
 #include "analysis/hardware/Costs.h"
 #include "analysis/hardware/Lanes.h"
+#include "checks/Thresholds.h"
 
 namespace cudamem {
 namespace {
-
-constexpr double ShareThatMatters = 0.25;
-/// Lower, as the estimate of a kernel's work is rough.
-constexpr double ShareThatIsHidden = 0.1;
-constexpr double MildRatio = 2.5;
-/// Rows, tiles and swizzles have few distances between neighbouring lanes.
-constexpr size_t MaxRegularStrides = 12;
 
 /// How often each distance between neighbouring lanes occurs.
 std::map<int64_t, unsigned> laneStrides(const Request &R) {
@@ -41,23 +35,24 @@ double wastedBytes(const Access &A) {
 bool isScattered(const Request &R) {
   std::map<int64_t, unsigned> Strides = laneStrides(R);
   // Rows of a triangular matrix are all different, but they rise.
-  return Strides.size() > MaxRegularStrides && Strides.begin()->first < 0 &&
-         Strides.rbegin()->first > 0;
+  return Strides.size() > threshold::MaxRegularStrides &&
+         Strides.begin()->first < 0 && Strides.rbegin()->first > 0;
 }
 
 /// Whether the waste is lost among all else that the kernel does.
 bool isHidden(const Profile &Run, const Access &A) {
   double Waste = A.Actual - A.Ideal;
   if (A.Worst.In == Space::Global)
-    return Waste * ExpressionsPerSector < ShareThatIsHidden * Run.Work;
-  return A.Worst.In == Space::Shared && A.ratio() < MildRatio &&
+    return Waste * ExpressionsPerSector <
+           threshold::ShareThatIsHidden * Run.Work;
+  return A.Worst.In == Space::Shared && A.ratio() < threshold::MildRatio &&
          Waste / PassesPerSector <
-             ShareThatMatters * idealTraffic(Run, Space::Global);
+             threshold::ShareThatMatters * idealTraffic(Run, Space::Global);
 }
 
 bool matters(const Profile &Run, const Access &A, double Traffic) {
   return A.Condition.empty() &&
-         A.Actual - A.Ideal >= ShareThatMatters * Traffic &&
+         A.Actual - A.Ideal >= threshold::ShareThatMatters * Traffic &&
          !A.IsLibraryState && !isScattered(A.Worst.Lanes) && !isHidden(Run, A);
 }
 

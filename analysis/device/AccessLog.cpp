@@ -1,18 +1,11 @@
 #include "analysis/device/AccessLog.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/hardware/Costs.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudamem {
 namespace {
-
-/// Enough to judge a remedy, as loops repeat a few patterns.
-constexpr size_t MaxPatterns = 12;
-/// How many requests apart two can be and still find a sector in the cache, or
-/// be fused by the compiler.
-constexpr size_t NearbyRequests = 96;
-/// A run is measured a few times for each access, not for each request.
-constexpr unsigned RunsPerRecord = 6;
 
 uint64_t mix(uint64_t Hash, uint64_t Next) {
   Hash = (Hash ^ Next) * 0x9E3779B97F4A7C15;
@@ -62,7 +55,7 @@ Cost Tally::add(const Sample &S, uint64_t Pattern, Space In, Operation Op,
   size_t Index = llvm::find(PatternKeys, Pattern) - PatternKeys.begin();
   if (Index < Patterns.size()) {
     Patterns[Index].Weight += Weight;
-  } else if (Index < MaxPatterns && In == Space::Shared) {
+  } else if (Index < budget::MaxPatterns && In == Space::Shared) {
     PatternKeys.push_back(Pattern);
     Patterns.push_back({R, Weight});
   }
@@ -205,8 +198,8 @@ const Sample *AccessLog::add(unsigned Record, const Value &Address,
 
 llvm::ArrayRef<AccessLog::TraceEntry> AccessLog::nearby(size_t Index) const {
   return llvm::ArrayRef(Trace)
-      .take_front(Index + NearbyRequests)
-      .drop_front(Index - std::min(Index, NearbyRequests));
+      .take_front(Index + budget::NearbyRequests)
+      .drop_front(Index - std::min(Index, budget::NearbyRequests));
 }
 
 /// The bytes in a row that the first lane covers, with this and nearby
@@ -285,7 +278,7 @@ void AccessLog::measureRun(size_t Index) {
 void AccessLog::endWarp() {
   std::vector<unsigned> Measured(Records.size());
   for (auto [Index, Entry] : llvm::enumerate(Trace))
-    if (Entry.IsWasteful && Measured[Entry.Record]++ < RunsPerRecord)
+    if (Entry.IsWasteful && Measured[Entry.Record]++ < budget::RunsPerRecord)
       measureRun(Index);
   Trace.clear();
   Loads.clear();

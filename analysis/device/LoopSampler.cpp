@@ -5,25 +5,12 @@
 // iterations differ is run whole if that is cheap, and sampled evenly if not.
 
 #include "analysis/device/Warp.h"
+#include "analysis/facts/Budgets.h"
 
 using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Covers loops over a warp, a bank row or the bits of a word.
-constexpr uint64_t MaxWholeTrips = 34;
-/// After this many steps a loop is no longer cheap.
-constexpr uint64_t CheapSteps = 3000;
-/// Alignment within a sector repeats after eight words.
-constexpr uint64_t Samples = 8;
-/// For loops whose end cannot be foreseen, such as those that `break`.
-constexpr uint64_t MaxBlindTrips = 70;
-/// Two iterations show a pattern, when data decides how many there are.
-constexpr unsigned MaxUnknownTrips = 2;
-
-/// Once a launch has taken this many steps, each loop gets one iteration.
-constexpr uint64_t DesperateSteps = 1'000'000;
 
 /// A variable that moves by the same amount in each iteration.
 struct Counter {
@@ -103,7 +90,7 @@ bool LoopSampler::test() {
 
   bool IsUnknown = Holds.Unknown & W.Now.Active;
   IsCounted &= Gap && !IsUnknown && !W.Guesses.loaded(Holds.StandIns);
-  if (IsUnknown && ++UnknownTrips > MaxUnknownTrips) {
+  if (IsUnknown && ++UnknownTrips > budget::MaxUnknownTrips) {
     W.IsApproximate = true;
     forgetIrregular();
     return false;
@@ -216,16 +203,18 @@ uint64_t LoopSampler::stride(uint64_t Left) const {
     return 1;
   // The last iteration often differs, so it is run while that is cheap.
   if (IsSteady && (!WasSeen || WasSteady))
-    return WasSeen && W.Steps > W.HurriedSteps / 16 ? Left : Left - 1;
+    return WasSeen && W.Steps > W.HurriedSteps / budget::LastTripShare
+               ? Left
+               : Left - 1;
   uint64_t Spent = W.Steps - StartSteps;
-  if (Runs < 4 && Spent < 8 * CheapSteps)
+  if (Runs < budget::OpeningTrips && Spent < budget::CostlyKernelLoopSteps)
     return 1;
-  if (Spent > CheapSteps)
-    return Left > 2 && Runs < 5 ? Left / 2 : Left;
-  if (Index + Left <= MaxWholeTrips)
+  if (Spent > budget::CheapKernelLoopSteps)
+    return Left > 2 && Runs <= budget::OpeningTrips ? Left / 2 : Left;
+  if (Index + Left <= budget::MaxWholeKernelTrips)
     return 1;
   // An odd stride meets every phase of a pattern that repeats in a power of 2.
-  return std::min(Left, (Index + Left) / Samples | 1);
+  return std::min(Left, (Index + Left) / budget::LoopSamples | 1);
 }
 
 void LoopSampler::forgetIrregular() {
@@ -278,10 +267,12 @@ void LoopSampler::run() {
       learn();
     uint64_t Left = tripsLeft();
     bool IsEndless =
-        !Left && (Runs >= MaxBlindTrips ||
-                  (Runs > 8 && W.Steps - StartSteps > 8 * CheapSteps));
-    if (IsEndless || (Runs && (Left ? W.Steps > DesperateSteps
-                                    : Runs > 1 && W.Steps > W.HurriedSteps))) {
+        !Left && (Runs >= budget::MaxUnforeseenTrips ||
+                  (Runs > budget::LoopSamples &&
+                   W.Steps - StartSteps > budget::CostlyKernelLoopSteps));
+    if (IsEndless ||
+        (Runs && (Left ? W.Steps > budget::StepsBeforeSingleIterations
+                       : Runs > 1 && W.Steps > W.HurriedSteps))) {
       W.IsApproximate = true;
       forgetIrregular();
       break;

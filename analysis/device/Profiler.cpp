@@ -2,15 +2,13 @@
 
 #include "analysis/device/Profiler.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/facts/Shapes.h"
 #include "analysis/hardware/Costs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudamem {
 namespace {
-
-/// A first warp may take many times the effort, since it shows all the code.
-constexpr uint64_t LeastPatience = 20000, PatiencePerEffort = 10;
 
 /// Runs warps spread over one block. The first has been run if \p SkipFirst.
 void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
@@ -41,7 +39,8 @@ void runBlock(Warp &Run, const Shape &Index, double Blocks, uint64_t Count,
 /// Edges are special, so the first, a middle and the last block are run.
 void sampleLaunch(Warp &Run, uint64_t Effort) {
   const Shape &Grid = Run.Input.Launch.Grid;
-  Run.HurriedSteps = LeastPatience + PatiencePerEffort * Effort;
+  Run.HurriedSteps =
+      budget::LeastStepsBeforeHaste + budget::EffortsBeforeHaste * Effort;
   if (!Effort)
     return Run.run({}, warpsOf(Run.Input.Launch));
   Run.run({}, 1);

@@ -2,6 +2,7 @@
 
 #include "analysis/device/Warp.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/facts/Shapes.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -9,14 +10,6 @@
 using namespace clang;
 
 namespace cudamem {
-namespace {
-
-/// For one launch. Loops are cut short long before, so only calls can spend it.
-constexpr uint64_t StepBudget = 4'000'000;
-/// Larger constant tables hold data, not indices.
-constexpr int64_t MaxTableBytes = 256;
-
-} // namespace
 
 Warp::Warp(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
            StandIns &Guesses)
@@ -24,7 +17,7 @@ Warp::Warp(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
       Input(Input), Guesses(Guesses), Log(Input.Launch.Block[0]),
       Buffers(Input.Launch.Buffers), BufferRecords(Buffers.size()),
       Library(Library) {
-  Budget = StepBudget;
+  Budget = budget::LaunchSteps;
   UnknownGlobal = Objects.add({.Kind = Storage::Device, .Ignored = true});
   FirstBuffer = UnknownGlobal + 1;
   for (const BufferUse &Buffer : Buffers)
@@ -174,8 +167,9 @@ Value Warp::tableOf(const VarDecl *Variable) {
   if (auto Known = Tables.find(Variable); Known != Tables.end())
     return Known->second;
   QualType Type = Variable->getType();
-  const APValue *Constant =
-      Types.size(Type) <= MaxTableBytes ? Decls.constantOf(Variable) : nullptr;
+  const APValue *Constant = Types.size(Type) <= budget::MaxTableBytes
+                                ? Decls.constantOf(Variable)
+                                : nullptr;
   if (!Constant)
     return Tables[Variable] = Value::pointer(0);
   ObjectId Id =

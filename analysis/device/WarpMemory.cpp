@@ -3,6 +3,7 @@
 
 #include "analysis/device/Warp.h"
 
+#include "analysis/facts/Budgets.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -10,8 +11,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// A struct is logged up to this size, beyond which its pieces only repeat.
-constexpr int64_t MaxLoggedBytes = 256;
 /// A function of more statements is a step of the algorithm, not an accessor.
 constexpr unsigned MaxHelperStatements = 12;
 constexpr unsigned WindowOffsetBits = 24;
@@ -144,7 +143,7 @@ void Warp::access(const Value &Address, int64_t Bytes, int64_t Alignment,
   if (Buffer && !Now.Detours && !IsOptionalPath && !BufferRecords[*Buffer])
     BufferRecords[*Buffer] = Record;
   Circumstances Around{Weight, Barriers, Now.Contradicted, Now.Uncertain};
-  for (int64_t Piece = 0; Piece < std::min(Bytes, MaxLoggedBytes);
+  for (int64_t Piece = 0; Piece < std::min(Bytes, budget::MaxLoggedBytes);
        Piece += From.Width) {
     const Sample *Made =
         Log.add(Record, advance(Address, Piece), Now.Active, Around);

@@ -1,12 +1,8 @@
 #include "analysis/host/History.h"
 
+#include "analysis/facts/Budgets.h"
+
 namespace cudamem {
-namespace {
-
-/// Past this many writes to other bytes we give up the proof.
-constexpr unsigned MaxWritesSearched = 128;
-
-} // namespace
 
 Extent Extent::of(const Value &Address, const Value &Bytes) {
   return {Address.Symbol ? 0 : offsetOf(Address.Bits),
@@ -33,7 +29,7 @@ uint32_t History::add(const Write &Next) {
 }
 
 uint32_t History::lastWrite(uint32_t Version, const Extent &Range) const {
-  for (unsigned Searched = 0; Version && Searched < MaxWritesSearched;
+  for (unsigned Searched = 0; Version && Searched < budget::MaxWritesSearched;
        ++Searched, Version = Writes[Version].Previous)
     if (Writes[Version].Range.mayOverlap(Range))
       return Version;

@@ -5,6 +5,7 @@
 
 #include "analysis/host/HostThread.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/host/Widener.h"
 
@@ -12,19 +13,6 @@ using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Covers loops over devices, streams and kernel variants.
-constexpr uint64_t MaxWholeTrips = 16;
-/// Covers loops over the bits of a word, as in rounding up to a power of 2.
-constexpr uint64_t MaxCheapTrips = 64;
-constexpr uint64_t CheapSteps = 1200;
-constexpr uint64_t TinyIterationSteps = 60;
-/// A loop that drives the GPU is worth more.
-constexpr uint64_t EventfulSteps = 40000;
-/// Once a run has taken this many steps, no more loops are run whole.
-constexpr uint64_t LeisurelySteps = 150000;
-/// Chains of variables that feed each other are rarely longer.
-constexpr unsigned MaxAbstractPasses = 8;
 
 bool selectsDevice(const Stmt *Body, const Decl *Number) {
   bool Selects = false;
@@ -103,7 +91,7 @@ bool HostLoop::test() {
   // A loop over the GPUs is followed as on a machine with two, for otherwise
   // every device number would be unknown.
   bool IsOverDevices = H.Names[Holds.Symbol].Origins == FromDeviceCount &&
-                       Trips <= MaxWholeTrips && !IsAbstract;
+                       Trips <= budget::MaxWholeHostTrips && !IsAbstract;
   if (IsOverDevices && (Sides.Likely || isEventful())) {
     (Sides.Likely ? Sides.False : Sides.True) = 0;
     Holds = Value::integer(Sides.Likely);
@@ -134,20 +122,21 @@ bool HostLoop::staysConcrete() {
   bool Doubles = Step && Step->getOpcode() != BO_AddAssign &&
                  Step->getOpcode() != BO_SubAssign;
   if (!isEventful() && Holds.Bits && (Doubles || !L.Increment) &&
-      Trips < MaxCheapTrips && Spent / Trips < TinyIterationSteps)
+      Trips < budget::MaxCheapTrips &&
+      Spent / Trips < budget::TinyIterationSteps)
     return true;
-  if (H.Steps > LeisurelySteps)
+  if (H.Steps > budget::StepsBeforeNoWholeLoops)
     return false;
-  bool IsShort = Left && Trips + *Left <= MaxWholeTrips;
+  bool IsShort = Left && Trips + *Left <= budget::MaxWholeHostTrips;
   if (Holds.isConstant() && IsShort)
     return Spent + Spent / Trips * *Left <
-           (isEventful() ? EventfulSteps : CheapSteps);
+           (isEventful() ? budget::GpuLoopSteps : budget::CheapHostLoopSteps);
   if (isEventful())
     return (Doubles || isa<CXXForRangeStmt>(L.Statement)) &&
-           Holds.isConstant() && Spent < EventfulSteps / 4 &&
-           Trips < MaxWholeTrips;
-  return Holds.Bits && (!Left || IsShort) && Trips < MaxCheapTrips &&
-         Spent < CheapSteps / 2;
+           Holds.isConstant() && Spent < budget::GpuLoopSteps / 4 &&
+           Trips < budget::MaxWholeHostTrips;
+  return Holds.Bits && (!Left || IsShort) && Trips < budget::MaxCheapTrips &&
+         Spent < budget::CheapHostLoopSteps / 2;
 }
 
 void HostLoop::run() {
@@ -169,7 +158,7 @@ void HostLoop::run() {
           Passes;
       IsAbstract = true;
       H.Cuda.beginAbstractPass();
-      if (++Passes > (H.WasCutShort ? 1 : MaxAbstractPasses)) {
+      if (++Passes > (H.WasCutShort ? 1 : budget::MaxAbstractPasses)) {
         H.loseTrack();
         IsLast = true;
       }

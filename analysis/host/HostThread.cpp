@@ -2,6 +2,7 @@
 
 #include "analysis/host/HostThread.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/host/Runtime.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -9,22 +10,12 @@
 using namespace clang;
 
 namespace cudamem {
-namespace {
-
-/// For one entry point. Most programs take a few thousand steps.
-constexpr uint64_t StepBudget = 3'000'000;
-/// Past this, only small helpers are followed.
-constexpr uint64_t ThoroughSteps = 400'000;
-/// A function that takes more, and has nothing to do with the GPU, is run once.
-constexpr uint64_t ExpensiveCallSteps = 4000;
-
-} // namespace
 
 HostThread::HostThread(Program &Source, HostLibrary &Library,
                        HostCoverage &Coverage, Runtime &Cuda)
     : Interpreter(Source.AST, Source.Types, Source.Decls), Source(Source),
       Cuda(Cuda), Library(Library), Coverage(Coverage) {
-  Budget = StepBudget;
+  Budget = budget::HostSteps;
   Now.Active = Present;
   External = Objects.add({.Kind = Storage::External, .Ignored = true});
 }
@@ -141,7 +132,7 @@ void HostThread::declareStatic(const VarDecl *Variable) {
 }
 
 bool HostThread::isTooCostly(const FunctionDecl *Definition) {
-  bool IsLate = Steps > ThoroughSteps;
+  bool IsLate = Steps > budget::StepsBeforeOnlyHelpers;
   if (!IsLate && !Coverage.Expensive.contains(Definition))
     return false;
   if (!Source.Code.reachesRuntime(Definition))
@@ -177,7 +168,8 @@ std::optional<Value> HostThread::intercept(Call &C) {
   Coverage.Reached.insert(Definition);
   uint64_t StepsBefore = Steps, EventsBefore = Cuda.events();
   Value Result = runBody(Definition, C);
-  if (Steps - StepsBefore > ExpensiveCallSteps && Cuda.events() == EventsBefore)
+  if (Steps - StepsBefore > budget::ExpensiveCallSteps &&
+      Cuda.events() == EventsBefore)
     Coverage.Expensive.insert(Definition);
   return Result;
 }

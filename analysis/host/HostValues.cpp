@@ -1,5 +1,6 @@
 // How the host makes, combines and branches on unknown values.
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/host/HostThread.h"
 #include "analysis/syntax/Fallbacks.h"
 
@@ -8,9 +9,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// With more, a pointer might as well point anywhere. Tables of kernels are the
-/// largest sets worth keeping.
-constexpr size_t MaxCandidates = 24;
 /// Products of stand-ins stop here rather than overflow.
 constexpr int64_t LargestStandIn = 1 << 30;
 
@@ -254,7 +252,7 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
   addTargets(Likely, Targets);
   addTargets(Other, Targets);
   if (Targets.empty() || Targets.contains(External) ||
-      Targets.size() > MaxCandidates) {
+      Targets.size() > budget::MaxPointerTargets) {
     dropped(Likely);
     dropped(Other);
     return externalPointer();

@@ -1,24 +1,12 @@
 #include "analysis/host/LaunchQueue.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/syntax/Names.h"
 
 using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Later launches from one line mostly repeat its first ones with other
-/// offsets.
-constexpr unsigned MaxLaunchesPerSite = 3;
-constexpr unsigned MaxLaunchesPerKernel = 12;
-/// Once a template has this many, each instantiation gets one.
-constexpr unsigned MaxLaunchesPerTemplate = 32;
-/// For launches whose memory looks wrong, which only a run can confirm.
-constexpr unsigned MaxSuspectLaunches = 32;
-
-/// Past those limits, a launch whose bounds can be checked still gets a short
-/// run, up to this many in a file.
-constexpr size_t MaxCheckableLaunches = 1024;
 
 std::vector<int64_t> keyOf(const KernelInput &Input) {
   const LaunchWitness &Launch = Input.Launch;
@@ -80,7 +68,7 @@ const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
 }
 
 bool LaunchQueue::isFull() const {
-  return Inputs.size() >= MaxCheckableLaunches;
+  return Inputs.size() >= budget::MaxCheckableLaunches;
 }
 
 std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
@@ -93,12 +81,13 @@ std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
   unsigned InAll = Counts.lookup({Input.Kernel, nullptr});
   bool HasRoom =
       Wanted == Interest::Suspect
-          ? InAll < MaxSuspectLaunches
-          : InAll < MaxLaunchesPerKernel &&
-                AtSite < (Wanted == Interest::Usual ? MaxLaunchesPerSite : 1);
+          ? InAll < budget::MaxSuspectLaunches
+          : InAll < budget::MaxLaunchesPerKernel &&
+                AtSite < (Wanted == Interest::Usual ? budget::MaxLaunchesPerSite
+                                                    : 1);
   const FunctionDecl *Pattern = Input.Kernel->getTemplateInstantiationPattern();
   HasRoom &= !Pattern || !InAll || Wanted == Interest::Suspect ||
-             Counts.lookup({Pattern, nullptr}) < MaxLaunchesPerTemplate;
+             Counts.lookup({Pattern, nullptr}) < budget::MaxLaunchesPerTemplate;
   bool IsCheckable =
       !Input.AssumedBlockAxes && Wanted != Interest::OnlyIfFirst &&
       (Input.hasSizedBuffers() || Input.Launch.DynamicSharedBytes ||

@@ -2,6 +2,7 @@
 
 #include "analysis/host/Runtime.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/facts/Shapes.h"
 #include "analysis/host/OptInText.h"
 #include "analysis/syntax/Fallbacks.h"
@@ -10,11 +11,6 @@ using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Further pointers in tables, and constants, are left unknown to the kernel.
-constexpr size_t MaxLinks = 16, MaxConstants = 64;
-/// A grid that stand-ins make larger than this is no longer plausible.
-constexpr int64_t MaxAssumedGrid = 4096;
 
 struct PassedPointer {
   Value Pointer;
@@ -93,7 +89,8 @@ void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
       continue;
     Input.AssumedGridAxes |= 1U << Axis;
     GridLeaves.insert_range(H.Names.leaves(Size.Symbol));
-    Shapes.Grid[Axis] = std::clamp<int64_t>(Size.Bits, 0, MaxAssumedGrid);
+    Shapes.Grid[Axis] =
+        std::clamp<int64_t>(Size.Bits, 0, budget::MaxAssumedGrid);
   }
   for (auto [Axis, Size] : llvm::enumerate(Block)) {
     Shapes.Block[Axis] = Size.Bits;
@@ -209,7 +206,8 @@ void LaunchRecorder::readLinks() {
   for (unsigned From = 0, Direct = BufferObjects.size(); From < Direct; ++From)
     for (const Cell &C : H.read(BufferObjects[From]).Cells)
       if (C.Held.Kind == ValueKind::Pointer && C.Held.isConstant() &&
-          H.soleObject(C.Held) && Input.Links.size() < MaxLinks)
+          H.soleObject(C.Held) &&
+          Input.Links.size() < budget::MaxLinkedPointers)
         Input.Links.push_back(
             {From, C.Offset,
              bufferFor(C.Held, Made.Buffers[From].Parameter, From),
@@ -221,7 +219,7 @@ void LaunchRecorder::readConstants() {
     if (const Object *O = H.Objects.find(Id); O->Kind == Storage::Constant)
       for (const Cell &C : H.read(Id).Cells)
         if (C.Held.Kind == ValueKind::Integer && C.Held.isConstant() &&
-            Input.Constants.size() < MaxConstants)
+            Input.Constants.size() < budget::MaxConstants)
           Input.Constants.push_back(
               {H.Source.Where.of(O->Declaration->getCanonicalDecl()), C.Offset,
                C.Size, C.Held.Bits});

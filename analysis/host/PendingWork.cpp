@@ -1,12 +1,12 @@
 #include "analysis/host/PendingWork.h"
 
+#include "analysis/facts/Budgets.h"
+
 namespace cudamem {
 namespace {
 
 /// The value of `cudaStreamLegacy`.
 constexpr int64_t LegacyStream = 1;
-/// Further streams count as one, so that a loop that makes them settles.
-constexpr size_t MaxQueues = 16;
 
 } // namespace
 
@@ -23,7 +23,7 @@ unsigned PendingWork::queueFor(const Value &Stream) {
     if (isSame(Known.Handle, Stream))
       return Index;
   const Object *Made = H->objectAt(Stream);
-  bool IsVague = Stream.Symbol || Queues.size() >= MaxQueues ||
+  bool IsVague = Stream.Symbol || Queues.size() >= budget::MaxQueues ||
                  (Made && Made->Kind == Storage::Alias);
   if (IsVague && Unidentified) {
     Queues[*Unidentified].IsSeveral = HasUnorderedQueues = true;

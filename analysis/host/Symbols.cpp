@@ -1,13 +1,9 @@
 #include "analysis/host/Symbols.h"
 
+#include "analysis/facts/Budgets.h"
+
 namespace cudamem {
 namespace {
-
-/// Older facts are forgotten, which keeps each load cheap.
-constexpr unsigned MaxFactsSearched = 48;
-/// Sizes in real code are far shallower, and a deep chain is costly to walk.
-constexpr unsigned MaxDepth = 12;
-constexpr size_t MaxNodes = 64;
 
 void addFact(Path &On, SymbolId Symbol, int64_t Bits, bool Certain) {
   auto *Fact = new PathFact;
@@ -81,7 +77,7 @@ SymbolSet Symbols::leaves(SymbolId Id) const {
   llvm::SmallVector<SymbolId> Open{Id};
   for (size_t Seen = 0; !Open.empty(); ++Seen) {
     SymbolId Next = Open.pop_back_val();
-    if (All[Next].Op && Seen < MaxNodes)
+    if (All[Next].Op && Seen < budget::MaxFormulaNodes)
       Open.append({All[Next].Left.Id, All[Next].Right.Id});
     else if (Next)
       Found.insert(Next);
@@ -107,7 +103,7 @@ void Symbols::learn(Path &On, const Value &Condition, bool Truth) {
 void Symbols::learn(Path &On, SymbolId Condition, bool Truth, unsigned Depth) {
   addFact(On, Condition, Truth, true);
   const Symbol S = All[Condition];
-  if (!S.Op || Depth > MaxDepth)
+  if (!S.Op || Depth > budget::MaxFormulaDepth)
     return;
   if (*S.Op == (Truth ? Operator::Both : Operator::Either)) {
     for (SymbolId Part : {S.Left.Id, S.Right.Id})
@@ -143,7 +139,8 @@ Value Symbols::refine(const Path &On, Value V) {
     return V;
   unsigned Searched = 0;
   for (const PathFact *Fact = On.Facts.get();
-       Fact && Searched++ < MaxFactsSearched; Fact = Fact->Older.get()) {
+       Fact && Searched++ < budget::MaxFactsSearched;
+       Fact = Fact->Older.get()) {
     if (Fact->Symbol == V.Symbol) {
       V.Bits = Fact->Bits;
       V.Symbol = Fact->Certain ? 0 : V.Symbol;

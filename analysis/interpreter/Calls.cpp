@@ -2,6 +2,7 @@
 
 #include "analysis/interpreter/Interpreter.h"
 
+#include "analysis/facts/Budgets.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -11,11 +12,6 @@ using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Deeper calls count as unseen code. Real call chains stay well below this.
-constexpr unsigned MaxCallDepth = 512;
-/// Two levels show what a recursive function does; more only multiply the work.
-constexpr unsigned MaxRecursion = 2;
 
 bool returnsFirstArgument(unsigned Builtin) {
   switch (Builtin) {
@@ -149,10 +145,10 @@ bool Interpreter::canRun(const FunctionDecl *Definition) {
   unsigned Repeats = 0;
   for (const Frame *F = Top; F; F = F->Caller)
     Repeats += F->Function == Definition;
-  MetTooDeepCall |= Top->Depth >= MaxCallDepth;
-  if (Repeats >= MaxRecursion)
+  MetTooDeepCall |= Top->Depth >= budget::MaxCallDepth;
+  if (Repeats >= budget::MaxRecursion)
     cutRecursion(Definition);
-  return Repeats < MaxRecursion && Top->Depth < MaxCallDepth;
+  return Repeats < budget::MaxRecursion && Top->Depth < budget::MaxCallDepth;
 }
 
 Value Interpreter::invoke(Call &C) {

@@ -2,18 +2,13 @@
 
 #include "analysis/interpreter/Interpreter.h"
 
+#include "analysis/facts/Budgets.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace cudamem {
-namespace {
-
-/// Longer arrays hold data, not shapes, pointers or small tables.
-constexpr uint64_t MaxTrackedElements = 64;
-
-} // namespace
 
 Value Interpreter::newLocal(QualType Type, const NamedDecl *Name) {
   ObjectId Id = Objects.push(
@@ -97,7 +92,7 @@ void Interpreter::initialiseElements(
     llvm::function_ref<void(const Value &, uint64_t)> Run) {
   int64_t Bytes = Types.size(Element);
   uint64_t Tracked =
-      std::clamp(MaxTrackedElements, std::min(First, Count), Count);
+      std::clamp(budget::MaxTrackedElements, std::min(First, Count), Count);
   for (uint64_t Index = First; Index < Tracked && Now.Active; ++Index)
     Run(advance(Address, Index * Bytes), Index);
   if (Tracked < Count)
@@ -113,8 +108,8 @@ void Interpreter::initialiseList(const Value &Address, QualType Type,
       zero(Address, Type);
     uint64_t Count = FillsZero || !Filler ? Inits.size() : Array->getZExtSize();
     // What is left untracked may still hold pointers to other objects.
-    for (const Expr *Init :
-         Inits.drop_front(std::min<size_t>(Inits.size(), MaxTrackedElements)))
+    for (const Expr *Init : Inits.drop_front(
+             std::min<size_t>(Inits.size(), budget::MaxTrackedElements)))
       if (!Init->getType()->isArithmeticType())
         dropped(evaluate(Init));
     return initialiseElements(

@@ -1,15 +1,12 @@
 #include "analysis/interpreter/Layout.h"
 
+#include "analysis/facts/Budgets.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Enough for the parameter structs of real kernels.
-constexpr size_t MaxMembers = 128;
-constexpr uint64_t MaxListedElements = 16;
 
 bool hasLayout(const RecordDecl *Record) {
   const RecordDecl *Definition = Record ? Record->getDefinition() : nullptr;
@@ -81,11 +78,11 @@ int64_t Layout::offset(const CXXRecordDecl *Derived,
 
 void Layout::collect(QualType T, int64_t Offset, const FieldDecl *Field,
                      std::vector<Member> &Out) {
-  if (Out.size() >= MaxMembers || !size(T))
+  if (Out.size() >= budget::MaxMembers || !size(T))
     return;
   if (const ConstantArrayType *Array = AST.getAsConstantArrayType(T)) {
     QualType Element = Array->getElementType();
-    if (Array->getZExtSize() <= MaxListedElements)
+    if (Array->getZExtSize() <= budget::MaxListedElements)
       for (uint64_t Index = 0; Index < Array->getZExtSize(); ++Index)
         collect(Element, Offset + Index * size(Element), Field, Out);
     return;

@@ -1,5 +1,6 @@
 // Memory pools: where each lies, who may use it, and allocations from it.
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/host/Runtime.h"
 #include "analysis/library/Models.h"
 
@@ -11,8 +12,6 @@ namespace {
 /// The values of `cudaMemLocationTypeDevice` and
 /// `cudaMemAllocationTypeManaged`.
 constexpr int64_t OnDevice = 1, ManagedType = 2;
-/// No machine has more GPUs to list.
-constexpr int64_t MaxDescriptors = 16;
 
 /// A field of the struct at \p Address, which parameter \p Index points to.
 Value fieldValue(HostThread &H, const Call &C, unsigned Index,
@@ -47,7 +46,8 @@ std::optional<Value> createPool(HostThread &H, Call &C) {
 
 std::optional<Value> setAccess(HostThread &H, Call &C) {
   const Value &Count = C.Arguments[2];
-  bool IsListed = Count.isConstant() && Count.Bits <= MaxDescriptors;
+  bool IsListed =
+      Count.isConstant() && Count.Bits <= budget::MaxPoolDescriptors;
   int64_t Bytes =
       H.Types.size(C.Callee->getParamDecl(1)->getType()->getPointeeType());
   for (int64_t Index = 0; Index < (IsListed ? Count.Bits : 1); ++Index) {

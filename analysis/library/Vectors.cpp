@@ -4,15 +4,13 @@
 
 #include "analysis/library/Models.h"
 
+#include "analysis/facts/Budgets.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
 namespace cudamem {
 namespace {
-
-/// Longer vectors of objects are not made or destroyed one by one.
-constexpr int64_t MaxElementsRun = 16;
 
 /// Another allocator may give managed or pinned memory.
 bool hasUsualAllocator(const CXXRecordDecl *Class) {
@@ -102,7 +100,7 @@ bool Vector::fill(const Value &Count, unsigned ValueIndex, const Value &Start) {
       !Class || Class->hasTrivialDefaultConstructor() ||
       (libraryOf(Class) == "std" && Class->getName() != "array");
   if (!HasValue && !DefaultsToZero && Start.isConstant() &&
-      Count.isConstant() && Count.Bits <= MaxElementsRun) {
+      Count.isConstant() && Count.Bits <= budget::MaxElementsRun) {
     resize(Count);
     return llvm::all_of(llvm::seq(std::min(Start.Bits, Count.Bits), Count.Bits),
                         [&](int64_t Index) {
@@ -193,7 +191,7 @@ bool Vector::destroy() {
   Value Count = size();
   const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
   if (Element.isDestructedType() && identifierOf(Class) != "thread") {
-    if (!Count.isConstant() || Count.Bits > MaxElementsRun)
+    if (!Count.isConstant() || Count.Bits > budget::MaxElementsRun)
       return false;
     for (int64_t Index = 0; Index < Count.Bits; ++Index)
       H.destroy(at(Value::integer(Index)), Element, C.Site);

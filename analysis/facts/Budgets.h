@@ -1,0 +1,147 @@
+// How much work the runs may do, and why. Budgets count steps, about one for
+// each expression, and never time, so that every machine gives the same report.
+// docs/limits.md lists those that users can meet.
+
+#ifndef CUDAMEM_ANALYSIS_FACTS_BUDGETS_H
+#define CUDAMEM_ANALYSIS_FACTS_BUDGETS_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cudamem::budget {
+
+// Both sides.
+
+/// Deeper calls count as unseen code. Real call chains stay well below this.
+constexpr unsigned MaxCallDepth = 512;
+/// Two levels show what a recursive function does; more only multiply the work.
+constexpr unsigned MaxRecursion = 2;
+/// Longer arrays hold data, not shapes, pointers or small tables.
+constexpr uint64_t MaxTrackedElements = 64;
+/// Enough for the parameter structs of real kernels.
+constexpr size_t MaxMembers = 128;
+/// Longer arrays within those are data.
+constexpr uint64_t MaxListedElements = 16;
+/// Older facts are forgotten, which keeps each load cheap.
+constexpr unsigned MaxFactsSearched = 48;
+/// Sizes in real code are far shallower, and a deep chain is costly to walk.
+constexpr unsigned MaxFormulaDepth = 12;
+/// Likewise, for the whole of a formula.
+constexpr size_t MaxFormulaNodes = 64;
+
+// Which launches are run.
+
+/// Later launches from one line mostly repeat its first ones with other
+/// offsets.
+constexpr unsigned MaxLaunchesPerSite = 3;
+/// Enough for a kernel's few callers to show their shapes.
+constexpr unsigned MaxLaunchesPerKernel = 12;
+/// Once a template has this many, each instantiation gets one.
+constexpr unsigned MaxLaunchesPerTemplate = 32;
+/// For launches whose memory looks wrong, which only a run can confirm.
+constexpr unsigned MaxSuspectLaunches = 32;
+/// Past those limits, a launch whose bounds can be checked still gets a short
+/// run, up to this many in a file.
+constexpr size_t MaxCheckableLaunches = 1024;
+/// What a file may spend on those short runs.
+constexpr uint64_t StepsForExtraLaunches = 2'000'000;
+/// Further pointers in tables are left unknown to the kernel.
+constexpr size_t MaxLinkedPointers = 16;
+/// Likewise, further integers in constant memory.
+constexpr size_t MaxConstants = 64;
+/// A grid that stand-ins make larger than this is no longer plausible.
+constexpr int64_t MaxAssumedGrid = 4096;
+
+// One launch.
+
+/// Steps for each launch: enough for every warp of three blocks of a small
+/// kernel.
+constexpr uint64_t FullEffort = 24000;
+/// A template's further instantiations and launches mostly repeat these.
+constexpr unsigned LaunchesAtFullEffort = 4;
+/// Enough for two or three warps.
+constexpr uint64_t ReducedEffort = 2000;
+/// After this many, each gets one warp.
+constexpr unsigned LaunchesAtReducedEffort = 16;
+/// Past this, and the following multiple of the effort, each loop gets two
+/// iterations.
+constexpr uint64_t LeastStepsBeforeHaste = 20000;
+/// A first warp may take many times the effort, since it shows all the code.
+constexpr uint64_t EffortsBeforeHaste = 10;
+/// Once a launch has taken this many steps, each loop gets one iteration.
+constexpr uint64_t StepsBeforeSingleIterations = 1'000'000;
+/// For one launch. Loops are cut short long before, so only calls can spend it.
+constexpr uint64_t LaunchSteps = 4'000'000;
+/// Larger constant tables hold data, not indices.
+constexpr int64_t MaxTableBytes = 256;
+/// A struct is logged up to this size, beyond which its pieces only repeat.
+constexpr int64_t MaxLoggedBytes = 256;
+/// Enough to judge a remedy, as loops repeat a few patterns.
+constexpr size_t MaxPatterns = 12;
+/// How many requests apart two can be and still find a sector in the cache, or
+/// be fused by the compiler.
+constexpr size_t NearbyRequests = 96;
+/// A run is measured a few times for each access, not for each request.
+constexpr unsigned RunsPerRecord = 6;
+
+// Loops in kernels.
+
+/// Covers loops over a warp, a bank row or the bits of a word.
+constexpr uint64_t MaxWholeKernelTrips = 34;
+/// After this many steps a loop is no longer cheap.
+constexpr uint64_t CheapKernelLoopSteps = 3000;
+/// Alignment within a sector repeats after eight words.
+constexpr uint64_t LoopSamples = 8;
+/// For loops whose end cannot be foreseen, such as those that `break`.
+constexpr uint64_t MaxUnforeseenTrips = 70;
+/// Two iterations show a pattern, when data decides how many there are.
+constexpr unsigned MaxUnknownTrips = 2;
+/// A loop whose iterations differ gets this many in a row before any is
+/// skipped, unless it is costly.
+constexpr uint64_t OpeningTrips = 4;
+/// A loop that has taken this many steps is costly.
+constexpr uint64_t CostlyKernelLoopSteps = 8 * CheapKernelLoopSteps;
+/// The last iteration of a known loop is run only in the first 1/16 of the
+/// steps before haste.
+constexpr uint64_t LastTripShare = 16;
+
+// One host entry point.
+
+/// For one entry point. Most programs take a few thousand steps.
+constexpr uint64_t HostSteps = 3'000'000;
+/// Past this, only small helpers are followed.
+constexpr uint64_t StepsBeforeOnlyHelpers = 400'000;
+/// A function that takes more, and has nothing to do with the GPU, is run once.
+constexpr uint64_t ExpensiveCallSteps = 4000;
+/// With more, a pointer might as well point anywhere. Tables of kernels are the
+/// largest sets worth keeping.
+constexpr size_t MaxPointerTargets = 24;
+/// Past this many writes to other bytes we give up the proof.
+constexpr unsigned MaxWritesSearched = 128;
+/// Further streams count as one, so that a loop that makes them settles.
+constexpr size_t MaxQueues = 16;
+/// No machine has more GPUs to list.
+constexpr int64_t MaxPoolDescriptors = 16;
+/// Longer vectors of objects are not made or destroyed one by one.
+constexpr int64_t MaxElementsRun = 16;
+
+// Loops on the host.
+
+/// Covers loops over devices, streams and kernel variants.
+constexpr uint64_t MaxWholeHostTrips = 16;
+/// Covers loops over the bits of a word, as in rounding up to a power of 2.
+constexpr uint64_t MaxCheapTrips = 64;
+/// What a loop that has nothing to do with the GPU may take, to be run whole.
+constexpr uint64_t CheapHostLoopSteps = 1200;
+/// An iteration of a few operators, as such loops over bits have.
+constexpr uint64_t TinyIterationSteps = 60;
+/// A loop that drives the GPU is worth more.
+constexpr uint64_t GpuLoopSteps = 40000;
+/// Once a run has taken this many steps, no more loops are run whole.
+constexpr uint64_t StepsBeforeNoWholeLoops = 150000;
+/// Chains of variables that feed each other are rarely longer.
+constexpr unsigned MaxAbstractPasses = 8;
+
+} // namespace cudamem::budget
+
+#endif

@@ -1,0 +1,60 @@
+// What makes a finding a warning, a note or nothing, and why. When a pattern
+// starts to cost time at all is in analysis/hardware/Costs.h.
+
+#ifndef CUDAMEM_CHECKS_THRESHOLDS_H
+#define CUDAMEM_CHECKS_THRESHOLDS_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cudamem::threshold {
+
+// Wasteful accesses.
+
+/// Waste below this share of the kernel's ideal traffic is a note.
+constexpr double ShareThatMatters = 0.25;
+/// Likewise, of the kernel's work. Lower, as that estimate is rough.
+constexpr double ShareThatIsHidden = 0.1;
+/// Two-way conflicts are below it, and hide behind global traffic.
+constexpr double MildRatio = 2.5;
+/// Rows, tiles and swizzles have few distances between neighbouring lanes.
+constexpr size_t MaxRegularStrides = 12;
+/// A shared tile starts to pay at about this many reads of each element.
+constexpr double ReuseWorthATile = 32;
+/// Fewer warps that share a load are served by the cache.
+constexpr unsigned WarpsWorthATile = 4;
+/// What is left after a remedy must be no more than this multiple of the ideal.
+constexpr double CuredRatio = 1.1;
+
+// Constant memory.
+
+/// On an H100 a loop of such loads slows down with each address.
+constexpr double CostlyAddressesInLoop = 8;
+/// One load in a streaming kernel is hidden at 8 addresses and costs 2.4x
+/// at 32.
+constexpr double CostlyAddresses = 24;
+/// A warp that makes this many requests is in a loop.
+constexpr double LoopRequests = 4;
+
+// Copies and migrations.
+
+/// Flags and counters that a running kernel may change or watch.
+constexpr uint64_t SignalBytes = 64;
+/// A smaller copy takes no longer than the call that starts it.
+constexpr uint64_t TinyCopyBytes = 4096;
+/// From here on, an H100 shows a gain from a memset or from pinned memory; up
+/// to here, from joining copies.
+constexpr uint64_t BulkCopyBytes = 64 * 1024;
+/// Joining fewer copies than this is not worth a note.
+constexpr uint64_t ManyCopies = 8;
+/// Below this, measurements on an H100 showed no steady loss.
+constexpr uint64_t CostlyMigrationBytes = 64 * 1024;
+
+// Shared memory.
+
+/// At or below this share of a multiprocessor's warps, latency shows.
+constexpr double LowOccupancy = 0.25;
+
+} // namespace cudamem::threshold
+
+#endif
