@@ -5,7 +5,7 @@
 #include "analysis/device/Profiler.h"
 #include "analysis/facts/Budgets.h"
 #include "analysis/frontend/Parse.h"
-#include "analysis/host/Runtime.h"
+#include "analysis/host/HostRun.h"
 #include "analysis/library/Library.h"
 #include "analysis/sites/Padding.h"
 #include "clang/AST/ASTLambda.h"
@@ -44,34 +44,9 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
 HostCoverage runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
   std::unique_ptr<HostLibrary> Library = makeHostLibrary(Source);
   HostCoverage Coverage;
-  for (const FunctionDecl *Entry : entryPoints(Source)) {
-    if (Coverage.Reached.contains(Entry))
-      continue;
-    Runtime Cuda(Out, Queue);
-    HostThread Thread(Source, *Library, Coverage, Cuda);
-    Thread.run(Entry);
-    if (Thread.isSpent())
-      Out.Skips.push_back(
-          {Source.Where.of(Entry),
-           "the host code from '" + plainName(Entry) +
-               "' on takes too many steps to follow to its end"});
-    else if (Thread.metTooDeepCall())
-      Out.Skips.push_back(
-          {Source.Where.of(Entry), "the calls from '" + plainName(Entry) +
-                                       "' are nested too deeply to follow"});
-    else if (Thread.WasCutShort)
-      Out.Skips.push_back(
-          {Source.Where.of(Entry),
-           "the host code from '" + plainName(Entry) +
-               "' on is so long that its later calls were analysed one by one",
-           /*Lost=*/false});
-    else if (Thread.HasGaps && Cuda.hasCopies())
-      Out.Skips.push_back({Source.Where.of(Entry),
-                           "the host code from '" + plainName(Entry) +
-                               "' on has paths that were not followed, so its "
-                               "copies were not judged",
-                           /*Lost=*/false});
-  }
+  for (const FunctionDecl *Entry : entryPoints(Source))
+    if (!Coverage.Reached.contains(Entry))
+      HostRun(Source, *Library, Coverage, Queue, Out).run(Entry);
   return Coverage;
 }
 
@@ -99,8 +74,8 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     } else {
       uint64_t Effort = Input.IsExtra ? budget::ReducedEffort
                                       : effortFor(Runs[Described.Where]++);
-      Out.Profiles.push_back(
-          profileKernel(Source, *Library, Input, Effort, Variants));
+      Out.Profiles.push_back(profileKernel(Source, *Library, Input, Effort,
+                                           Out.Options.Traces, Variants));
       ExtraSteps += Input.IsExtra ? Out.Profiles.back().Steps : 0;
     }
     Out.Profiles.back().Kernel = Index;
@@ -108,14 +83,11 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
       Variant.Kernel = Index;
     Out.Kernels[Index].Profiles.push_back(Out.Profiles.size() - 1);
     if (Out.Profiles.back().RanOutOfSteps)
-      Out.Skips.push_back(
-          {Described.Where, "kernel '" + Described.Function +
-                                "' takes too many steps to follow "
-                                "to its end"});
+      Out.Shortfalls.push_back(
+          {Shortfall::KernelStepsSpent, Described.Where, Described.Function});
     else if (Out.Profiles.back().HasTooDeepCalls)
-      Out.Skips.push_back(
-          {Described.Where, "the calls from kernel '" + Described.Function +
-                                "' are nested too deeply to follow"});
+      Out.Shortfalls.push_back(
+          {Shortfall::KernelCallsTooDeep, Described.Where, Described.Function});
   }
   // Last, as launches refer to profiles by their place in the queue.
   llvm::append_range(Out.Profiles, Variants);

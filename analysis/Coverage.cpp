@@ -41,10 +41,8 @@ void listUnseenFunctors(Program &Source, Facts &Out) {
         (Mentioned.contains(Functor) ||
          cast<CXXMethodDecl>(Functor)->getParent()->isReferenced()) &&
         mayUseMemory(Source, Functor))
-      Out.Skips.push_back(
-          {Source.Where.of(Functor),
-           "no kernel outside a library calls this device functor",
-           /*Lost=*/false});
+      Out.Shortfalls.push_back(
+          {Shortfall::UncalledFunctor, Source.Where.of(Functor)});
 }
 
 void listUnusedHint(Program &Source, const KernelHint &Hint, Facts &Out) {
@@ -55,21 +53,16 @@ void listUnusedHint(Program &Source, const KernelHint &Hint, Facts &Out) {
     // Not its name: a note there means that the kernel was not analysed.
     Place Where = Source.Where.of(Definition->getBeginLoc());
     if (!IsUsed && identifierOf(Definition).edit_distance(Name) <= MaxTypos)
-      Out.Skips.push_back({Where,
-                           "the settings for kernel '" + Hint.Kernel +
-                               "' do not apply to '" + K.Function + "'",
-                           /*Lost=*/false});
+      Out.Shortfalls.push_back(
+          {Shortfall::MisnamedHint, Where, K.Function, Hint.Kernel});
     for (const std::string &Argument : llvm::make_first_range(Hint.Arguments))
       if (Hint.isFor(K.Function) &&
           llvm::none_of(Definition->parameters(), [&](const ParmVarDecl *P) {
             return identifierOf(P) == Argument &&
                    P->getType()->isIntegralOrEnumerationType();
           }))
-        Out.Skips.push_back({Where,
-                             "the settings give '" + Argument +
-                                 "', which is no integer parameter of '" +
-                                 K.Function + "'",
-                             /*Lost=*/false});
+        Out.Shortfalls.push_back(
+            {Shortfall::HintForNoParameter, Where, K.Function, Argument});
   }
 }
 
@@ -77,10 +70,8 @@ void listUnusedHint(Program &Source, const KernelHint &Hint, Facts &Out) {
 
 void noteCoverage(Program &Source, Facts &Out) {
   for (const FunctionDecl *Template : Source.Found.UnusedTemplates)
-    Out.Skips.push_back(
-        {Source.Where.of(Template),
-         "kernel template '" + plainName(Template) + "' is never instantiated",
-         /*Lost=*/false});
+    Out.Shortfalls.push_back({Shortfall::UnusedTemplate,
+                              Source.Where.of(Template), plainName(Template)});
   listUnseenFunctors(Source, Out);
   for (const KernelHint &Hint : Out.Options.Hints)
     listUnusedHint(Source, Hint, Out);

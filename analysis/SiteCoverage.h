@@ -5,7 +5,8 @@
 #define CUDAMEM_ANALYSIS_SITECOVERAGE_H
 
 #include "analysis/facts/Facts.h"
-#include "analysis/host/HostThread.h"
+#include "analysis/host/HostCoverage.h"
+#include "analysis/sites/Program.h"
 
 namespace cudamem {
 

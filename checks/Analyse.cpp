@@ -3,6 +3,8 @@
 #include "analysis/Analysis.h"
 #include "checks/Findings.h"
 #include "checks/Registry.h"
+#include "checks/Shortfalls.h"
+#include "checks/Trace.h"
 
 #include <cmath>
 
@@ -43,8 +45,7 @@ std::vector<AccessFigures> figuresOf(const Facts &All) {
 
 } // namespace
 
-Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
-  Facts All = gatherFacts(Parsed, Options);
+Report judge(Facts All) {
   Findings Out;
   for (const CheckInfo &Check : allChecks()) {
     Out.Check = Check.Name;
@@ -57,12 +58,18 @@ Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
     Whole.Findings.push_back(std::move(F));
   }
   Whole.Accesses = figuresOf(All);
-  Whole.Skips = std::move(All.Skips);
+  llvm::append_range(Whole.Skips, llvm::map_range(All.Shortfalls, describe));
+  if (All.Options.Traces)
+    Whole.Trace = traceOf(All);
   Whole.Sites = std::move(All.Sites);
   Whole.Units.push_back({.File = All.MainFile, .HasMain = All.HasMain});
   for (const Kernel &K : All.Kernels)
     Whole.Kernels.push_back(K.Where);
   return merge(std::move(Parts));
+}
+
+Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
+  return judge(gatherFacts(Parsed, Options));
 }
 
 } // namespace cudamem

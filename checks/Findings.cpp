@@ -72,6 +72,11 @@ llvm::StringRef gerundOf(Operation Op) {
                                   : "updating";
 }
 
+std::string deviceText(const DeviceChoice &Device) {
+  return Device.Number ? std::to_string(*Device.Number)
+                       : quoted(Device.Spelling, "of unknown number");
+}
+
 std::string memoryText(const Buffer &B) {
   if (!B.Allocator.empty())
     return "memory from '" + B.Allocator + "'";

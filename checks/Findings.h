@@ -66,6 +66,8 @@ std::string lanesText(LaneMask Lanes);
 std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
 /// "reading", "writing" or "updating".
 llvm::StringRef gerundOf(Operation Op);
+/// Such as "1", "'gpu'" or "of unknown number".
+std::string deviceText(const DeviceChoice &Device);
 /// Such as "device memory" or "memory from 'malloc'".
 std::string memoryText(const Buffer &B);
 

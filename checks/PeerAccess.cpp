@@ -7,7 +7,7 @@ void explainSelection(Draft &Finding, const DeviceChoice &Device,
                       const Place &Use, llvm::StringRef When) {
   if (Device.Selected)
     Finding.step(Device.Selected, "device {0} is selected here, {1}",
-                 Device.Text, When);
+                 deviceText(Device), When);
   else if (Device.Number == 0)
     Finding.step(Use,
                  "this thread has selected no device {0}, so it is on device 0",
@@ -26,16 +26,17 @@ void checkBuffer(const Facts &All, const Launch &L, const PassedBuffer &B,
   Draft Finding = Out.report(
       L.SeesEverything ? Level::Error : Level::Note, "no-access",
       L.Chain.back(), "'{0}' runs on device {1} and uses {2} of device {3}{4}",
-      All.Kernels[L.Kernel].Name, L.Device.Text, quoted(B.Name, "memory"),
-      B.Owner.Text,
+      All.Kernels[L.Kernel].Name, deviceText(L.Device),
+      quoted(B.Name, "memory"), deviceText(B.Owner),
       L.SeesEverything ? ", to which it has no access"
                        : ", which fails unless access is enabled elsewhere");
   explainSelection(Finding, B.Owner, *B.Allocated, "before the allocation");
-  Finding.step(B.Allocated, "allocated here, on device {0}", B.Owner.Text);
+  Finding.step(B.Allocated, "allocated here, on device {0}",
+               deviceText(B.Owner));
   Finding.step(
       B.ReverseGrant,
       "this gives device {0} access to device {1}, not the other way round",
-      B.Owner.Text, L.Device.Text);
+      deviceText(B.Owner), deviceText(L.Device));
   Finding.step(B.WrongKindOfGrant, "this has no effect on {0}", memoryText(B));
   Finding.step(B.Revoked, "access is taken away here");
   if (!B.ReverseGrant && !B.Revoked && !B.WrongKindOfGrant)
@@ -44,13 +45,13 @@ void checkBuffer(const Facts &All, const Launch &L, const PassedBuffer &B,
   Finding.calls(L.Chain).step(Use.Where, "the kernel uses it here");
   bool SpansDevices = llvm::any_of(L.Buffers, [&](const PassedBuffer &Other) {
     return isOnDevice(Other.Kind) && Other.Allocated &&
-           Other.Owner.Text != B.Owner.Text;
+           !Other.Owner.isSameAs(B.Owner);
   });
   Finding.note(L.where(), "{0}, or give device {1} access with {2}",
                SpansDevices ? "copy it over with cudaMemcpyPeer"
-                            : "select device " + B.Owner.Text +
+                            : "select device " + deviceText(B.Owner) +
                                   " with cudaSetDevice first",
-               L.Device.Text,
+               deviceText(L.Device),
                IsPool ? "cudaMemPoolSetAccess" : "cudaDeviceEnablePeerAccess");
   PeerWitness Peer = witnessOf(L.Device, B.Owner);
   Peer.Parameter = B.Parameter;
@@ -65,9 +66,10 @@ void checkStream(const Facts &All, const Launch &L, Findings &Out) {
   Draft Finding = Out.report(
       IsProved ? Level::Error : Level::Note, "foreign-stream", L.Chain.back(),
       "launch of '{0}' on device {1} into a stream of device {2} fails",
-      All.Kernels[L.Kernel].Name, L.Device.Text, L.StreamDevice->Text);
+      All.Kernels[L.Kernel].Name, deviceText(L.Device),
+      deviceText(*L.StreamDevice));
   Finding.step(L.StreamCreated, "the stream is created here, on device {0}",
-               L.StreamDevice->Text);
+               deviceText(*L.StreamDevice));
   explainSelection(Finding, L.Device, L.where(), "before the launch");
   Finding.calls(L.Chain);
   Finding->Evidence.Peer = witnessOf(L.Device, *L.StreamDevice);

@@ -53,7 +53,7 @@ std::string complaintOf(const CopyVerdict &V) {
 
 bool crossesDevices(const CopyVerdict &V) {
   return V.Fault == CopyFault::Bounce &&
-         V.Other->From.Owner.Text != V.Example->To.Owner.Text;
+         !V.Other->From.Owner.isSameAs(V.Example->To.Owner);
 }
 
 const Place &otherPlace(const CopyVerdict &V) {

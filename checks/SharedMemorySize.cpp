@@ -154,7 +154,7 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
   if (Near && Near->Kernel == L.Kernel)
     Finding.step(Near->where(),
                  "this opt-in is not in force on device {0} at the launch",
-                 L.Device.Text);
+                 deviceText(L.Device));
   else if (Near)
     Finding.step(Near->where(), "this opt-in is for another instantiation");
   Finding.note(
@@ -171,9 +171,14 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
       llvm::any_of(All.OptIns, [&](const OptIn &O) {
         return mayBeFor(O, L) && O.Bytes.value_or(UINT64_MAX) > Dynamic;
       });
-  if (L.OptInText && !MayLower)
-    Finding->Remedy = Fix{"opt in before the launch",
-                          {{L.OptInText->first, L.OptInText->second}}};
+  if (const auto &At = L.CouldOptIn; At && !MayLower)
+    Finding->Remedy =
+        Fix{"opt in before the launch",
+            {{At->Where,
+              llvm::formatv(
+                  "cudaFuncSetAttribute({0}, "
+                  "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});\n{2}",
+                  At->Kernel, At->Bytes, At->Indentation)}}};
   finish(Finding, All, L, Dynamic, DefaultSharedLimit);
 }
 

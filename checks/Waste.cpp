@@ -2,6 +2,7 @@
 
 #include "analysis/hardware/Costs.h"
 #include "analysis/hardware/Lanes.h"
+#include "checks/Assumptions.h"
 #include "checks/Thresholds.h"
 
 namespace cudamem {
@@ -51,7 +52,7 @@ bool isHidden(const Profile &Run, const Access &A) {
 }
 
 bool matters(const Profile &Run, const Access &A, double Traffic) {
-  return A.Condition.empty() &&
+  return !A.Only &&
          A.Actual - A.Ideal >= threshold::ShareThatMatters * Traffic &&
          !A.IsLibraryState && !isScattered(A.Worst.Lanes) && !isHidden(Run, A);
 }
@@ -90,10 +91,7 @@ std::optional<int64_t> laneStride(const Request &R) {
 
 void finish(Draft Finding, const Facts &All, const Wasteful &W) {
   const Access &A = W.Made;
-  if (!A.Assumption.empty())
-    Finding->Message += ", assuming " + A.Assumption;
-  if (!A.Condition.empty())
-    Finding->Message += ", " + A.Condition;
+  Finding->Message += assumptionsText(A);
   if (A.Worst.Expression != A.Where)
     Finding.note(A.Worst.Expression, "the access itself is here");
   Finding->Waste = wastedBytes(A);

@@ -40,6 +40,7 @@ Report merge(std::vector<Report> Parts) {
     moveInto(All.Units, Part.Units);
     moveInto(All.Kernels, Part.Kernels);
     moveInto(All.Sites, Part.Sites);
+    moveInto(All.Trace, Part.Trace);
   }
   auto Unranked = [](const auto &) { return 0; };
   keepBest(

@@ -33,6 +33,12 @@ struct Skipped {
   bool Lost = true;
 };
 
+/// One step of the analysis, as `--trace` shows it.
+struct TraceLine {
+  Place Where;
+  std::string Text;
+};
+
 /// A translation unit and how to compile it again.
 struct Unit {
   std::string File, Directory;
@@ -49,6 +55,8 @@ struct Report {
   /// The name of each kernel definition that was analysed.
   std::vector<Place> Kernels;
   std::vector<SiteCoverage> Sites;
+  /// In the order of the runs.
+  std::vector<TraceLine> Trace;
 
   /// Whether no code was lost.
   bool isComplete() const;

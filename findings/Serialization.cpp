@@ -48,7 +48,8 @@ FIELDS(AccessFigures, Where, Kernel, Name, In, Op, Known, Requests, Actual,
 FIELDS(Skipped, Where, Reason, Lost);
 FIELDS(Unit, File, Directory, NvccFlags, HasMain);
 FIELDS(SiteCoverage, Where, Kind, Why);
-FIELDS(Report, Findings, Accesses, Skips, Units, Kernels, Sites);
+FIELDS(TraceLine, Where, Text);
+FIELDS(Report, Findings, Accesses, Skips, Units, Kernels, Sites, Trace);
 
 template <class T>
 concept Record = requires { Fields<T>::Names; };

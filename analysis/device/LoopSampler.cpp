@@ -1,15 +1,12 @@
-// Runs a few iterations of a long loop and lets them stand for the rest.
-//
-// The first iterations show how each variable moves, and the loop's condition
-// shows how many are left. Skipping is then a multiplication. A loop whose
-// iterations differ is run whole if that is cheap, and sampled evenly if not.
+#include "analysis/device/LoopSampler.h"
 
-#include "analysis/device/Warp.h"
 #include "analysis/facts/Budgets.h"
+#include "analysis/interpreter/TripEstimator.h"
 
 using namespace clang;
 
 namespace cudamem {
+
 namespace {
 
 /// A variable that moves by the same amount in each iteration.
@@ -25,13 +22,15 @@ struct Change {
   llvm::SmallVector<ObjectId, 4> Irregular;
 };
 
-} // namespace
-
 class LoopSampler {
 public:
-  LoopSampler(Warp &W, const Loop &L)
-      : W(W), L(L), Exit(W.newJoin()), StartSteps(W.Steps),
-        StartBarriers(W.Barriers), Outer(W.Iteration) {}
+  LoopSampler(const Loop &L, Interpreter &Runner, State &Now,
+              WarpValues &Values, WarpMemory &Store, Sampling &Pace,
+              Ordering &Order)
+      : L(L), Runner(Runner), Now(Now), Values(Values), Store(Store),
+        Pace(Pace), Order(Order), Exit(Runner.newJoin()),
+        StartSteps(Now.steps()), StartBarriers(Order.barriers()),
+        Outer(Pace.Iteration) {}
   void run();
 
 private:
@@ -39,23 +38,23 @@ private:
   void iterate(double Times);
   Change changeSince(const Memory &Before);
   void learn();
-  uint64_t tripsLeft() const;
   uint64_t stride(uint64_t Left) const;
   void skip(uint64_t Count);
   void forgetIrregular();
 
-  Warp &W;
   const Loop &L;
+  Interpreter &Runner;
+  State &Now;
+  WarpValues &Values;
+  WarpMemory &Store;
+  Sampling &Pace;
+  Ordering &Order;
   Join Exit;
-  uint64_t StartSteps;
-  unsigned StartBarriers;
-  uint64_t Outer;
+  uint64_t StartSteps, StartBarriers, Outer;
 
   uint64_t Index = 0, Runs = 0;
   unsigned UnknownTrips = 0;
-  /// How far the condition is from failing, and how much of that the last two
-  /// iterations each closed.
-  std::optional<Value> Gap, Closing, EarlierClosing;
+  TripEstimator Trips;
   Memory Head;
   Change Moves;
   std::optional<uint64_t> LastSignature;
@@ -66,63 +65,62 @@ private:
 };
 
 bool LoopSampler::test() {
-  LoopTest Test = W.testLoop(L);
-  if (!W.Now.Active)
+  LoopTest Test = Runner.testLoop(L);
+  if (!Now.active())
     return false;
   const Value &Holds = Test.Holds;
-  if (Gap && Test.Gap && !WasSkipped)
-    EarlierClosing = std::exchange(
-        Closing, compute(Operator::Subtract, *Gap, *Test.Gap, LongType));
-  Gap = std::move(Test.Gap);
+  Trips.observe(std::move(Test.Gap), !WasSkipped);
+  const std::optional<Value> &Gap = Trips.gap();
   // A counter with a bound that the compiler does not know is not unrolled
   // away.
-  if (const auto *Order = dyn_cast_or_null<BinaryOperator>(L.Condition);
-      Order && !Index && Holds.IsRuntime && Gap)
+  if (const auto *Compared = dyn_cast_or_null<BinaryOperator>(L.Condition);
+      Compared && !Index && Holds.IsRuntime && Gap)
     if (const auto *Name =
-            dyn_cast<DeclRefExpr>(Order->getLHS()->IgnoreParenImpCasts());
+            dyn_cast<DeclRefExpr>(Compared->getLHS()->IgnoreParenImpCasts());
         Name && Name->getType()->isIntegerType() &&
-        W.Top->Variables.contains(Name->getDecl())) {
-      Value Address = W.evaluate(Name);
-      Value Held = W.load(Address, Name->getType(), nullptr);
+        Runner.frame()->Variables.contains(Name->getDecl())) {
+      Value Address = Runner.evaluate(Name);
+      Value Held = Store.load(Address, Name->getType(), nullptr);
       Held.IsRuntime = true;
-      W.store(Address, Name->getType(), std::move(Held), nullptr);
+      Store.store(Address, Name->getType(), std::move(Held), nullptr);
     }
 
-  bool IsUnknown = Holds.Unknown & W.Now.Active;
-  IsCounted &= Gap && !IsUnknown && !W.Guesses.loaded(Holds.StandIns);
+  bool IsUnknown = Holds.Unknown & Now.active();
+  IsCounted &= Gap && !IsUnknown && !Values.isLoaded(Holds);
   if (IsUnknown && ++UnknownTrips > budget::MaxUnknownTrips) {
-    W.IsApproximate = true;
+    Now.raise(Doubt::SkippedIterations);
     forgetIrregular();
     return false;
   }
   // That a loop of unknown length runs at all is no guess worth doubting.
-  bool IsSafeStart = !Index && !W.IsGuessedPath && W.Position.IsFirstBlock &&
-                     Holds.isUniform(W.Now.Active) && Gap &&
-                     Gap->isUniform(W.Now.Active);
-  Split Sides = W.split(Holds, nullptr, nullptr);
-  W.IsGuessedPath &= !IsSafeStart;
+  bool IsSafeStart =
+      !Index && !Now.doubts(Doubt::Guess) && Store.position().IsFirstBlock &&
+      Holds.isUniform(Now.active()) && Gap && Gap->isUniform(Now.active());
+  Split Sides = Values.split(Holds, nullptr, nullptr);
+  if (IsSafeStart)
+    Now.setDoubt(Doubt::Guess, false);
   // A loop that the stand-ins never enter is still looked at once.
   if (!Index && !Sides.True && Holds.StandIns)
-    Sides = W.split(Holds, L.Body, nullptr);
+    Sides = Values.split(Holds, L.Body, nullptr);
   else if (!Index && Holds.StandIns)
-    W.SidesRun[{L.Body, nullptr}] = 3;
-  W.leaveIf(Holds, false, Sides, Exit);
-  return W.Now.Active;
+    Values.markAsSeen(L.Body);
+  Runner.leaveIf(Holds, false, Sides, Exit);
+  return Now.active();
 }
 
 void LoopSampler::iterate(double Times) {
-  double Weight = W.Weight;
-  W.setWeight(Weight * Times);
-  uint64_t Around = std::exchange(W.Log.Signature, 0);
-  uint64_t Surprises = W.OpenBranches + W.Log.RecordPieces;
-  W.Iteration = llvm::hash_combine(Outer, Index);
-  W.runIteration(L, Exit);
-  W.setWeight(Weight);
-  uint64_t Own = W.Log.Signature;
-  IsSteady &= LastSignature.value_or(Own) == Own &&
-              Surprises == W.OpenBranches + W.Log.RecordPieces;
+  double Weight = Pace.weight();
+  Pace.setWeight(Weight * Times);
+  uint64_t Around = std::exchange(Pace.Shown.Signature, 0);
+  uint64_t Surprises = Pace.Shown.Surprises;
+  Pace.Iteration = llvm::hash_combine(Outer, Index);
+  Runner.runIteration(L, Exit);
+  Pace.setWeight(Weight);
+  uint64_t Own = Pace.Shown.Signature;
+  IsSteady &=
+      LastSignature.value_or(Own) == Own && Surprises == Pace.Shown.Surprises;
   // The enclosing loop must see the same, however many iterations we ran.
-  W.Log.Signature = LastSignature == Own ? Around : Around * 31 + Own;
+  Pace.Shown.Signature = LastSignature == Own ? Around : Around * 31 + Own;
   LastSignature = Own;
   ++Index;
   ++Runs;
@@ -130,20 +128,20 @@ void LoopSampler::iterate(double Times) {
 
 Change LoopSampler::changeSince(const Memory &Before) {
   Change Found;
-  for (ObjectId Id : W.Now.Held.differences(Before)) {
-    const Contents &Old = W.readIn(Before, Id);
-    for (const Cell &C : W.read(Id).Cells) {
-      if (!(~C.Held.Unknown & W.Now.Active))
+  for (ObjectId Id : Now.memory().differences(Before)) {
+    const Contents &Old = Now.readIn(Before, Id);
+    for (const Cell &C : Now.read(Id).Cells) {
+      if (!(~C.Held.Unknown & Now.active()))
         continue;
       const Cell *Was = Old.find(C.Offset, C.Size);
-      if (Was && !(~equalLanes(C.Held, Was->Held) & W.Now.Active))
+      if (Was && !(~equalLanes(C.Held, Was->Held) & Now.active()))
         continue;
       if (Was && C.Held.Kind != ValueKind::Real &&
-          !(Was->Held.Unknown & W.Now.Active))
+          !(Was->Held.Unknown & Now.active()))
         Found.Counters.push_back(
             {Id, C.Offset, C.Size,
              compute(Operator::Subtract, C.Held, Was->Held, LongType)});
-      else if (Was || W.read(Id).Cells.size() > 1 || Runs > 1)
+      else if (Was || Now.read(Id).Cells.size() > 1 || Runs > 1)
         Found.Irregular.push_back(Id);
     }
   }
@@ -157,7 +155,7 @@ void LoopSampler::learn() {
     llvm::erase_if(Latest.Counters, [&](const Counter &C) {
       bool MovesAlike = llvm::any_of(Moves.Counters, [&](const Counter &Old) {
         return Old.Id == C.Id && Old.Offset == C.Offset &&
-               !(~equalLanes(Old.Step, C.Step) & W.Now.Active);
+               !(~equalLanes(Old.Step, C.Step) & Now.active());
       });
       if (!MovesAlike)
         Latest.Irregular.push_back(C.Id);
@@ -169,44 +167,25 @@ void LoopSampler::learn() {
   Moves = std::move(Latest);
 }
 
-/// Counting the iteration about to start; 0 when it cannot be foreseen.
-uint64_t LoopSampler::tripsLeft() const {
-  LaneMask Active = W.Now.Active;
-  if (!Gap || !Closing || ((Gap->Unknown | Closing->Unknown) & Active) ||
-      Moves.Counters.empty() ||
-      (EarlierClosing && (~equalLanes(*Closing, *EarlierClosing) & Active)))
-    return 0;
-  uint64_t Fewest = UINT64_MAX;
-  for (unsigned Lane : lanes(Active)) {
-    int64_t Step = Closing->at(Lane);
-    if (Step <= 0 || Gap->at(Lane) <= 0)
-      return 0;
-    Fewest = std::min<uint64_t>(Fewest, (Gap->at(Lane) - 1) / Step + 1);
-    if (!Gap->PerLane && !Closing->PerLane)
-      break;
-  }
-  return Fewest;
-}
-
 /// How many iterations the next one stands for.
 uint64_t LoopSampler::stride(uint64_t Left) const {
-  auto Known = W.Habits.find(L.Statement);
-  bool WasSeen = Known != W.Habits.end();
+  auto Known = Pace.Habits.find(L.Statement);
+  bool WasSeen = Known != Pace.Habits.end();
   bool WasSteady = WasSeen && Known->second.IsSteady;
   // One iteration will do, unless this warp moves variables that others did
   // not.
   bool IsFamiliar =
       WasSteady && Known->second.Counters == Moves.Counters.size();
-  if (Left > 1 && W.Steps > W.HurriedSteps)
+  if (Left > 1 && Now.steps() > Pace.HurriedSteps)
     return Left;
   if (Left <= 1 || Runs < (IsFamiliar ? 1 : 2))
     return 1;
   // The last iteration often differs, so it is run while that is cheap.
   if (IsSteady && (!WasSeen || WasSteady))
-    return WasSeen && W.Steps > W.HurriedSteps / budget::LastTripShare
+    return WasSeen && Now.steps() > Pace.HurriedSteps / budget::LastTripShare
                ? Left
                : Left - 1;
-  uint64_t Spent = W.Steps - StartSteps;
+  uint64_t Spent = Now.steps() - StartSteps;
   if (Runs < budget::OpeningTrips && Spent < budget::CostlyKernelLoopSteps)
     return 1;
   if (Spent > budget::CheapKernelLoopSteps)
@@ -219,18 +198,18 @@ uint64_t LoopSampler::stride(uint64_t Left) const {
 
 void LoopSampler::forgetIrregular() {
   for (ObjectId Id : Moves.Irregular) {
-    W.IsApproximate = true;
+    Now.raise(Doubt::SkippedIterations);
     // A stale value that all lanes share is as good as any; one that differs
     // between lanes would invent a pattern.
-    const Contents &Held = W.read(Id);
-    if (Held.Cells.size() != 1 || !Held.Cells[0].Held.isUniform(W.Now.Active))
-      W.eraseCells(Id, 0, ToTheEnd);
+    const Contents &Held = Now.read(Id);
+    if (Held.Cells.size() != 1 || !Held.Cells[0].Held.isUniform(Now.active()))
+      Now.eraseCells(Id, 0, ToTheEnd);
   }
 }
 
 void LoopSampler::skip(uint64_t Count) {
   for (const Counter &C : Moves.Counters) {
-    const Cell *Current = W.read(C.Id).find(C.Offset, C.Size);
+    const Cell *Current = Now.read(C.Id).find(C.Offset, C.Size);
     if (!Current)
       continue;
     Value Moved = Current->Held;
@@ -244,58 +223,65 @@ void LoopSampler::skip(uint64_t Count) {
       Moved.fill(At);
     else
       Moved.Bits = At(0);
-    W.writeCell(addressOf(C.Id) + C.Offset, C.Size, std::move(Moved),
-                W.Now.Active);
+    Now.writeCell(addressOf(C.Id) + C.Offset, C.Size, std::move(Moved),
+                  Now.active());
   }
   forgetIrregular();
-  W.IsApproximate |= !IsSteady;
+  if (!IsSteady)
+    Now.raise(Doubt::SkippedIterations);
   Index += Count;
-  if (W.Barriers != StartBarriers)
-    W.possibleBarrier();
+  if (Order.barriers() != StartBarriers)
+    Order.possibleBarrier();
 }
 
 void LoopSampler::run() {
-  PathDoubt AtEntry = W.Now.doubt();
-  uint64_t SignalsBefore = W.Signals;
+  PathDoubt AtEntry = Now.doubt();
+  uint64_t SignalsBefore = Order.signals();
   if (isa<DoStmt>(L.Statement))
-    W.runIteration(L, Exit);
-  while (W.Now.Active) {
-    Interpreter::Scope Declaration(W);
+    Runner.runIteration(L, Exit);
+  while (Now.active()) {
+    Interpreter::Scope Declaration(Runner);
     if (!test())
       break;
     if (Runs && !WasSkipped)
       learn();
-    uint64_t Left = tripsLeft();
+    uint64_t Left = Moves.Counters.empty() ? 0 : Trips.tripsLeft(Now.active());
     bool IsEndless =
         !Left && (Runs >= budget::MaxUnforeseenTrips ||
                   (Runs > budget::LoopSamples &&
-                   W.Steps - StartSteps > budget::CostlyKernelLoopSteps));
+                   Now.steps() - StartSteps > budget::CostlyKernelLoopSteps));
     if (IsEndless ||
-        (Runs && (Left ? W.Steps > budget::StepsBeforeSingleIterations
-                       : Runs > 1 && W.Steps > W.HurriedSteps))) {
-      W.IsApproximate = true;
+        (Runs && (Left ? Now.steps() > budget::StepsBeforeSingleIterations
+                       : Runs > 1 && Now.steps() > Pace.HurriedSteps))) {
+      Now.raise(Doubt::SkippedIterations);
       forgetIrregular();
       break;
     }
     uint64_t Times = stride(Left);
-    Head = W.Now.Held;
+    Head = Now.memory();
     iterate(Times);
-    WasSkipped = Times > 1 && W.Now.Active;
+    WasSkipped = Times > 1 && Now.active();
     if (WasSkipped)
       skip(Times - 1);
   }
   if (Runs > 1 || WasSkipped) {
-    Warp::LoopHabit &Habit = W.Habits[L.Statement];
+    LoopHabit &Habit = Pace.Habits[L.Statement];
     Habit = {Habit.IsSteady && IsSteady, Moves.Counters.size()};
   }
-  W.arriveAt(Exit);
-  W.Iteration = Outer;
+  Runner.arriveAt(Exit);
+  Pace.Iteration = Outer;
   // It may have waited for another warp's flag.
-  if (!IsCounted && W.Signals != SignalsBefore)
-    W.possibleBarrier();
-  W.Now.doubt() = AtEntry;
+  if (!IsCounted && Order.signals() != SignalsBefore)
+    Order.possibleBarrier();
+  Now.reconverge(AtEntry);
 }
 
-void Warp::runLoop(const Loop &L) { LoopSampler(*this, L).run(); }
+} // namespace
+
+void sampleLoop(const Loop &L, Interpreter &Runner, State &Now,
+                WarpValues &Values, WarpMemory &Store, Sampling &Pace,
+                Ordering &Order) {
+  LoopSampler(L, Runner, Now, Values, Store, Pace, Order).run();
+}
 
 } // namespace cudamem

@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
 #define CUDAMEM_ANALYSIS_DEVICE_PROFILER_H
 
-#include "analysis/device/Warp.h"
+#include "analysis/device/WarpContext.h"
 #include "analysis/facts/AnalysisOptions.h"
 
 namespace cudamem {
@@ -16,11 +16,8 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
 /// Runs as many warps as fit in about \p Effort steps, and at least one.
 /// Profiles for other plausible arguments, which show more, go to \p Variants.
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
-                      const KernelInput &Input, uint64_t Effort,
+                      const KernelInput &Input, uint64_t Effort, bool Traces,
                       std::vector<Profile> &Variants);
-
-/// Turns what \p Run logged into facts.
-Profile describeRun(Warp &Run);
 
 } // namespace cudamem
 

@@ -1,50 +1,49 @@
 #include "analysis/device/StandIns.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace cudamem {
+
 namespace {
 
 /// A message that lists more is not read.
 constexpr size_t MaxListed = 3;
 
-/// Stand-ins past the last bit share it.
-StandInSet bitOf(size_t Index) {
-  return StandInSet(1) << std::min<size_t>(Index, 63);
-}
-
 } // namespace
 
 Value StandIns::make(Origin From, int64_t Typical,
-                     llvm::function_ref<std::string()> Name) {
-  auto [Found, IsNew] = Indices.try_emplace(From, Entries.size());
-  if (IsNew)
-    Entries.push_back({Name(), Typical});
-  StandInSet Bit = bitOf(Found->second);
-  int64_t Bits = Entries[Found->second].Typical;
-  if (Mode == Variation::UnitStrides && strides(Bit))
+                     llvm::function_ref<InputName()> Name) {
+  SymbolId Id =
+      Inputs.input(reinterpret_cast<uintptr_t>(From.first), From.second);
+  if (Id > Entries.size())
+    Entries.push_back({From, Name(), Typical});
+  StandInSet Bit = setOf(Id);
+  int64_t Bits = Entries[Id - 1].Typical;
+  if (Mode == StandInMode::UnitStrides && strides(Bit))
     Bits = 1;
-  if (Mode == Variation::OddPitches && factors(Bit))
+  if (Mode == StandInMode::OddPitches && those(Role::Factor, Bit))
     Bits |= 1;
   return {.Bits = Bits, .StandIns = Bit, .IsRuntime = true};
 }
 
 Value StandIns::makeLoaded(Origin From, int64_t Typical,
-                           llvm::function_ref<std::string()> Name) {
-  Loads += !Indices.contains(From);
+                           llvm::function_ref<InputName()> Name) {
+  size_t Before = Entries.size();
   Value Made = make(From, Typical, Name);
-  Loaded |= Made.StandIns;
+  Loads += Entries.size() - Before;
+  mark(Role::Loaded, Made.StandIns);
   return Made;
 }
 
-bool StandIns::isMask(Origin From) const {
-  auto Found = Indices.find(From);
-  return Found != Indices.end() && (Masks & bitOf(Found->second));
+bool StandIns::has(Role Which, Origin From) const {
+  auto Found = std::ranges::find(Entries, From, &Entry::From);
+  return Found != Entries.end() &&
+         those(Which, setOf(Found - Entries.begin() + 1));
 }
 
-void StandIns::markAsSizes(StandInSet Set) {
-  if (Mode == Variation::Typical)
-    Sizes |= Set;
+void StandIns::mark(Role Which, StandInSet Set) {
+  // These two choose a variation's values, which must not change as it runs.
+  if (Mode == StandInMode::Typical ||
+      (Which != Role::Size && Which != Role::Factor))
+    Inputs.mark(Which, Set);
 }
 
 void StandIns::observe(Operator Op, const Value &L, const Value &R,
@@ -52,39 +51,38 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   if (isOrdering(Op)) {
     // `incx > 0` asks for a sign, and bounds nothing.
     if (L.IsIndex || R.IsIndex)
-      markAsSizes((L.StandIns & ~L.Scales) | (R.StandIns & ~R.Scales));
+      mark(Role::Size, (L.StandIns & ~L.Scales) | (R.StandIns & ~R.Scales));
     return;
   }
   if (Op >= Operator::Equal)
     return;
   if (L.StandIns && (L.StandIns & ~R.StandIns) && !Result.IsIndex &&
       !Result.Unknown && avoidDegenerate(Op, L, R, Result))
-    Outgrown |= L.StandIns & ~R.StandIns;
+    mark(Role::LargerThanStandIn, L.StandIns & ~R.StandIns);
   // What is shared out among so many threads is a size.
   if (Op == Operator::Divide && !R.StandIns && !R.PerLane &&
       R.Kind == ValueKind::Integer && R.Bits >= TypicalSize)
-    markAsSizes(L.StandIns);
+    mark(Role::Size, L.StandIns);
   Result.Scales = L.Scales | R.Scales;
   bool IsSum = Op == Operator::Add || Op == Operator::Subtract ||
                Op == Operator::Advance;
   bool IsClamp = Op == Operator::Minimum || Op == Operator::Maximum;
   if (!IsSum && !IsClamp && (L.PerLane || R.PerLane) &&
       L.isUniform(AllLanes) != R.isUniform(AllLanes))
-    Shapers |= (L.isUniform(AllLanes) ? L : R).StandIns;
+    mark(Role::SetsLanesApart, (L.isUniform(AllLanes) ? L : R).StandIns);
   if (Op == Operator::And && L.PerLane && !R.PerLane)
-    Masks |= R.StandIns;
+    mark(Role::Mask, R.StandIns);
   if ((Op == Operator::MultiplyHigh || Op == Operator::ShiftRight ||
        Op == Operator::ShiftLeft) &&
-      (R.StandIns & Unreliable)) {
+      those(Role::Unreliable, R.StandIns)) {
     Result.Unknown = AllLanes;
-    Result.Alike = !L.PerLane && !R.PerLane && !L.Unknown;
+    Result.LanesAgree = !L.PerLane && !R.PerLane && !L.Unknown;
   }
   switch (Op) {
   case Operator::Multiply:
     if (L.IsIndex != R.IsIndex)
       Result.Scales |= (L.IsIndex ? R : L).StandIns;
-    if (Mode == Variation::Typical)
-      Factors |= Result.Scales;
+    mark(Role::Factor, Result.Scales);
     break;
   case Operator::Minimum:
   case Operator::Maximum:
@@ -96,46 +94,31 @@ void StandIns::observe(Operator Op, const Value &L, const Value &R,
   case Operator::Remainder:
   case Operator::MultiplyHigh:
     if (L.IsIndex)
-      markAsSizes(R.StandIns);
+      mark(Role::Size, R.StandIns);
     break;
   case Operator::Add:
   case Operator::Subtract:
   case Operator::Advance:
     // With a pitch of 1, the rows would lie on top of each other.
-    markAsSizes((R.HasUnitTerm ? L.Scales : 0) |
-                (L.HasUnitTerm ? R.Scales : 0));
+    mark(Role::Size,
+         (R.HasUnitTerm ? L.Scales : 0) | (L.HasUnitTerm ? R.Scales : 0));
     break;
   default:
     break;
   }
 }
 
-std::vector<const StandIns::Entry *> StandIns::listed(StandInSet Set) const {
-  std::vector<const Entry *> Found;
-  for (auto [Index, E] : llvm::enumerate(Entries))
-    if ((Set & bitOf(Index)) && Found.size() < MaxListed &&
-        llvm::none_of(
-            Found, [&](const Entry *Other) { return Other->Name == E.Name; }))
-      Found.push_back(&E);
+std::vector<AssumedInput> StandIns::describe(StandInSet Set) const {
+  std::vector<AssumedInput> Found;
+  for (auto [Index, E] : llvm::enumerate(Entries)) {
+    StandInSet Bit = Set & setOf(Index + 1);
+    if (Bit && Found.size() < MaxListed &&
+        !std::ranges::count(Found, E.Name, &AssumedInput::Name))
+      Found.push_back({E.Name, those(Role::LargerThanStandIn, Bit)
+                                   ? std::nullopt
+                                   : std::optional(E.Typical)});
+  }
   return Found;
-}
-
-std::string StandIns::names(StandInSet Set) const {
-  return llvm::join(
-      llvm::map_range(listed(Set), [](const Entry *E) { return E->Name; }),
-      " or ");
-}
-
-std::string StandIns::values(StandInSet Set) const {
-  return llvm::join(llvm::map_range(listed(Set),
-                                    [&](const Entry *E) {
-                                      return E->Name + " is " +
-                                             (Outgrown &
-                                                      bitOf(E - Entries.data())
-                                                  ? "large"
-                                                  : std::to_string(E->Typical));
-                                    }),
-                    " and ");
 }
 
 } // namespace cudamem

@@ -1,10 +1,9 @@
-// What a warp assumes of a function whose body it cannot run.
-
-#include "analysis/device/Warp.h"
+#include "analysis/device/UnseenCalls.h"
 
 using namespace clang;
 
 namespace cudamem {
+
 namespace {
 
 /// What an argument points or refers to.
@@ -21,8 +20,7 @@ bool isAssignment(const FunctionDecl *Function) {
 
 } // namespace
 
-Value Warp::callUnseen(Call &C) {
-  HasCalledUnseen = true;
+Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C) {
   llvm::SmallVector<Operand, 4> Operands;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This && Method && Method->isInstance())
@@ -31,7 +29,7 @@ Value Warp::callUnseen(Call &C) {
   bool IsUniform = true;
   for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
     const Expr *Source = Index < C.Sources.size() ? C.Sources[Index] : nullptr;
-    IsUniform &= Argument.isUniform(Now.Active);
+    IsUniform &= Argument.isUniform(W.activeLanes());
     if (Source && Source->isGLValue())
       Operands.push_back({Argument, Source, Source->getType(), true});
     else if (Source && Source->getType()->isPointerType())
@@ -47,36 +45,37 @@ Value Warp::callUnseen(Call &C) {
   // level.
   bool IsArithmetic = IsLibrary && (Library.empty() || Library == "std");
   if (!IsArithmetic)
-    possibleBarrier();
+    W.possibleBarrier();
   for (const Operand &O : Operands) {
     bool IsConst = O.Type.isConstQualified();
-    int64_t Bytes = Types.size(O.Type), Alignment = Types.alignment(O.Type);
+    int64_t Bytes = W.Types.size(O.Type), Alignment = W.Types.alignment(O.Type);
     if (O.IsReference && IsLibrary && Bytes <= MaxAccessBytes) {
       bool Assigns = &O == Operands.begin() && isAssignment(C.Callee);
       if (!Assigns || C.Callee->getOverloadedOperator() != OO_Equal)
-        access(O.Address, Bytes, Alignment, Operation::Load, O.Source, false);
+        W.access(O.Address, {Operation::Load, Bytes, Alignment, O.Source});
       if (Assigns)
-        access(O.Address, Bytes, Alignment, Operation::Store, O.Source, false);
+        W.access(O.Address, {Operation::Store, Bytes, Alignment, O.Source});
     } else if (!O.IsReference) {
       Value Anywhere = O.Address;
       Anywhere.Unknown = AllLanes;
-      Anywhere.Alike = false;
-      access(Anywhere, std::max<int64_t>(Bytes, 1), Alignment,
-             IsConst ? Operation::Load : Operation::Store, O.Source, true);
+      Anywhere.LanesAgree = false;
+      W.access(Anywhere, {IsConst ? Operation::Load : Operation::Store,
+                          std::max<int64_t>(Bytes, 1), Alignment, O.Source,
+                          /*IsAddress=*/true});
     }
     if (!IsConst)
-      forget(O.Address, O.IsReference ? Bytes : ToTheEnd);
+      W.forget(O.Address, O.IsReference ? Bytes : ToTheEnd);
   }
 
   if (C.Callee && isAssignment(C.Callee) && !Operands.empty())
     return Operands.front().Address;
-  Value Result = unknownResult(C);
+  Value Result = W.unknownResult(C);
   // A reference into a library's object, such as a fragment, is no access.
-  if (C.Site && C.Site->isGLValue() && C.This && objectAt(*C.This) &&
-      objectAt(*C.This)->Kind == Storage::Stack)
-    return functionPointer(nullptr);
+  if (C.Site && C.Site->isGLValue() && C.This && W.objectAt(*C.This) &&
+      W.objectAt(*C.This)->Kind == Storage::Stack)
+    return W.functionPointer(nullptr);
   if (Result.Kind == ValueKind::Real)
-    Result.Alike = IsArithmetic && IsUniform && Operands.empty();
+    Result.LanesAgree = IsArithmetic && IsUniform && Operands.empty();
   return Result;
 }
 

@@ -33,6 +33,8 @@ struct AnalysisOptions {
   std::optional<uint64_t> DeviceMemoryBudget;
   /// Globs for headers that only host code needs, and that may be missing.
   std::vector<std::string> OptionalHeaders;
+  /// Whether to write down why each access and copy was judged as it was.
+  bool Traces = false;
 };
 
 } // namespace cudamem

@@ -142,6 +142,11 @@ constexpr uint64_t StepsBeforeNoWholeLoops = 150000;
 /// Chains of variables that feed each other are rarely longer.
 constexpr unsigned MaxAbstractPasses = 8;
 
+// The trace.
+
+/// Requests of one access that differ in cost or doubt. More are not read.
+constexpr size_t MaxTracedRequests = 4;
+
 } // namespace cudamem::budget
 
 #endif

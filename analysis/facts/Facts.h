@@ -10,6 +10,26 @@
 
 namespace cudamem {
 
+/// Something that the analysis did not follow or use.
+struct Shortfall {
+  enum Kind : uint8_t {
+    HostStepsSpent,
+    HostCallsTooDeep,
+    HostRunCutShort,
+    HostPathsLost,
+    KernelStepsSpent,
+    KernelCallsTooDeep,
+    UnusedTemplate,
+    UncalledFunctor,
+    MisnamedHint,
+    HintForNoParameter,
+  };
+  Kind Is;
+  Place Where;
+  /// The function at `Where`, and the name that the settings give.
+  std::string Function, Setting;
+};
+
 struct Facts : HostFacts {
   AnalysisOptions Options;
   std::string MainFile;
@@ -20,7 +40,9 @@ struct Facts : HostFacts {
   std::vector<Kernel> Kernels;
   std::vector<Profile> Profiles;
   std::vector<DeviceVariable> Constants;
-  std::vector<Skipped> Skips;
+  std::vector<Shortfall> Shortfalls;
+  /// Of the host runs. Empty unless the options ask for it.
+  std::vector<TraceLine> Trace;
   /// One for each execution, and one more for each site in the source.
   std::vector<SiteCoverage> Sites;
 

@@ -45,11 +45,15 @@ struct Event {
 };
 
 struct DeviceChoice {
-  std::optional<int64_t> Number;
-  /// The number, or the expression that gave it.
-  std::string Text = "0";
+  std::optional<int64_t> Number = 0;
+  /// Otherwise the variable or expression that gave it, or "".
+  std::string Spelling;
   /// Absent when it is the thread's default.
   std::optional<Place> Selected;
+
+  bool isSameAs(const DeviceChoice &Other) const {
+    return Number == Other.Number && Spelling == Other.Spelling;
+  }
 };
 
 struct Buffer {
@@ -145,6 +149,14 @@ struct PassedBuffer : Buffer {
   std::optional<Place> ReverseGrant, Revoked, Asked, WrongKindOfGrant;
 };
 
+/// What a call needs that opts a launch in.
+struct OptInPoint {
+  /// The empty range before the launch.
+  Place Where;
+  /// As the source has them there.
+  std::string Kernel, Bytes, Indentation;
+};
+
 struct Launch : Event {
   unsigned Kernel = 0;
   std::optional<unsigned> Profile;
@@ -171,8 +183,8 @@ struct Launch : Event {
   std::optional<Growth> Grows;
   /// What it surely opted in to on this device: 0 for nothing.
   std::optional<uint64_t> OptedIn;
-  /// The call to put before the launch, when that is safe.
-  std::optional<std::pair<Place, std::string>> OptInText;
+  /// Present when a call before the launch is safe.
+  std::optional<OptInPoint> CouldOptIn;
 };
 
 enum class MisuseKind {

@@ -53,6 +53,47 @@ struct WeightedRequest {
   double Weight = 0;
 };
 
+/// An integer that the source does not show.
+struct InputName {
+  enum Kind : uint8_t {
+    /// `Text` is as the source has it.
+    Spelled,
+    /// `Text` is the axis.
+    GridSize,
+    /// It is loaded by an expression that is too long to quote.
+    Loaded,
+    /// It is whether a pointer is null.
+    Presence,
+  };
+  Kind Is = Spelled;
+  std::string Text;
+
+  bool operator==(const InputName &) const = default;
+};
+
+struct AssumedInput {
+  InputName Name;
+  /// Absent when the code shows it to be larger than its stand-in.
+  std::optional<int64_t> TakenAs;
+};
+
+/// What has to hold for an access to be wasteful.
+struct Proviso {
+  enum Kind : uint8_t {
+    IfBranchIsTaken,
+    IfMostLanesGetHere,
+    IfAsSmallAs,
+    UnlessSmall,
+    UnlessOne,
+    UnlessOdd,
+    UnlessBlockWidthIs,
+  };
+  Kind Is = IfBranchIsTaken;
+  /// Any one of them will do.
+  std::vector<AssumedInput> Inputs;
+  int64_t Number = 0;
+};
+
 /// One access in one launch. Sums are estimates for the whole launch.
 struct Access {
   /// In a caller, when a helper only carries out the access.
@@ -92,10 +133,10 @@ struct Access {
   /// Warps of a block that load the very same elements, all through a loop.
   unsigned SharingWarps = 0;
 
-  /// What was taken for granted, as in "'n' is 1024".
-  std::string Assumption;
-  /// What has to hold for it to be wasteful, as in "unless 'incx' is 1".
-  std::string Condition;
+  /// What was taken for granted, if it is wasteful.
+  std::vector<AssumedInput> Assumed;
+  std::optional<Shape> AssumedBlock;
+  std::optional<Proviso> Only;
 
   double ratio() const { return Ideal ? Actual / Ideal : 1; }
 };
@@ -150,6 +191,8 @@ struct Profile {
   std::optional<Gap> BoundsGap, RaceGap;
   /// The barriers that some warp reached.
   std::vector<Place> Barriers;
+  /// Empty unless the options ask for it.
+  std::vector<TraceLine> Trace;
 };
 
 } // namespace cudamem

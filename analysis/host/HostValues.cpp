@@ -1,27 +1,26 @@
-// How the host makes, combines and branches on unknown values.
+#include "analysis/host/HostValues.h"
 
 #include "analysis/facts/Budgets.h"
-#include "analysis/host/HostThread.h"
 #include "analysis/syntax/Fallbacks.h"
+#include "analysis/syntax/Names.h"
 
 using namespace clang;
 
 namespace cudamem {
+
 namespace {
 
 /// Products of stand-ins stop here rather than overflow.
 constexpr int64_t LargestStandIn = 1 << 30;
 
-int64_t typicalValue(QualType Type, ScalarType Scalar, const Expr *Site) {
-  if (Scalar.Kind == ValueKind::Real)
-    return Value::real(1).Bits;
-  if (Scalar.Bytes == 1 || Type->isEnumeralType())
-    return 0;
+/// Programs keep the device's `warpSize` in records of their own.
+int64_t standInAt(const Expr *Site, QualType Type, ScalarType Scalar) {
   const auto *Field = dyn_cast_or_null<MemberExpr>(Site);
   StringRef Name = Field ? identifierOf(Field->getMemberDecl()) : "";
-  bool IsWarpSize = Name.starts_with_insensitive("warp") &&
-                    Name.ends_with_insensitive("size");
-  return IsWarpSize ? WarpSize : TypicalSize;
+  int64_t Typical = typicalValue(Type, Scalar);
+  return Typical == TypicalSize && (Name == "warpSize" || Name == "warp_size")
+             ? WarpSize
+             : Typical;
 }
 
 bool isNull(const Value &V) { return !V.Bits && !V.Symbol && !V.Unknown; }
@@ -45,61 +44,54 @@ bool settles(Operator Op, const Value &V) {
 
 } // namespace
 
-Value HostThread::symbolic(int64_t StandIn, OriginSet Origins) {
+Value HostValues::symbolic(int64_t StandIn, OriginSet Origins) {
   return {.Bits = StandIn, .Symbol = Names.fresh(Origins)};
 }
 
-ObjectId HostThread::newZeroedRecord() {
-  ContentsPtr Blank = new Contents;
-  Blank->RestIsZero = true;
-  return Objects.add({.Kind = Storage::Abstract, .Initial = Blank});
-}
-
-Value HostThread::externalPointer() {
-  Value Pointer = Value::pointer(addressOf(External));
+Value HostValues::externalPointer() {
+  Value Pointer = Value::pointer(addressOf(Pointers.external()));
   Pointer.Symbol = Names.fresh();
-  Pointer.Loose = true;
+  Pointer.Doubts.set(Doubt::Target, true);
   return Pointer;
 }
 
-Value HostThread::foreignPointer(const NamedDecl *Name) {
+Value HostValues::foreignPointer(const NamedDecl *Name) {
   ContentsPtr Given = new Contents;
-  Given->Generation = newGeneration();
-  Value Pointer =
-      Value::pointer(addressOf(Objects.add({.Kind = Storage::Foreign,
-                                            .Declaration = Name,
-                                            .Escaped = true,
-                                            .Initial = Given})));
-  Pointer.Loose = true;
+  Given->Generation = Now.newGeneration();
+  ObjectId Id = Now.addObject(
+      {.Kind = Storage::Foreign, .Declaration = Name, .Initial = Given});
+  Pointers.escape(Id);
+  Value Pointer = Value::pointer(addressOf(Id));
+  Pointer.Doubts.set(Doubt::Target, true);
   return Pointer;
 }
 
-Value HostThread::unknown(QualType Type, const Expr *Site) {
+Value HostValues::unknown(QualType Type, const Expr *Site) {
   ScalarType Scalar = Types.scalar(Type);
   if (Scalar.Kind == ValueKind::Pointer)
     return externalPointer();
-  Value V = symbolic(typicalValue(Type, Scalar, Site));
+  Value V = symbolic(standInAt(Site, Type, Scalar));
   V.Kind = Scalar.Kind;
   return V;
 }
 
-Value HostThread::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
+Value HostValues::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
                                  const Expr *Site) {
   ScalarType Scalar = Types.scalar(Type);
-  const Object &O = *Objects.find(Id);
-  uint32_t Generation = read(Id).Generation;
-  SymbolId Name = Names.unwritten(O.Serial, Generation, Offset,
-                                  Scalar.Bytes * 4 + unsigned(Scalar.Kind));
+  const Object &O = *Now.object(Id);
+  uint32_t Generation = Now.read(Id).Generation;
+  SymbolId Name = Names.input(uint64_t(O.Serial) << 32 | Generation, Offset,
+                              Scalar.Bytes * 4 + unsigned(Scalar.Kind));
   const auto *Field = dyn_cast_or_null<MemberExpr>(Site);
   const NamedDecl *Holder = Field ? Field->getMemberDecl() : O.Declaration;
   if (Scalar.Kind != ValueKind::Pointer) {
     Names[Name].Name = Holder;
-    return {.Bits = typicalValue(Type, Scalar, Site),
+    return {.Bits = standInAt(Site, Type, Scalar),
             .Symbol = Name,
             .Kind = Scalar.Kind};
   }
   bool IsAsGiven =
-      !StartsAtMain && O.Initial && O.Initial->Generation == Generation;
+      !Seen.StartsAtMain && O.Initial && O.Initial->Generation == Generation;
   if (!IsAsGiven) {
     Value Pointer = externalPointer();
     Pointer.Symbol = Name;
@@ -108,34 +100,33 @@ Value HostThread::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
   if (!ForeignPointers.contains(Name)) {
     Value Pointer = foreignPointer(Holder);
     ForeignPointers[Name] = Pointer;
-    // Whoever can reach the holder can reach this too.
-    Candidates[Id].push_back(objectOf(Pointer.Bits));
+    Pointers.link(Id, objectOf(Pointer.Bits));
   }
   return ForeignPointers[Name];
 }
 
-bool HostThread::isDeviceCount(const Value &V) {
+bool HostValues::isDeviceCount(const Value &V) {
   return Names[V.Symbol].Origins == FromDeviceCount &&
          Names.leaves(V.Symbol).size() == 1;
 }
 
-void HostThread::derive(Value &Result, const Value &From) {
+void HostValues::derive(Value &Result, const Value &From) {
   if (From.Symbol)
     Result.Symbol = Names.fresh(Names[From.Symbol].Origins | FromImprecision);
 }
 
-void HostThread::converted(Value &Result, ScalarType From, ScalarType To) {
+void HostValues::converted(Value &Result, ScalarType From, ScalarType To) {
   bool KeepsValue =
       From.Kind == To.Kind && To.Bits >= std::min<int>(From.Bits, 32);
-  if (Result.Loose && To.Kind != ValueKind::Pointer) {
-    Result.Loose = false;
+  if (Result.mayBeElsewhere() && To.Kind != ValueKind::Pointer) {
+    Result.Doubts.set(Doubt::Target, false);
     Result.Symbol = Names.fresh(FromImprecision);
   } else if (!KeepsValue) {
     derive(Result, Result);
   }
 }
 
-void HostThread::track(Operator Op, const Value &L, const Value &R,
+void HostValues::track(Operator Op, const Value &L, const Value &R,
                        ScalarType Type, Value &Result) {
   if (settles(Op, L) || settles(Op, R))
     return;
@@ -143,7 +134,7 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
     Result.Bits = Op == Operator::Advance ? L.Bits : 1;
   Result.Unknown = 0;
   if (L.Unknown || R.Unknown ||
-      (Op != Operator::Advance && (L.Loose || R.Loose))) {
+      (Op != Operator::Advance && (L.mayBeElsewhere() || R.mayBeElsewhere()))) {
     bool IsDistance = Op == Operator::Subtract && !L.Symbol && !R.Symbol &&
                       objectOf(L.Bits) == objectOf(R.Bits);
     Result.Symbol = IsDistance ? 0 : Names.fresh(FromImprecision);
@@ -177,31 +168,33 @@ void HostThread::track(Operator Op, const Value &L, const Value &R,
   Result.Symbol = Names.combine(Op, L, R, Type);
 }
 
-Split HostThread::split(const Value &Condition, const Stmt *Then,
+Split HostValues::split(const Value &Condition, const Stmt *Then,
                         const Stmt *Else) {
-  Value Known = Symbols::refine(Now, Condition);
+  Value Known = Unknowns::refine(Now, Condition);
   if (!Known.Symbol && !Known.Unknown)
-    return Known.Bits ? Split{Present, 0} : Split{0, Present};
+    return Known.Bits ? Split{Now.present(), 0} : Split{0, Now.present()};
   // Most checks of a status have nothing to show, and there are very many.
   if (const Stmt *OnFailure = Known.Bits ? Else : Then;
       OnFailure && Names.isStatus(Known.Symbol) && onlyGivesUp(OnFailure))
-    return Known.Bits ? Split{Present, 0} : Split{0, Present};
+    return Known.Bits ? Split{Now.present(), 0} : Split{0, Now.present()};
   if (Then || Else)
     for (SymbolId Leaf : Names.leaves(Known.Symbol))
-      Names[Leaf].IsTested = true;
-  return {Present, Present, Known.Bits != 0};
+      Names.set(Role::Tested, Leaf);
+  return {Now.present(), Now.present(), Known.Bits != 0};
 }
 
-void HostThread::assume(const Value &Condition, bool Truth, bool IsLikely) {
-  Now.Detours += !IsLikely;
+void HostValues::assume(const Value &Condition, bool Truth, bool IsLikely) {
   bool IsStatus = Names.isStatus(Condition.Symbol);
-  Now.Failed |= IsStatus && !IsLikely;
+  if (!IsLikely)
+    Now.takeUnlikelyBranch();
+  if (!IsLikely && IsStatus)
+    Now.raise(Doubt::FailedCall);
   // That calls succeed is no condition worth the name.
-  if (!IsStatus || Now.Failed)
+  if (!IsStatus || Now.doubts(Doubt::FailedCall))
     Names.learn(Now, Condition, Truth);
 }
 
-Value HostThread::unlessFailed(const Value &Usual, const Value &OnFailure) {
+Value HostValues::unlessFailed(const Value &Usual, const Value &OnFailure) {
   bool IsFlag = Usual.Kind == ValueKind::Integer && Usual.isConstant() &&
                 (Usual.Bits == 0 || Usual.Bits == 1);
   bool Differs =
@@ -209,9 +202,9 @@ Value HostThread::unlessFailed(const Value &Usual, const Value &OnFailure) {
   return IsFlag && Differs ? symbolic(Usual.Bits, FromStatus) : Usual;
 }
 
-Value HostThread::either(const Value &Likely, const Value &Other, bool) {
+Value HostValues::either(const Value &Likely, const Value &Other, bool) {
   Value Result = Likely.Unknown ? Other : Likely;
-  Result.Loose |= Other.Loose;
+  Result.Doubts.addIf(Doubt::Target, Other.mayBeElsewhere());
   if (isSame(Likely, Other))
     return Result;
   if (Likely.Kind != ValueKind::Pointer || Other.Kind != ValueKind::Pointer) {
@@ -245,13 +238,13 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
   // Using a null pointer is undefined, so it might as well be the other.
   if (isNull(Likely) || isNull(Other)) {
     Result = isNull(Likely) ? Other : Likely;
-    Result.Loose = true;
+    Result.Doubts.set(Doubt::Target, true);
     return Result.Unknown ? externalPointer() : Result;
   }
   ObjectSet Targets;
-  addTargets(Likely, Targets);
-  addTargets(Other, Targets);
-  if (Targets.empty() || Targets.contains(External) ||
+  Pointers.addTargets(Likely, Targets);
+  Pointers.addTargets(Other, Targets);
+  if (Targets.empty() || Targets.contains(Pointers.external()) ||
       Targets.size() > budget::MaxPointerTargets) {
     dropped(Likely);
     dropped(Other);
@@ -261,10 +254,8 @@ Value HostThread::either(const Value &Likely, const Value &Other, bool) {
     Result.Symbol = Names.fresh(FromImprecision);
   if (objectOf(Likely.Bits) == objectOf(Other.Bits))
     return Result;
-  ObjectId Alias = Objects.add({.Kind = Storage::Alias, .Ignored = true});
-  Candidates[Alias].assign(Targets.begin(), Targets.end());
-  Result.Bits = addressOf(Alias) + offsetOf(Likely.Bits);
-  Result.Loose = true;
+  Result.Bits = addressOf(Pointers.addAlias(Targets)) + offsetOf(Likely.Bits);
+  Result.Doubts.set(Doubt::Target, true);
   return Result;
 }
 

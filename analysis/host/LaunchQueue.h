@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_LAUNCHQUEUE_H
 #define CUDAMEM_ANALYSIS_HOST_LAUNCHQUEUE_H
 
-#include "analysis/device/Warp.h"
+#include "analysis/device/KernelInput.h"
 #include "analysis/facts/Facts.h"
 #include "analysis/host/KernelEffects.h"
 

@@ -10,9 +10,7 @@ constexpr int64_t LegacyStream = 1;
 
 } // namespace
 
-void PendingWork::start(HostThread &Thread) {
-  H = &Thread;
-  Flags = H->newZeroedRecord();
+PendingWork::PendingWork(HostCore &H) : H(H), Flags(H) {
   Queues.emplace_back().Handle = Value::pointer(0);
 }
 
@@ -22,7 +20,7 @@ unsigned PendingWork::queueFor(const Value &Stream) {
   for (auto [Index, Known] : llvm::enumerate(Queues))
     if (isSame(Known.Handle, Stream))
       return Index;
-  const Object *Made = H->objectAt(Stream);
+  const Object *Made = H.Now.objectAt(Stream);
   bool IsVague = Stream.Symbol || Queues.size() >= budget::MaxQueues ||
                  (Made && Made->Kind == Storage::Alias);
   if (IsVague && Unidentified) {
@@ -49,20 +47,13 @@ bool PendingWork::hasUnorderedQueues() const {
          llvm::any_of(Others, std::mem_fn(&Queue::IsNonBlocking));
 }
 
-Value PendingWork::addressOf(unsigned Queue, Flag Which) const {
-  return Value::pointer(cudamem::addressOf(Flags) +
-                        (Queue * 2 + Which) * int64_t(LongType.Bytes));
-}
-
 bool PendingWork::mayBe(unsigned Queue, Flag Which) {
-  Value Held = H->load(addressOf(Queue, Which), H->AST.LongTy, nullptr);
-  return !Held.isConstant() || Held.Bits;
+  return Flags.mayBeSet(Queue * 2 + Which);
 }
 
 void PendingWork::set(unsigned Queue, Flag Which, bool Holds) {
   if (Holds || mayBe(Queue, Which))
-    H->store(addressOf(Queue, Which), H->AST.LongTy, Value::integer(Holds),
-             nullptr);
+    Flags.set(Queue * 2 + Which, Value::integer(Holds));
 }
 
 void PendingWork::drain(unsigned Queue) {
@@ -72,7 +63,7 @@ void PendingWork::drain(unsigned Queue) {
 
 bool PendingWork::usesHostMemory(llvm::ArrayRef<ObjectId> Used) {
   return llvm::any_of(Used, [&](ObjectId Id) {
-    const Object *O = H->Objects.find(Id);
+    const Object *O = H.Now.object(Id);
     return O && (O->Kind == Storage::Pinned || O->Kind == Storage::Managed);
   });
 }
@@ -80,7 +71,7 @@ bool PendingWork::usesHostMemory(llvm::ArrayRef<ObjectId> Used) {
 void PendingWork::enqueue(const Value &Stream, llvm::ArrayRef<ObjectId> Used) {
   if (IsCapturing) {
     for (ObjectId Id : Used)
-      H->retain(Id);
+      H.Pointers.retain(Id);
     return;
   }
   unsigned Index = queueFor(Stream);
@@ -108,6 +99,11 @@ void PendingWork::enqueueCallback(const Value &Stream) {
 void PendingWork::startElsewhere(llvm::ArrayRef<ObjectId> Used) {
   if (IsCapturing || usesHostMemory(Used))
     enqueue(Value::pointer(0), Used);
+}
+
+void PendingWork::startAnywhere() {
+  if (caresForUsesIn(Value::pointer(0)))
+    startElsewhere(H.Pointers.exposed());
 }
 
 const PendingWork::Moment *PendingWork::momentOf(const Value &Event) const {

@@ -3,7 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_PENDINGWORK_H
 #define CUDAMEM_ANALYSIS_HOST_PENDINGWORK_H
 
-#include "analysis/host/HostThread.h"
+#include "analysis/host/Ledger.h"
 
 namespace cudamem {
 
@@ -18,7 +18,7 @@ enum class CopyWait {
 
 class PendingWork {
 public:
-  void start(HostThread &Thread);
+  explicit PendingWork(HostCore &H);
 
   /// Work is being recorded into a graph, to run at other times.
   bool IsCapturing = false;
@@ -43,6 +43,8 @@ public:
   void enqueueCallback(const Value &Stream);
   /// Work that a library or unseen code may have queued, we cannot tell where.
   void startElsewhere(llvm::ArrayRef<ObjectId> Used);
+  /// The same, on any memory that has escaped.
+  void startAnywhere();
   void recordEvent(const Value &Event, const Value &Stream);
   void queueWaitsFor(const Value &Stream, const Value &Event);
   void waitForEvent(const Value &Event);
@@ -72,7 +74,6 @@ private:
     unsigned Queue;
     uint64_t Enqueued;
   };
-  /// These differ between paths, and so live in the interpreter's memory.
   enum Flag { Busy, UsesHostMemory };
   static constexpr unsigned DefaultQueue = 0;
 
@@ -80,13 +81,12 @@ private:
   const Moment *momentOf(const Value &Event) const;
   bool isOrderedAfter(unsigned Later, unsigned Earlier) const;
   bool usesHostMemory(llvm::ArrayRef<ObjectId> Used);
-  Value addressOf(unsigned Queue, Flag Which) const;
   bool mayBe(unsigned Queue, Flag Which);
   void set(unsigned Queue, Flag Which, bool Holds);
   void drain(unsigned Queue);
 
-  HostThread *H = nullptr;
-  ObjectId Flags = 0;
+  HostCore &H;
+  Ledger Flags;
   std::vector<Queue> Queues;
   std::vector<Moment> Moments;
   std::optional<unsigned> Unidentified;

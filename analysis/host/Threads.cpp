@@ -4,13 +4,13 @@
 
 namespace cudamem {
 
-void Threads::run(const ObjectTable &Objects, llvm::function_ref<void()> Body) {
+void Threads::run(const State &Now, llvm::function_ref<void()> Body) {
   uint32_t Parent = std::exchange(Running, ++Started);
   ++Unjoined;
-  Makers.emplace_back(Objects.created() + 1, Running);
+  Makers.emplace_back(Now.objectsMade() + 1, Running);
   Body();
   Running = Parent;
-  Makers.emplace_back(Objects.created() + 1, Running);
+  Makers.emplace_back(Now.objectsMade() + 1, Running);
 }
 
 uint32_t Threads::ownerOf(const Object &O) const {

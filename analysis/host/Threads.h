@@ -4,7 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_THREADS_H
 #define CUDAMEM_ANALYSIS_HOST_THREADS_H
 
-#include "analysis/interpreter/Memory.h"
+#include "analysis/interpreter/State.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cudamem {
@@ -17,7 +17,7 @@ public:
   bool areConcurrent() const { return Unjoined; }
 
   /// Runs \p Body as a new thread, which is left unjoined.
-  void run(const ObjectTable &Objects, llvm::function_ref<void()> Body);
+  void run(const State &Now, llvm::function_ref<void()> Body);
   void join() { Unjoined -= Unjoined > 0; }
 
   /// Marks \p Used as volatile, if it is not the running thread's own.

@@ -1,6 +1,5 @@
 #include "analysis/host/Widener.h"
 
-#include "analysis/host/Runtime.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace cudamem {
@@ -13,15 +12,15 @@ enum : int64_t { RestKey = -1, VersionKey = ToTheEnd, LifeKey };
 } // namespace
 
 bool Widener::swapsPointers(const Memory &Before, const Memory &Earlier) {
-  for (ObjectId Id : H.Now.Held.differences(Before)) {
-    if (!H.Objects.find(Id) || isMadeInLoop(Id))
+  for (ObjectId Id : H.Now.memory().differences(Before)) {
+    if (!H.Now.object(Id) || isMadeInLoop(Id))
       continue;
-    for (const Cell &C : H.read(Id).Cells) {
+    for (const Cell &C : H.Now.read(Id).Cells) {
       auto HeldIn = [&](const Memory &Then) {
-        const Cell *Was = H.readIn(Then, Id).find(C.Offset, C.Size);
+        const Cell *Was = H.Now.readIn(Then, Id).find(C.Offset, C.Size);
         return Was && isSame(Was->Held, C.Held);
       };
-      if (C.Held.Kind == ValueKind::Pointer && H.soleObject(C.Held) &&
+      if (C.Held.Kind == ValueKind::Pointer && H.Pointers.soleObject(C.Held) &&
           !HeldIn(Before) && HeldIn(Earlier))
         return true;
     }
@@ -31,39 +30,40 @@ bool Widener::swapsPointers(const Memory &Before, const Memory &Earlier) {
 
 bool Widener::widenCell(ObjectId Id, Cell &C, const Value &Old) {
   if (isSame(C.Held, Old) && C.Held.Kind == Old.Kind &&
-      C.Held.Loose == Old.Loose)
+      C.Held.mayBeElsewhere() == Old.mayBeElsewhere())
     return false;
   bool IsNew = isFirstChange(Id, C.Offset);
   if (C.Held.Kind != ValueKind::Pointer) {
-    H.dropped(Old);
-    C.Held.Symbol = H.Names.fresh(H.Names[C.Held.Symbol].Origins | NewDoubt);
+    H.Pointers.escape(Old);
+    C.Held.Symbol = H.Names.fresh(H.Names[C.Held.Symbol].Origins | NewOrigins);
     return IsNew;
   }
-  HostThread::ObjectSet Before, After;
-  H.addTargets(Old, Before);
-  H.addTargets(C.Held, After);
+  ObjectSet Before, After;
+  H.Pointers.addTargets(Old, Before);
+  H.Pointers.addTargets(C.Held, After);
   // What an iteration allocates, no other pointer of ours can name in the next.
   bool Grows =
-      !Before.contains(H.External) && llvm::any_of(After, [&](ObjectId Target) {
-        const Object *O = H.Objects.find(Target);
+      !Before.contains(H.Pointers.external()) &&
+      llvm::any_of(After, [&](ObjectId Target) {
+        const Object *O = H.Now.object(Target);
         return !Before.contains(Target) && O &&
                (O->Serial <= StartSerial || O->Kind == Storage::Foreign);
       });
-  bool WasPlaced = !Old.Symbol, WasFirm = !Old.Loose;
-  C.Held = H.either(C.Held, Old, true);
-  const Object *Target = H.objectAt(C.Held);
+  bool WasPlaced = !Old.Symbol, WasFirm = !Old.mayBeElsewhere();
+  C.Held = H.Values.either(C.Held, Old, true);
+  const Object *Target = H.Now.objectAt(C.Held);
   if (!IsNew && Grows && Target && Target->Kind == Storage::Alias &&
       !isFirstChange(Id, ~C.Offset - 2)) {
     // A walk along a list would grow for ever.
-    H.dropped(C.Held);
-    C.Held = H.externalPointer();
+    H.Pointers.escape(C.Held);
+    C.Held = H.Values.externalPointer();
   }
   return IsNew || Grows || (WasPlaced && C.Held.Symbol) ||
-         (WasFirm && C.Held.Loose);
+         (WasFirm && C.Held.mayBeElsewhere());
 }
 
 bool Widener::widenObject(ObjectId Id, const Contents &Old) {
-  Contents &New = H.write(Id);
+  Contents &New = H.Now.write(Id);
   bool Changed = false;
   for (size_t Index = 0; Index < New.Cells.size(); ++Index) {
     Cell &C = New.Cells[Index];
@@ -72,14 +72,16 @@ bool Widener::widenObject(ObjectId Id, const Contents &Old) {
                    : Old.Generation && !Old.RestIsZero
                        ? Value::unknown(C.Held.Kind)
                        : Value{.Kind = C.Held.Kind};
+    [[maybe_unused]] bool Differs = !isSame(C.Held, Before);
     Changed |= widenCell(Id, C, Before);
+    assert(!Differs || !C.Held.isConstant() || C.Held.mayBeElsewhere());
   }
   for (const Cell &C : Old.Cells)
     if (!New.find(C.Offset, C.Size))
       Changed |= isFirstChange(Id, C.Offset);
   if (New.Generation != Old.Generation || New.RestIsZero != Old.RestIsZero) {
     New.RestIsZero = false;
-    New.Generation = H.newGeneration();
+    New.Generation = H.Now.newGeneration();
     Changed |= isFirstChange(Id, RestKey);
   }
   if (New.Version != Old.Version) {
@@ -97,31 +99,31 @@ bool Widener::widenObject(ObjectId Id, const Contents &Old) {
 
 bool Widener::widenMemory(const Memory &Before) {
   bool Changed = false;
-  for (ObjectId Id : H.Now.Held.differences(Before)) {
-    if (!H.Objects.find(Id))
+  for (ObjectId Id : H.Now.memory().differences(Before)) {
+    if (!H.Now.object(Id))
       continue;
-    const Contents &Old = H.readIn(Before, Id);
+    const Contents &Old = H.Now.readIn(Before, Id);
     bool IsNewAllocation =
         isMadeInLoop(Id) && !Before.peek(Id) && Old.Life == Liveness::Freed;
     if (!IsNewAllocation)
       Changed |= widenObject(Id, Old);
-    ++H.Steps;
+    H.Now.spend(1);
   }
   return Changed;
 }
 
-bool Widener::widen(const Memory &Before, OriginSet Doubt) {
-  NewDoubt = Doubt;
+bool Widener::widen(const Memory &Before, OriginSet Origins) {
+  NewOrigins = Origins;
   std::vector<unsigned> Held;
   for (unsigned Index :
-       std::exchange(HasWidened, true) ? Mirrors : H.Cuda.copiesOfIteration())
-    if (std::optional<unsigned> Latest = H.Cuda.stillMirrors(Index))
+       std::exchange(HasWidened, true) ? Mirrors : Copies.copiesOfIteration())
+    if (std::optional<unsigned> Latest = Copies.stillMirrors(Index))
       Held.push_back(*Latest);
   bool Changed = widenMemory(Before);
   size_t WereAssumed = std::exchange(Mirrors, {}).size();
   uint32_t Newest = H.Past.newest();
   for (unsigned Index : Held)
-    if (H.Cuda.assumeMirror(Index))
+    if (Copies.assumeMirror(Index))
       Mirrors.push_back(Index);
   Assumed.clear();
   Assumed.insert_range(llvm::seq(Newest + 1, H.Past.newest() + 1));

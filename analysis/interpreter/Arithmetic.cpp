@@ -164,9 +164,9 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   if (Op == Operator::Both || Op == Operator::Either)
     Result.Unknown &= ~(settledLanes(Op, L) | settledLanes(Op, R));
   if (Result.Unknown)
-    Result.Alike = L.isUniform(AllLanes) && R.isUniform(AllLanes);
+    Result.LanesAgree = L.isUniform(AllLanes) && R.isUniform(AllLanes);
   if (Op == Operator::Advance) {
-    Result.Loose = L.Loose;
+    Result.Doubts.set(Doubt::Target, L.mayBeElsewhere());
   } else if (Result.Unknown == AllLanes) {
     return Result;
   }

@@ -5,89 +5,37 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudamem {
-namespace {
-
-using FactsPtr = llvm::IntrusiveRefCntPtr<const PathFact>;
-
-FactsPtr commonFacts(const FactsPtr &OfOne, const FactsPtr &OfOther) {
-  const PathFact *A = OfOne.get(), *B = OfOther.get();
-  while (A && B && A != B) {
-    const PathFact *&Deeper = A->Depth > B->Depth ? A : B;
-    Deeper = Deeper->Older.get();
-  }
-  return A == B ? A : nullptr;
-}
-
-} // namespace
 
 Join Interpreter::newJoin() {
-  return {Objects.stackSize(), Cleanups.size(), Forks, ++Joins};
-}
-
-void Interpreter::mergeInto(Path &Into, Path From) {
-  if (!From.Active || Spent)
-    return;
-  if (!Into.Active && From.Active == Present) {
-    Into = std::move(From);
-    return;
-  }
-  if (Into.Failed && !From.Failed)
-    std::swap(Into, From);
-  if (From.GivesUp && !Into.Failed) {
-    for (ObjectId Id : Into.Held.differences(From.Held))
-      mergeFailure(Into, From, Id);
-    return;
-  }
-  for (ObjectId Id : Into.Held.differences(From.Held)) {
-    mergeContents(Into, From, Id);
-    ++Steps;
-  }
-  if (Into.Active) {
-    Into.Detours = std::min(Into.Detours, From.Detours);
-    Into.Contradicted &= From.Contradicted;
-    Into.Uncertain |= From.Uncertain;
-    Into.GivesUp &= From.GivesUp;
-    Into.Facts = commonFacts(Into.Facts, From.Facts);
-  } else {
-    Into.doubt() = From.doubt();
-  }
-  Into.Active |= From.Active;
+  return {Now.stackSize(), Cleanups.size(), Forks, ++Joins};
 }
 
 void Interpreter::leaveTo(Join &J) {
   runCleanups(J.Cleanups);
-  if (!Now.Active)
+  if (!Now.active())
     return;
   ++Jumps;
-  if (!Now.Failed)
+  if (!Now.doubts(Doubt::FailedCall))
     FurthestJump = std::min(FurthestJump, J.Serial);
-  if (Forks == J.ForksBefore) {
-    J.Parked |= Now.Active;
-  } else {
-    Path Leaving = Now;
-    Leaving.Held.popTo(J.StackSize);
-    Leaving.GivesUp = Now.Failed && &J == &Top->Return;
-    if (J.Saved)
-      mergeInto(*J.Saved, std::move(Leaving));
-    else
-      J.Saved = std::move(Leaving);
-  }
-  Now.Active = 0;
+  if (Forks == J.ForksBefore)
+    J.Parked |= Now.active();
+  else
+    Now.wait(J.Saved, J.StackSize, /*Returns=*/&J == &Top->Return);
+  Now.setActive(0);
 }
 
 void Interpreter::endPath() {
-  if (!Now.Failed)
+  if (!Now.doubts(Doubt::FailedCall))
     FurthestJump = 0;
-  Now.Active = 0;
+  Now.setActive(0);
 }
 
 void Interpreter::arriveAt(Join &J) {
-  if (Spent)
+  if (Now.isSpent())
     return;
-  Now.Active |= std::exchange(J.Parked, 0);
+  Now.setActive(Now.active() | std::exchange(J.Parked, 0));
   if (J.Saved)
-    mergeInto(Now, *std::exchange(J.Saved, std::nullopt));
-  Now.Held.popTo(Objects.stackSize());
+    Now.join(std::move(std::exchange(J.Saved, std::nullopt)->Joined));
 }
 
 void Interpreter::leaveIf(const Value &Condition, bool Truth, Split Sides,
@@ -95,81 +43,83 @@ void Interpreter::leaveIf(const Value &Condition, bool Truth, Split Sides,
   LaneMask Leaving = Truth ? Sides.True : Sides.False;
   LaneMask Staying = Truth ? Sides.False : Sides.True;
   if (!(Leaving & Staying)) {
-    Now.Active = Leaving;
+    Now.setActive(Leaving);
     if (Leaving)
       leaveTo(J);
-    Now.Active = Staying;
+    Now.setActive(Staying);
     return;
   }
   ++Forks;
-  Path Before = Now;
-  Now.Active = Leaving;
-  assume(Condition, Truth, Sides.Likely == Truth);
+  Path Before = Now.fork();
+  Now.setActive(Leaving);
+  Values.assume(Condition, Truth, Sides.Likely == Truth);
   leaveTo(J);
-  Now = std::move(Before);
-  Now.Active = Staying;
-  assume(Condition, !Truth, Sides.Likely != Truth);
+  Now.resume(std::move(Before));
+  Now.setActive(Staying);
+  Values.assume(Condition, !Truth, Sides.Likely != Truth);
 }
 
 Value Interpreter::choose(const Value &Condition, const clang::Stmt *Then,
                           const clang::Stmt *Else,
                           llvm::function_ref<Value()> RunThen,
                           llvm::function_ref<Value()> RunElse) {
-  if (!Now.Active)
+  if (!Now.active())
     return {};
-  Split Sides = split(Condition, Then, Else);
+  Split Sides = Values.split(Condition, Then, Else);
+  assert((Sides.True | Sides.False) == Now.active() && "a lane has no side");
   if (!Sides.False)
     return RunThen();
   if (!Sides.True)
     return RunElse();
 
   if (!(Sides.True & Sides.False)) {
-    Now.Active = Sides.True;
+    Now.setActive(Sides.True);
     Value OfThen = RunThen();
-    LaneMask AfterThen = std::exchange(Now.Active, Spent ? 0 : Sides.False);
+    LaneMask AfterThen = Now.setActive(Now.isSpent() ? 0 : Sides.False);
     Value OfElse = RunElse();
-    Now.Active = Spent ? 0 : Now.Active | AfterThen;
+    Now.setActive(Now.isSpent() ? 0 : Now.active() | AfterThen);
     return blend(Sides.True, OfThen, OfElse);
   }
 
   ++Forks;
   llvm::SaveAndRestore Open(OpenForks, OpenForks + 1);
-  Path Before = Now;
-  unsigned Detours = Now.Detours;
-  bool WasUncertain = Now.Uncertain;
+  Path Before = Now.fork();
+  unsigned UnlikelyBranches = Now.doubt().UnlikelyBranches;
+  bool WasUncertain = Now.doubts(Doubt::Data);
   uint64_t JumpsBefore = Jumps;
   auto RunSide = [&](bool Truth, LaneMask Lanes) {
-    Now.Active = Spent ? 0 : Lanes;
-    assume(Condition, Truth, Truth == Sides.Likely);
+    Now.setActive(Now.isSpent() ? 0 : Lanes);
+    Values.assume(Condition, Truth, Truth == Sides.Likely);
     return Truth ? RunThen() : RunElse();
   };
   LaneMask LikelyLanes = Sides.Likely ? Sides.True : Sides.False;
   LaneMask OtherLanes = Sides.Likely ? Sides.False : Sides.True;
   Value Likely = RunSide(Sides.Likely, LikelyLanes);
-  Path AfterLikely = std::exchange(Now, std::move(Before));
+  Path AfterLikely = Now.resume(std::move(Before));
   Value Other = RunSide(!Sides.Likely, OtherLanes);
 
   bool NoLaneLeft =
-      AfterLikely.Active == LikelyLanes && Now.Active == OtherLanes;
-  bool EquallyLikely = AfterLikely.Detours == Now.Detours;
-  LaneMask Shared = AfterLikely.Active & Now.Active;
-  Value Result = Now.Active ? Other : Likely;
-  if (Shared && Now.Failed && !AfterLikely.Failed)
-    Result = unlessFailed(Likely, Other);
-  else if (Shared == Present)
-    Result = either(Likely, Other, EquallyLikely);
-  else if (AfterLikely.Active && Now.Active)
-    Result = blend(Shared, either(Likely, Other, EquallyLikely),
-                   blend(AfterLikely.Active, Likely, Other));
-  std::swap(Now, AfterLikely);
-  mergeInto(Now, std::move(AfterLikely));
-  if (Spent)
-    Now.Active = 0;
+      AfterLikely.active() == LikelyLanes && Now.active() == OtherLanes;
+  bool EquallyLikely =
+      AfterLikely.doubt().UnlikelyBranches == Now.doubt().UnlikelyBranches;
+  LaneMask Shared = AfterLikely.active() & Now.active();
+  Value Result = Now.active() ? Other : Likely;
+  if (Shared && Now.doubts(Doubt::FailedCall) &&
+      !AfterLikely.doubt().Reasons.has(Doubt::FailedCall))
+    Result = Values.unlessFailed(Likely, Other);
+  else if (Shared == Now.present())
+    Result = Values.either(Likely, Other, EquallyLikely);
+  else if (AfterLikely.active() && Now.active())
+    Result = blend(Shared, Values.either(Likely, Other, EquallyLikely),
+                   blend(AfterLikely.active(), Likely, Other));
+  Now.join(Now.resume(std::move(AfterLikely)));
+  if (Now.isSpent())
+    Now.setActive(0);
   if (NoLaneLeft)
-    Now.Detours = Detours;
+    Now.setUnlikelyBranches(UnlikelyBranches);
   // A failed assertion is no reason to doubt that the lanes go on.
   if (NoLaneLeft || Jumps == JumpsBefore)
-    Now.Uncertain = WasUncertain;
+    Now.setDoubt(Doubt::Data, WasUncertain);
   return Result;
 }
 

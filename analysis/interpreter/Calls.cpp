@@ -47,7 +47,7 @@ const FunctionDecl *invokedOperator(const CXXMethodDecl *Invoker) {
 Value Interpreter::abstractObject(const void *Key, const NamedDecl *Named) {
   ObjectId &Id = AbstractObjects[Key];
   if (!Id)
-    Id = Objects.add(
+    Id = Now.addObject(
         {.Kind = Storage::Abstract, .Declaration = Named, .Ignored = true});
   return Value::pointer(addressOf(Id));
 }
@@ -58,9 +58,10 @@ Value Interpreter::functionPointer(const NamedDecl *Function) {
   return abstractObject(Function, Function);
 }
 
-const FunctionDecl *Interpreter::functionAt(const Value &Pointer) {
-  const Object *O = objectAt(Pointer);
-  if (!O || (Pointer.Unknown & Now.Active) || !Pointer.isUniform(Now.Active))
+const FunctionDecl *functionAt(State &Now, const Value &Pointer) {
+  const Object *O = Now.objectAt(Pointer);
+  if (!O || (Pointer.Unknown & Now.active()) ||
+      !Pointer.isUniform(Now.active()))
     return nullptr;
   return dyn_cast_or_null<FunctionDecl>(O->Declaration);
 }
@@ -71,12 +72,12 @@ Value Interpreter::unknownResult(const Call &C) {
     return {};
   QualType Type = C.Site->getType();
   if (C.Site->isGLValue())
-    return unknown(AST.VoidPtrTy, C.Site);
+    return Values.unknown(AST.VoidPtrTy, C.Site);
   if (Type->isVoidType())
     return {};
   if (!Layout::isAggregate(Type))
-    return unknown(Type, C.Site);
-  forget(C.Destination, Types.size(Type));
+    return Values.unknown(Type, C.Site);
+  Store.forget(C.Destination, Types.size(Type));
   return C.Destination;
 }
 
@@ -97,9 +98,9 @@ void Interpreter::resolveCallee(const CallExpr *E, Call &C) {
   } else if (const auto *Bound = dyn_cast<BinaryOperator>(Target);
              Bound && Bound->isPtrMemOp()) {
     C.ThisSource = Bound->getLHS();
-    C.Callee = functionAt(evaluate(Bound->getRHS()));
+    C.Callee = functionAt(Now, evaluate(Bound->getRHS()));
   } else if (!C.Callee) {
-    C.Callee = functionAt(evaluate(Target));
+    C.Callee = functionAt(Now, evaluate(Target));
   }
   if (C.ThisSource)
     C.This = evaluate(C.ThisSource);
@@ -108,7 +109,7 @@ void Interpreter::resolveCallee(const CallExpr *E, Call &C) {
 }
 
 Value Interpreter::evaluateCall(const CallExpr *E, const Value &Destination) {
-  if (!Now.Active || isa<CXXPseudoDestructorExpr>(E->getCallee()))
+  if (!Now.active() || isa<CXXPseudoDestructorExpr>(E->getCallee()))
     return {};
   if (E->isTypeDependent())
     return evaluateOpaquely(E);
@@ -134,25 +135,35 @@ Value Interpreter::evaluateCall(const CallExpr *E, const Value &Destination) {
   if (Method && Method->isTrivial() && C.This &&
       (Method->isCopyAssignmentOperator() ||
        Method->isMoveAssignmentOperator())) {
-    copy(*C.This, C.Arguments[0], Method->getFunctionObjectParameterType(),
-         C.ThisSource, C.Sources[0]);
+    Store.copy(*C.This, C.Arguments[0],
+               Method->getFunctionObjectParameterType(), C.ThisSource,
+               C.Sources[0]);
     return *C.This;
   }
   return invoke(C);
 }
 
-bool Interpreter::canRun(const FunctionDecl *Definition) {
+bool Interpreter::canRun(const Call &C, const FunctionDecl *Definition) {
   unsigned Repeats = 0;
   for (const Frame *F = Top; F; F = F->Caller)
     Repeats += F->Function == Definition;
   MetTooDeepCall |= Top->Depth >= budget::MaxCallDepth;
-  if (Repeats >= budget::MaxRecursion)
-    cutRecursion(Definition);
-  return Repeats < budget::MaxRecursion && Top->Depth < budget::MaxCallDepth;
+  bool CanRun =
+      Repeats < budget::MaxRecursion && Top->Depth < budget::MaxCallDepth;
+  if (CanRun || Repeats >= budget::MaxRecursion)
+    called(C, CanRun ? CallKind::Run : CallKind::TooDeeplyRecursive);
+  return CanRun;
+}
+
+void Interpreter::runOutside(const FunctionDecl *Entry,
+                             llvm::function_ref<void()> Body) {
+  Frame Outside{Entry};
+  llvm::SaveAndRestore Current(Top, &Outside);
+  Body();
 }
 
 Value Interpreter::invoke(Call &C) {
-  if (!Now.Active)
+  if (!Now.active())
     return {};
   if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee)) {
     const CXXRecordDecl *Class = Method->getParent();
@@ -169,7 +180,7 @@ Value Interpreter::invoke(Call &C) {
   if (!Result && !Traits.Definition && runImplicitMember(C))
     return {};
   if (!Result)
-    Result = Traits.Definition && canRun(Traits.Definition)
+    Result = Traits.Definition && canRun(C, Traits.Definition)
                  ? runBody(Traits.Definition, C)
                  : callUnseen(C);
   if (Traits.NeverReturns)
@@ -184,14 +195,14 @@ void Interpreter::bindParameters(const FunctionDecl *Definition, Call &C) {
     Value Address = Argument;
     if (!Type->isReferenceType() && !Layout::isAggregate(Type)) {
       Address = newLocal(Type, Parameter);
-      store(Address, Type, Argument, nullptr);
+      Store.store(Address, Type, Argument, nullptr);
     }
     Top->Variables[Parameter] = std::move(Address);
   }
   // `va_arg` gives unknown values, which may be any of these.
   for (size_t Index = Definition->getNumParams(); Index < C.Arguments.size();
        ++Index)
-    dropped(C.Arguments[Index]);
+    Values.dropped(C.Arguments[Index]);
 }
 
 void Interpreter::bindCaptures(const CXXMethodDecl *CallOperator) {
@@ -204,7 +215,7 @@ void Interpreter::bindCaptures(const CXXMethodDecl *CallOperator) {
       Top->Variables[Capture.getCapturedVar()] = std::move(Address);
     else if (Capture.capturesThis())
       Top->This = Field->getType()->isPointerType()
-                      ? load(Address, Field->getType(), nullptr)
+                      ? Store.load(Address, Field->getType(), nullptr)
                       : Address;
   }
 }
@@ -238,8 +249,8 @@ Value Interpreter::runBody(const FunctionDecl *Definition, Call &C) {
   arriveAt(Callee.Return);
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Definition))
     destroyParts(Callee.This, Destructor->getParent(), C.Site);
-  Now.doubt() = AtCall;
-  return IsScalar ? load(Callee.Result, Type, nullptr) : C.Destination;
+  Now.reconverge(AtCall);
+  return IsScalar ? Store.load(Callee.Result, Type, nullptr) : C.Destination;
 }
 
 } // namespace cudamem

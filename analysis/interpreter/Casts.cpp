@@ -4,21 +4,6 @@ using namespace clang;
 
 namespace cudamem {
 
-Value Interpreter::truthOf(const Value &V, ScalarType Type) {
-  return apply(Operator::NotEqual, V, {.Kind = Type.Kind}, Type);
-}
-
-Value Interpreter::cast(const Value &V, QualType From, QualType To) {
-  ScalarType Source = Types.scalar(From), Target = Types.scalar(To);
-  if (Target.Bits == 1)
-    return Source.Bits == 1 ? V : truthOf(V, Source);
-  if (Source.Kind == ValueKind::Pointer && Target.Kind != ValueKind::Pointer)
-    dropped(V);
-  Value Result = convert(V, Source, Target);
-  converted(Result, Source, Target);
-  return Result;
-}
-
 Value Interpreter::evaluateLoad(const Expr *Source) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(Source)) {
     const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
@@ -34,7 +19,7 @@ Value Interpreter::evaluateLoad(const Expr *Source) {
   // In `a = b = c` the compiler does not read `b` back.
   const auto *Assignment = dyn_cast<BinaryOperator>(Source);
   if (Assignment && Assignment->isAssignmentOp() && !Source->refersToBitField())
-    return load(evaluate(Source), Source->getType(), nullptr);
+    return Store.load(evaluate(Source), Source->getType(), nullptr);
   return loadFrom(Source, evaluate(Source));
 }
 
@@ -67,7 +52,7 @@ Value Interpreter::evaluateCast(const CastExpr *E) {
   case CK_FloatingToIntegral:
   case CK_PointerToBoolean:
   case CK_PointerToIntegral:
-    return cast(evaluate(Operand), Operand->getType(), E->getType());
+    return Values.cast(evaluate(Operand), Operand->getType(), E->getType());
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived: {
@@ -80,12 +65,12 @@ Value Interpreter::evaluateCast(const CastExpr *E) {
       Offset += Types.offset(Class->getAsCXXRecordDecl(), *Base);
       Class = Base->getType();
     }
-    return advance(evaluate(Operand), Upward ? Offset : -Offset);
+    return Values.advance(evaluate(Operand), Upward ? Offset : -Offset);
   }
   case CK_LValueToRValueBitCast:
-    return load(evaluate(Operand), E->getType(), Operand);
+    return Store.load(evaluate(Operand), E->getType(), Operand);
   default:
-    dropped(evaluate(Operand));
+    Values.dropped(evaluate(Operand));
     return unknownResult({.Site = E});
   }
 }

@@ -10,7 +10,7 @@ using namespace clang;
 namespace cudamem {
 
 Value Interpreter::evaluate(const Expr *E) {
-  ++Steps;
+  Now.spend(1);
   switch (E->getStmtClass()) {
   case Stmt::DeclRefExprClass:
     return evaluateReference(llvm::cast<DeclRefExpr>(E));
@@ -122,7 +122,7 @@ Value Interpreter::evaluateRare(const Expr *E) {
     const CompoundStmt *Block = llvm::cast<StmtExpr>(E)->getSubStmt();
     Value Result;
     for (const Stmt *S : Block->body()) {
-      if (S == Block->body_back() && isa<Expr>(S) && Now.Active)
+      if (S == Block->body_back() && isa<Expr>(S) && Now.active())
         Result = evaluate(llvm::cast<Expr>(S));
       else
         execute(S);
@@ -199,8 +199,8 @@ std::optional<Value> Interpreter::scalarOf(const APValue &Constant) {
     return functionPointer(Base);
   const auto *Variable = dyn_cast_or_null<VarDecl>(Base);
   if (Variable && Variable->hasGlobalStorage())
-    return advance(addressOfGlobal(Variable),
-                   Constant.getLValueOffset().getQuantity());
+    return Values.advance(addressOfGlobal(Variable),
+                          Constant.getLValueOffset().getQuantity());
   return std::nullopt;
 }
 
@@ -226,7 +226,7 @@ Value Interpreter::evaluateReference(const DeclRefExpr *E) {
   if (Variable && Variable->hasGlobalStorage()) {
     Value Address = addressOfGlobal(Variable);
     return Variable->getType()->isReferenceType()
-               ? load(Address, Variable->getType(), nullptr)
+               ? Store.load(Address, Variable->getType(), nullptr)
                : Address;
   }
   // A constant that a lambda uses without capturing it.
@@ -237,9 +237,9 @@ Value Interpreter::evaluateReference(const DeclRefExpr *E) {
 }
 
 Value Interpreter::fieldAddress(const Value &Base, const FieldDecl *Field) {
-  Value Address = advance(Base, Types.offset(Field));
+  Value Address = Values.advance(Base, Types.offset(Field));
   return Field->getType()->isReferenceType()
-             ? load(Address, Field->getType(), nullptr)
+             ? Store.load(Address, Field->getType(), nullptr)
              : Address;
 }
 
@@ -265,9 +265,9 @@ Value Interpreter::evaluateSubscript(const ArraySubscriptExpr *E) {
   Value Index = evaluate(E->getIdx());
   subscripted(E, Base, Index);
   if (int64_t Bytes = Types.size(E->getType()))
-    return advance(Base, Index, Bytes);
+    return Values.advance(Base, Index, Bytes);
   // Rows of a variable-length array.
-  return advance(Base, unknown(AST.LongTy, E), 1);
+  return Values.advance(Base, Values.unknown(AST.LongTy, E), 1);
 }
 
 Value Interpreter::evaluateConditional(
@@ -283,23 +283,23 @@ Value Interpreter::evaluateConditional(
       [&] { return Run(E->getTrueExpr()); },
       [&] { return Run(E->getFalseExpr()); });
   Result.StandIns |= Condition.StandIns;
-  Result.IsGuessed |= Condition.IsGuessed;
+  Result.Doubts.addIf(Doubt::Guess, Condition.Doubts.has(Doubt::Guess));
   return Result;
 }
 
 // Bit-fields share their bytes, so their values are not kept.
 
 Value Interpreter::loadFrom(const Expr *Source, const Value &Address) {
-  Value Loaded = load(Address, Source->getType(), Source);
+  Value Loaded = Store.load(Address, Source->getType(), Source);
   return Source->getObjectKind() == OK_BitField
-             ? unknown(Source->getType(), Source)
+             ? Values.unknown(Source->getType(), Source)
              : Loaded;
 }
 
 void Interpreter::storeTo(const Expr *Target, const Value &Address, Value New) {
-  store(Address, Target->getType(), std::move(New), Target);
+  Store.store(Address, Target->getType(), std::move(New), Target);
   if (Target->getObjectKind() == OK_BitField)
-    forget(Address, Types.size(Target->getType()));
+    Store.forget(Address, Types.size(Target->getType()));
 }
 
 } // namespace cudamem

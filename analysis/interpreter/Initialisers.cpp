@@ -11,10 +11,7 @@ using namespace clang;
 namespace cudamem {
 
 Value Interpreter::newLocal(QualType Type, const NamedDecl *Name) {
-  ObjectId Id = Objects.push(
-      {.Declaration = Name, .Bytes = Types.size(Type), .Owners = Now.Active});
-  Now.Held.popTo(Id - 1);
-  return Value::pointer(addressOf(Id));
+  return Value::pointer(addressOf(Now.pushLocal(Name, Types.size(Type))));
 }
 
 Value Interpreter::temporary(const Expr *Init, bool IsExtended) {
@@ -42,7 +39,7 @@ void Interpreter::declare(const VarDecl *Variable) {
     std::optional<Value> Constant =
         Variable->isConstexpr() ? constantOf(Variable) : std::nullopt;
     if (Constant)
-      store(Address, Type, *Constant, nullptr);
+      Store.store(Address, Type, *Constant, nullptr);
     else if (Init)
       initialise(Address, Init);
     if (!IsResult)
@@ -59,32 +56,32 @@ void Interpreter::declare(const VarDecl *Variable) {
 
 void Interpreter::zero(const Value &Address, QualType Type) {
   int64_t Bytes = Types.size(Type);
-  const Object *O = objectAt(Address);
+  const Object *O = Now.objectAt(Address);
   if (!O || O->Ignored)
     return;
   if (Layout::isAggregate(Type))
-    forget(Address, Bytes);
+    Store.forget(Address, Bytes);
   if (Type->isArrayType() && Address.isConstant() && O->Bytes == Bytes &&
-      !(O->Owners & Present & ~Now.Active)) {
-    write(objectOf(Address.Bits)).RestIsZero = true;
+      !(O->Owners & Now.present() & ~Now.active())) {
+    Now.write(objectOf(Address.Bits)).RestIsZero = true;
     return;
   }
   for (const Member &M : Types.members(Type))
-    store(advance(Address, M.Offset), M.Type,
-          {.Kind = Types.scalar(M.Type).Kind}, nullptr);
+    Store.store(Values.advance(Address, M.Offset), M.Type,
+                {.Kind = Types.scalar(M.Type).Kind}, nullptr);
 }
 
 void Interpreter::initialiseField(const Value &Base, const FieldDecl *Field,
                                   const Expr *Init) {
-  Value Address = advance(Base, Types.offset(Field));
+  Value Address = Values.advance(Base, Types.offset(Field));
   llvm::SaveAndRestore Current(UnderConstruction);
   if (isa<CXXDefaultInitExpr>(Init))
     UnderConstruction = Base;
   if (Field->getType()->isReferenceType())
-    return store(Address, Field->getType(), evaluate(Init), nullptr);
+    return Store.store(Address, Field->getType(), evaluate(Init), nullptr);
   initialise(Address, Init);
   if (Field->isBitField())
-    forget(Address, Types.size(Field->getType()));
+    Store.forget(Address, Types.size(Field->getType()));
 }
 
 void Interpreter::initialiseElements(
@@ -93,10 +90,11 @@ void Interpreter::initialiseElements(
   int64_t Bytes = Types.size(Element);
   uint64_t Tracked =
       std::clamp(budget::MaxTrackedElements, std::min(First, Count), Count);
-  for (uint64_t Index = First; Index < Tracked && Now.Active; ++Index)
-    Run(advance(Address, Index * Bytes), Index);
+  for (uint64_t Index = First; Index < Tracked && Now.active(); ++Index)
+    Run(Values.advance(Address, Index * Bytes), Index);
   if (Tracked < Count)
-    forget(advance(Address, Tracked * Bytes), (Count - Tracked) * Bytes);
+    Store.forget(Values.advance(Address, Tracked * Bytes),
+                 (Count - Tracked) * Bytes);
 }
 
 void Interpreter::initialiseList(const Value &Address, QualType Type,
@@ -111,7 +109,7 @@ void Interpreter::initialiseList(const Value &Address, QualType Type,
     for (const Expr *Init : Inits.drop_front(
              std::min<size_t>(Inits.size(), budget::MaxTrackedElements)))
       if (!Init->getType()->isArithmeticType())
-        dropped(evaluate(Init));
+        Values.dropped(evaluate(Init));
     return initialiseElements(
         Address, Array->getElementType(), 0, Count,
         [&](const Value &Element, uint64_t Index) {
@@ -120,7 +118,7 @@ void Interpreter::initialiseList(const Value &Address, QualType Type,
   }
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
   if (!Record || !Types.size(Type))
-    return forget(Address, ToTheEnd);
+    return Store.forget(Address, ToTheEnd);
   if (Record->isUnion()) {
     if (UnionField && !Inits.empty())
       initialiseField(Address, UnionField, Inits.front());
@@ -128,7 +126,7 @@ void Interpreter::initialiseList(const Value &Address, QualType Type,
   }
   for (const CXXBaseSpecifier &Base : Record->bases())
     if (!Inits.empty())
-      initialise(advance(Address, Types.offset(Record, Base)),
+      initialise(Values.advance(Address, Types.offset(Record, Base)),
                  Inits.consume_front());
   for (const FieldDecl *Field : Record->fields())
     if (!Inits.empty() && !Field->isUnnamedBitField())
@@ -140,19 +138,19 @@ void Interpreter::initialise(const Value &Address, const Expr *Init) {
     return;
   QualType Type = Init->getType();
   if (!Layout::isAggregate(Type))
-    return store(Address, Type, evaluate(Init), nullptr);
-  ++Steps;
+    return Store.store(Address, Type, evaluate(Init), nullptr);
+  Now.spend(1);
   Init = Init->IgnoreParens();
   if (Init->isGLValue())
-    return copy(Address, evaluate(Init), Type, nullptr, Init);
+    return Store.copy(Address, evaluate(Init), Type, nullptr, Init);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(Init))
     return construct(Address, Construct);
   if (const auto *Called = dyn_cast<CallExpr>(Init)) {
     evaluateCall(Called, Address);
   } else if (const auto *Cast = dyn_cast<CastExpr>(Init)) {
     if (Cast->getSubExpr()->isGLValue())
-      copy(Address, evaluate(Cast->getSubExpr()), Type, nullptr,
-           Cast->getSubExpr());
+      Store.copy(Address, evaluate(Cast->getSubExpr()), Type, nullptr,
+                 Cast->getSubExpr());
     else
       initialise(Address, Cast->getSubExpr());
   } else if (const auto *Full = dyn_cast<FullExpr>(Init)) {
@@ -199,19 +197,20 @@ void Interpreter::initialise(const Value &Address, const Expr *Init) {
                        });
   } else if (const auto *Braces = dyn_cast<CXXStdInitializerListExpr>(Init)) {
     const Expr *Array = Braces->getSubExpr();
-    store(Address, AST.VoidPtrTy, evaluate(Array), nullptr);
-    store(advance(Address, PointerType.Bytes), AST.getSizeType(),
-          Value::integer(
-              AST.getAsConstantArrayType(Array->getType())->getZExtSize()),
-          nullptr);
+    Store.store(Address, AST.VoidPtrTy, evaluate(Array), nullptr);
+    Store.store(
+        Values.advance(Address, PointerType.Bytes), AST.getSizeType(),
+        Value::integer(
+            AST.getAsConstantArrayType(Array->getType())->getZExtSize()),
+        nullptr);
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
     Call Forwarded{Init, Inherited->getConstructor(), Address};
     for (const ParmVarDecl *Parameter : Top->Function->parameters()) {
       QualType Passed = Parameter->getType();
       Value Held = Top->Variables.lookup(Parameter);
       bool ByAddress = Passed->isReferenceType() || Layout::isAggregate(Passed);
-      Forwarded.Arguments.push_back(ByAddress ? Held
-                                              : load(Held, Passed, nullptr));
+      Forwarded.Arguments.push_back(
+          ByAddress ? Held : Store.load(Held, Passed, nullptr));
     }
     invoke(Forwarded);
   } else if (const auto *Comma = dyn_cast<BinaryOperator>(Init);
@@ -220,14 +219,14 @@ void Interpreter::initialise(const Value &Address, const Expr *Init) {
     initialise(Address, Comma->getRHS());
   } else {
     evaluateOpaquely(Init);
-    forget(Address, Types.size(Type));
+    Store.forget(Address, Types.size(Type));
   }
 }
 
 void Interpreter::initialise(const Value &Address, QualType Type,
                              const APValue &Constant) {
   if (std::optional<Value> Scalar = scalarOf(Constant))
-    return store(Address, Type, *Scalar, nullptr);
+    return Store.store(Address, Type, *Scalar, nullptr);
   if (Constant.isArray()) {
     QualType Element = AST.getAsArrayType(Type)->getElementType();
     return initialiseElements(Address, Element, 0, Constant.getArraySize(),
@@ -241,13 +240,13 @@ void Interpreter::initialise(const Value &Address, QualType Type,
   }
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
   if (!Constant.isStruct() || !Record)
-    return forget(Address, Types.size(Type));
+    return Store.forget(Address, Types.size(Type));
   for (auto [Index, Base] : llvm::enumerate(Record->bases()))
-    initialise(advance(Address, Types.offset(Record, Base)), Base.getType(),
-               Constant.getStructBase(Index));
+    initialise(Values.advance(Address, Types.offset(Record, Base)),
+               Base.getType(), Constant.getStructBase(Index));
   for (const FieldDecl *Field : Record->fields())
     if (!Field->isBitField())
-      initialise(advance(Address, Types.offset(Field)), Field->getType(),
+      initialise(Values.advance(Address, Types.offset(Field)), Field->getType(),
                  Constant.getStructField(Field->getFieldIndex()));
 }
 

@@ -1,14 +1,14 @@
-// Partial execution of C++ over the AST. This class knows the language; its two
-// subclasses, the host thread and the warp, say what memory, loops and unknown
-// code mean on their side.
+// Partial execution of C++ over the AST. This class knows the language. Its
+// models say what values and memory mean on one side, and its two subclasses,
+// the host thread and the warp, say the same of loops and of code that is not
+// run.
 
 #ifndef CUDAMEM_ANALYSIS_INTERPRETER_INTERPRETER_H
 #define CUDAMEM_ANALYSIS_INTERPRETER_INTERPRETER_H
 
-#include "analysis/interpreter/Arithmetic.h"
 #include "analysis/interpreter/Declarations.h"
-#include "analysis/interpreter/Layout.h"
-#include "analysis/interpreter/Path.h"
+#include "analysis/interpreter/Models.h"
+#include "analysis/interpreter/Observers.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -61,24 +61,22 @@ struct LoopTest {
   std::optional<Value> Gap;
 };
 
+/// Null unless all active lanes point to one function.
+const clang::FunctionDecl *functionAt(State &Now, const Value &Pointer);
+
 class Interpreter {
 public:
-  Interpreter(clang::ASTContext &AST, Layout &Types, Declarations &Decls)
-      : AST(AST), Types(Types), Decls(Decls) {}
+  Interpreter(clang::ASTContext &AST, Layout &Types, Declarations &Decls,
+              State &Now, ValueModel &Values, MemoryModel &Store)
+      : AST(AST), Types(Types), Decls(Decls), Now(Now), Values(Values),
+        Store(Store) {}
   virtual ~Interpreter() = default;
-
-  clang::ASTContext &AST;
-  Layout &Types;
-  Declarations &Decls;
-  ObjectTable Objects;
-  Path Now;
-  Frame *Top = nullptr;
 
   /// Ends the lifetime of what was created during its own.
   class Scope {
   public:
     explicit Scope(Interpreter &I)
-        : I(I), StackSize(I.Objects.stackSize()), Cleanups(I.Cleanups.size()) {}
+        : I(I), StackSize(I.Now.stackSize()), Cleanups(I.Cleanups.size()) {}
     ~Scope();
 
   private:
@@ -86,22 +84,22 @@ public:
     size_t StackSize, Cleanups;
   };
 
-  uint64_t steps() const { return Steps; }
-  /// Whether the budget ran out, which ends every path.
-  bool isSpent() const { return Spent; }
+  /// The function that is running.
+  const Frame *frame() const { return Top; }
+  /// Whether a branch is being run whose other side the same lanes run too.
+  bool isInFork() const { return OpenForks; }
+  /// Whether a `throw` would be caught by code that we follow.
+  bool isInTry() const { return Handler; }
   /// Whether a call was not followed because too many were open.
   bool metTooDeepCall() const { return MetTooDeepCall; }
 
   // Expressions.cpp, Casts.cpp and Operators.cpp.
+
   /// The value of a scalar, or the address of a glvalue or an aggregate.
   Value evaluate(const clang::Expr *E);
-  Value apply(Operator Op, const Value &L, const Value &R, ScalarType Type);
-  Value advance(const Value &Pointer, int64_t Bytes);
-  Value advance(const Value &Pointer, const Value &Index, int64_t ElementBytes);
-  Value truthOf(const Value &V, ScalarType Type);
-  Value cast(const Value &V, clang::QualType From, clang::QualType To);
 
   // Initialisers.cpp.
+
   void initialise(const Value &Address, const clang::Expr *Init);
   void initialise(const Value &Address, clang::QualType Type,
                   const clang::APValue &Constant);
@@ -110,54 +108,46 @@ public:
   Value newLocal(clang::QualType Type, const clang::NamedDecl *Name = nullptr);
 
   // Calls.cpp and Lifetimes.cpp.
+
   Value invoke(Call &C);
-  bool canRun(const clang::FunctionDecl *Definition);
-  Value runBody(const clang::FunctionDecl *Definition, Call &C);
+  /// What a call to code that we cannot see may do.
+  virtual Value callUnseen(Call &C) = 0;
+  /// An unknown result of the right kind for \p C.
+  Value unknownResult(const Call &C);
   Value functionPointer(const clang::NamedDecl *Function);
-  const clang::FunctionDecl *functionAt(const Value &Pointer);
   void destroy(const Value &Address, clang::QualType Type,
                const clang::Expr *Site);
 
   // Branches.cpp.
+
   /// Runs each side that some lane may take, and joins their results.
   virtual Value choose(const Value &Condition, const clang::Stmt *Then,
                        const clang::Stmt *Else,
                        llvm::function_ref<Value()> RunThen,
                        llvm::function_ref<Value()> RunElse);
 
-  // Cells.cpp.
-  const Contents &read(ObjectId Id) { return readIn(Now.Held, Id); }
-  Contents &write(ObjectId Id);
-  /// The object that the first active lane points into, or null.
-  Object *objectAt(const Value &Address) {
-    return Objects.find(objectOf(Address.first(Now.Active)));
-  }
+  // The parts from which each side makes its way of running a loop.
 
-  /// \p Site is the lvalue, or null for what is no access in the source.
-  virtual Value load(const Value &Address, clang::QualType Type,
-                     const clang::Expr *Site) = 0;
-  virtual void store(const Value &Address, clang::QualType Type, Value New,
-                     const clang::Expr *Site) = 0;
-  virtual void copy(const Value &To, const Value &From, clang::QualType Type,
-                    const clang::Expr *ToSite, const clang::Expr *FromSite) = 0;
-  /// Makes the bytes unknown.
-  virtual void forget(const Value &Address, int64_t Bytes) = 0;
-  virtual Value unknown(clang::QualType Type, const clang::Expr *Site) = 0;
-  /// What a call to code that we cannot see may do.
-  virtual Value callUnseen(Call &C) = 0;
-  /// \p Result was worked out from \p From by other means than an operator.
-  virtual void derive(Value &Result, const Value &From) {
-    Result.dependOn(From);
-  }
-  /// An unknown result of the right kind for \p C.
-  Value unknownResult(const Call &C);
+  LoopTest testLoop(const Loop &L);
+  /// Returns whether some path left the loop other than by its condition.
+  bool runIteration(const Loop &L, Join &Exit);
+  Join newJoin();
+  /// Sends the lanes for which \p Condition is \p Truth to \p J.
+  void leaveIf(const Value &Condition, bool Truth, Split Sides, Join &J);
+  void arriveAt(Join &J);
+  /// Control flow went where we cannot follow.
+  virtual void loseTrack() = 0;
 
 protected:
   virtual Value addressOfGlobal(const clang::VarDecl *Variable) = 0;
   virtual void declareStatic(const clang::VarDecl *) {}
   virtual void declared(const clang::VarDecl *, const Value & /*Address*/) {}
+  virtual void subscripted(const clang::ArraySubscriptExpr *,
+                           const Value & /*Base*/, const Value & /*Index*/) {}
   /// Runs the call by other means than its body, if it has such.
   virtual std::optional<Value> intercept(Call &C) = 0;
+  /// Hears of each call but those that `intercept` or `callUnseen` take.
+  virtual void called(const Call &C, CallKind How) = 0;
   virtual void launch(const clang::CUDAKernelCallExpr *E) = 0;
   virtual Value allocate(const clang::CXXNewExpr *E, const Value &Bytes) = 0;
   virtual void release(const clang::CXXDeleteExpr *, const Value &) {}
@@ -165,69 +155,19 @@ protected:
   virtual void runLoop(const Loop &L) = 0;
   /// Runs a statement that the language core does not know.
   virtual void runOther(const clang::Stmt *S);
-  /// A function that calls itself is not followed any deeper.
-  virtual void cutRecursion(const clang::FunctionDecl *) {}
-  /// Control flow went where we cannot follow.
-  virtual void loseTrack() {}
-  virtual void subscripted(const clang::ArraySubscriptExpr *, const Value &,
-                           const Value &) {}
-  /// Passes the operands' doubt on to \p Result.
-  virtual void track(Operator Op, const Value &L, const Value &R,
-                     ScalarType Type, Value &Result) = 0;
-  virtual void converted(Value &, ScalarType, ScalarType) {}
-  /// \p Then and \p Else identify the sides, and may be null.
-  virtual Split split(const Value &Condition, const clang::Stmt *Then,
-                      const clang::Stmt *Else) = 0;
-  /// Tells the current path which side of a fork it is.
-  virtual void assume(const Value &Condition, bool Truth, bool IsLikely) = 0;
-  /// What a lane holds that may come by either path. \p Likely is no less
-  /// likely than \p Other.
-  virtual Value either(const Value &Likely, const Value &Other,
-                       bool EquallyLikely) = 0;
-  /// What is \p Usual, but \p OnFailure if a call has failed.
-  virtual Value unlessFailed(const Value &Usual, const Value & /*OnFailure*/) {
-    return Usual;
-  }
-  /// Called for a value that memory no longer tracks.
-  virtual void dropped(const Value &) {}
 
-  // Statements.cpp.
   void execute(const clang::Stmt *S);
   void executeScoped(const clang::Stmt *S);
-  LoopTest testLoop(const Loop &L);
-  void runIteration(const Loop &L, Join &Exit);
+  bool canRun(const Call &C, const clang::FunctionDecl *Definition);
+  Value runBody(const clang::FunctionDecl *Definition, Call &C);
+  /// Runs \p Body as code outside any function, such as that before `main`.
+  void runOutside(const clang::FunctionDecl *Entry,
+                  llvm::function_ref<void()> Body);
 
-  // Branches.cpp.
-  Join newJoin();
-  void leaveTo(Join &J);
-  void arriveAt(Join &J);
-  /// Sends the lanes for which \p Condition is \p Truth to \p J.
-  void leaveIf(const Value &Condition, bool Truth, Split Sides, Join &J);
-  void mergeInto(Path &Into, Path From);
-  /// The program ends, or an exception leaves what we follow.
-  void endPath();
-
-  // Cells.cpp.
-  const Contents &readIn(const Memory &Held, ObjectId Id);
-  /// Null when the bytes are not tracked as one value of this kind.
-  std::optional<Value> readCell(int64_t Address, ScalarType Type);
-  void writeCell(int64_t Address, int64_t Size, Value New, LaneMask Lanes);
-  void eraseCells(ObjectId Id, int64_t Offset, int64_t Size);
-  void copyCells(int64_t To, int64_t From, int64_t Size, LaneMask Lanes);
-  void mergeContents(Path &Into, const Path &From, ObjectId Id);
-  void mergeFailure(Path &Into, const Path &Failing, ObjectId Id);
-  uint32_t newGeneration() { return ++Generations; }
-
-  /// The lanes that exist.
-  LaneMask Present = 1;
-  uint64_t Steps = 0, Budget = 0, Forks = 0, Jumps = 0;
-  /// The lowest serial of a join that was jumped to; 0 when a path just ended.
-  uint64_t FurthestJump = 0, Joins = 0;
-  /// Forks whose sides are being run.
-  unsigned OpenForks = 0;
-  bool Spent = false, MetTooDeepCall = false;
-  /// Where a `throw` goes, or null when it ends the program.
-  Join *Handler = nullptr;
+  clang::ASTContext &AST;
+  Layout &Types;
+  Declarations &Decls;
+  State &Now;
 
 private:
   struct Cleanup {
@@ -299,13 +239,27 @@ private:
   void executeTry(const clang::CXXTryStmt *S);
   void executeGoto(const clang::GotoStmt *S);
 
+  void leaveTo(Join &J);
+  /// The program ends, or an exception leaves what we follow.
+  void endPath();
+
+  ValueModel &Values;
+  MemoryModel &Store;
+  Frame *Top = nullptr;
+  /// Where a `throw` goes, or null when it ends the program.
+  Join *Handler = nullptr;
+  uint64_t Forks = 0, Jumps = 0, Joins = 0;
+  /// The lowest serial of a join that was jumped to; 0 when a path just ended.
+  uint64_t FurthestJump = 0;
+  /// Forks whose sides are being run.
+  unsigned OpenForks = 0;
+  bool MetTooDeepCall = false;
   std::vector<Cleanup> Cleanups;
   llvm::DenseMap<const void *, ObjectId> AbstractObjects;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Value> BoundValues;
   /// The object whose default member initialisers are running.
   std::optional<Value> UnderConstruction;
   uint64_t ElementIndex = 0, Invocations = 0;
-  uint32_t Generations = 0;
 };
 
 } // namespace cudamem

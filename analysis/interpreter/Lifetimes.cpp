@@ -14,10 +14,8 @@ Interpreter::Scope::~Scope() {
     I.runCleanups(Cleanups);
     I.Cleanups.resize(Cleanups);
   }
-  if (I.Objects.stackSize() > StackSize) {
-    I.Objects.popTo(StackSize);
-    I.Now.Held.popTo(StackSize);
-  }
+  if (I.Now.stackSize() > StackSize)
+    I.Now.popTo(StackSize);
 }
 
 void Interpreter::addCleanup(const Value &Address, QualType Type,
@@ -27,7 +25,7 @@ void Interpreter::addCleanup(const Value &Address, QualType Type,
 }
 
 void Interpreter::runCleanups(size_t Keep) {
-  for (size_t Index = Cleanups.size(); Index > Keep && Now.Active; --Index) {
+  for (size_t Index = Cleanups.size(); Index > Keep && Now.active(); --Index) {
     Cleanup Next = Cleanups[Index - 1];
     if (Call Own{.Callee = Next.Function, .Arguments = {Next.Address}};
         Own.Callee)
@@ -57,7 +55,7 @@ void Interpreter::construct(const Value &Address, const CXXConstructExpr *E) {
     zero(Address, Type);
   if (Constructor->isTrivial()) {
     if (E->getNumArgs())
-      copy(Address, evaluate(E->getArg(0)), Type, nullptr, E->getArg(0));
+      Store.copy(Address, evaluate(E->getArg(0)), Type, nullptr, E->getArg(0));
     return;
   }
   auto Run = [&](const Value &At, uint64_t) {
@@ -71,7 +69,7 @@ void Interpreter::construct(const Value &Address, const CXXConstructExpr *E) {
     initialiseElements(Address, AST.getBaseElementType(Type), 0,
                        AST.getConstantArrayElementCount(Array), Run);
   else if (Type->isArrayType())
-    forget(Address, ToTheEnd);
+    Store.forget(Address, ToTheEnd);
   else
     Run(Address, 0);
 }
@@ -84,7 +82,7 @@ void Interpreter::runInitialisers(const CXXConstructorDecl *Constructor) {
       if (const IndirectFieldDecl *Nested = Init->getIndirectMember())
         for (const NamedDecl *Outer : Nested->chain().drop_back())
           if (const auto *Holder = dyn_cast<FieldDecl>(Outer))
-            Address = advance(Address, Types.offset(Holder));
+            Address = Values.advance(Address, Types.offset(Holder));
       initialiseField(Address, Field, Init->getInit());
       continue;
     }
@@ -92,7 +90,7 @@ void Interpreter::runInitialisers(const CXXConstructorDecl *Constructor) {
       for (const CXXBaseSpecifier &Base : Class->bases())
         if (Base.getType()->getAsCXXRecordDecl() ==
             Init->getBaseClass()->getAsCXXRecordDecl())
-          Address = advance(Address, Types.offset(Class, Base));
+          Address = Values.advance(Address, Types.offset(Class, Base));
     initialise(Address, Init->getInit());
   }
   setDynamicType(Top->This, Class);
@@ -104,18 +102,18 @@ void Interpreter::setDynamicType(const Value &Address,
     return;
   // The dynamic type sits where the vtable pointer would. Secondary bases lose
   // theirs, so that no call through them goes to the wrong function.
-  store(Address, AST.VoidPtrTy, functionPointer(Class), nullptr);
+  Store.store(Address, AST.VoidPtrTy, functionPointer(Class), nullptr);
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (int64_t Offset = Types.offset(Class, Base))
       if (Base.getType()->getAsCXXRecordDecl()->isDynamicClass())
-        forget(advance(Address, Offset), PointerType.Bytes);
+        Store.forget(Values.advance(Address, Offset), PointerType.Bytes);
 }
 
 const CXXMethodDecl *Interpreter::overriderOf(const CXXMethodDecl *Method,
                                               const Value &This) {
   if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
     return Method;
-  const Object *Tag = objectAt(load(This, AST.VoidPtrTy, nullptr));
+  const Object *Tag = Now.objectAt(Store.load(This, AST.VoidPtrTy, nullptr));
   const auto *Class =
       Tag ? dyn_cast_or_null<CXXRecordDecl>(Tag->Declaration) : nullptr;
   if (Class && Class->hasDefinition())
@@ -128,7 +126,7 @@ const CXXMethodDecl *Interpreter::overriderOf(const CXXMethodDecl *Method,
 
 void Interpreter::destroy(const Value &Address, QualType Type,
                           const Expr *Site) {
-  if (!Now.Active || !Types.size(Type) || !Type.isDestructedType())
+  if (!Now.active() || !Types.size(Type) || !Type.isDestructedType())
     return;
   if (const ConstantArrayType *Array = AST.getAsConstantArrayType(Type)) {
     QualType Element = Array->getElementType();
@@ -149,9 +147,11 @@ void Interpreter::destroyParts(const Value &Address,
     return;
   auto Fields = llvm::to_vector(Record->fields());
   for (const FieldDecl *Field : llvm::reverse(Fields))
-    destroy(advance(Address, Types.offset(Field)), Field->getType(), Site);
+    destroy(Values.advance(Address, Types.offset(Field)), Field->getType(),
+            Site);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Record->bases()))
-    destroy(advance(Address, Types.offset(Record, Base)), Base.getType(), Site);
+    destroy(Values.advance(Address, Types.offset(Record, Base)), Base.getType(),
+            Site);
 }
 
 void Interpreter::constructParts(const Value &Address,
@@ -159,7 +159,7 @@ void Interpreter::constructParts(const Value &Address,
   auto ByDefault = [&](const Value &At, QualType Type) {
     const CXXRecordDecl *Part = Type->getAsCXXRecordDecl();
     if (!Part || Part->hasTrivialDefaultConstructor())
-      return Part || Type->isArrayType() ? forget(At, Types.size(Type))
+      return Part || Type->isArrayType() ? Store.forget(At, Types.size(Type))
                                          : void();
     auto Default =
         llvm::find_if(Part->ctors(), [](const CXXConstructorDecl *C) {
@@ -169,14 +169,15 @@ void Interpreter::constructParts(const Value &Address,
     invoke(C);
   };
   for (const CXXBaseSpecifier &Base : Class->bases())
-    ByDefault(advance(Address, Types.offset(Class, Base)), Base.getType());
+    ByDefault(Values.advance(Address, Types.offset(Class, Base)),
+              Base.getType());
   for (const FieldDecl *Field : Class->fields()) {
     llvm::SaveAndRestore<std::optional<Value>> Current(UnderConstruction,
                                                        Address);
     if (const Expr *Init = Field->getInClassInitializer())
       initialiseField(Address, Field, Init);
     else
-      ByDefault(advance(Address, Types.offset(Field)), Field->getType());
+      ByDefault(Values.advance(Address, Types.offset(Field)), Field->getType());
   }
   setDynamicType(Address, Class);
 }
@@ -196,7 +197,7 @@ bool Interpreter::runImplicitMember(const Call &C) {
 Value Interpreter::evaluateNew(const CXXNewExpr *E) {
   Value Bytes = Value::integer(Types.size(E->getAllocatedType()));
   if (const Expr *Count = E->getArraySize().value_or(nullptr))
-    Bytes = apply(Operator::Multiply, evaluate(Count), Bytes, LongType);
+    Bytes = Values.apply(Operator::Multiply, evaluate(Count), Bytes, LongType);
   const FunctionDecl *Allocator = E->getOperatorNew();
   Value Address;
   if (Allocator && Allocator->isReservedGlobalPlacementOperator()) {
@@ -215,7 +216,7 @@ Value Interpreter::evaluateNew(const CXXNewExpr *E) {
 
 void Interpreter::evaluateDelete(const CXXDeleteExpr *E) {
   Value Address = evaluate(E->getArgument());
-  if (!objectAt(Address))
+  if (!Now.objectAt(Address))
     return;
   const CXXRecordDecl *Class = E->getDestroyedType()->getAsCXXRecordDecl();
   const CXXMethodDecl *Destructor =

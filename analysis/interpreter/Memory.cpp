@@ -54,22 +54,39 @@ bool ObjectTable::isFull() const {
 }
 
 ContentsPtr &Memory::slot(ObjectId Id) {
-  auto &Slots = Id < FirstLastingObject ? Stack : Lasting;
-  size_t Index = slotIndex(Id);
-  if (Index >= Slots.size())
-    Slots.resize(Index + 1);
-  return Slots[Index];
+  Pages &Own = Id < FirstLastingObject ? Stack : Lasting;
+  if (Id < FirstLastingObject)
+    HighestOnStack = std::max(HighestOnStack, Id);
+  size_t Index = slotIndex(Id), Number = Index / PageSlots;
+  if (Number >= Own.size())
+    Own.resize(Number + 1);
+  if (!Own[Number])
+    Own[Number] = new Page;
+  else if (Own[Number]->UseCount() > 1)
+    Own[Number] = new Page(*Own[Number]);
+  return Own[Number]->Slots[Index % PageSlots];
+}
+
+void Memory::clearAbove(size_t StackSize) {
+  for (ObjectId Id = HighestOnStack; Id > StackSize; --Id)
+    if (peek(Id))
+      slot(Id) = nullptr;
+  HighestOnStack = StackSize;
 }
 
 llvm::SmallVector<ObjectId> Memory::differences(const Memory &Other) const {
+  static const Page Empty;
   llvm::SmallVector<ObjectId> Found;
-  auto Compare = [&](const std::vector<ContentsPtr> &A,
-                     const std::vector<ContentsPtr> &B, ObjectId First) {
-    const auto &Longer = A.size() > B.size() ? A : B;
-    size_t Common = std::min(A.size(), B.size());
-    for (size_t Index = 0; Index < Longer.size(); ++Index)
-      if (Index < Common ? A[Index] != B[Index] : bool(Longer[Index]))
-        Found.push_back(First + Index);
+  auto Compare = [&](const Pages &A, const Pages &B, ObjectId First) {
+    for (size_t Number = 0; Number < std::max(A.size(), B.size()); ++Number) {
+      auto Of = [&](const Pages &All) {
+        return Number < All.size() && All[Number] ? All[Number].get() : &Empty;
+      };
+      const Page *OfA = Of(A), *OfB = Of(B);
+      for (size_t Index = 0; OfA != OfB && Index < PageSlots; ++Index)
+        if (OfA->Slots[Index] != OfB->Slots[Index])
+          Found.push_back(First + Number * PageSlots + Index);
+    }
   };
   Compare(Stack, Other.Stack, 0);
   Compare(Lasting, Other.Lasting, FirstLastingObject);

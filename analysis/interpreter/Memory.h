@@ -67,6 +67,8 @@ struct Contents : llvm::RefCountedBase<Contents> {
   bool RestIsZero = false;
 
   // Only the host run uses these.
+  /// Unseen code has just made it unknown, and nothing has looked at it since.
+  bool IsUnobserved = false;
   Liveness Life = Liveness::Live;
   /// It was written after a call had failed.
   bool ChangedByFailure = false;
@@ -96,6 +98,8 @@ struct Object {
   uint32_t Serial = 0;
   /// Code that we cannot see may hold its address.
   bool Escaped = false;
+  /// It has escaped, or such an object has pointed to it.
+  bool IsExposed = false;
   /// It may change at any moment, as when another thread writes it.
   bool Volatile = false;
   /// Its values cannot matter, so none is kept.
@@ -136,28 +140,40 @@ private:
   uint32_t Created = 0;
 };
 
-/// The contents of all objects on one path. Copying it is cheap.
+/// The contents of all objects on one path. Copies share their pages until one
+/// writes, so a fork costs little however many objects there are.
 class Memory {
 public:
   /// Null when this path has not written the object.
   const Contents *peek(ObjectId Id) const {
-    const auto &Slots = Id < FirstLastingObject ? Stack : Lasting;
-    size_t Index = slotIndex(Id);
-    return Index < Slots.size() ? Slots[Index].get() : nullptr;
+    const Pages &Own = Id < FirstLastingObject ? Stack : Lasting;
+    size_t Index = slotIndex(Id), Number = Index / PageSlots;
+    return Number < Own.size() && Own[Number]
+               ? Own[Number]->Slots[Index % PageSlots].get()
+               : nullptr;
   }
   ContentsPtr &slot(ObjectId Id);
   void popTo(size_t StackSize) {
-    if (Stack.size() > StackSize + 1)
-      Stack.resize(StackSize + 1);
+    if (HighestOnStack > StackSize)
+      clearAbove(StackSize);
   }
   /// The objects whose contents may differ from those in \p Other.
   llvm::SmallVector<ObjectId> differences(const Memory &Other) const;
 
 private:
+  static constexpr size_t PageSlots = 32;
+  struct Page : llvm::RefCountedBase<Page> {
+    std::array<ContentsPtr, PageSlots> Slots;
+  };
+  using Pages = llvm::SmallVector<llvm::IntrusiveRefCntPtr<Page>, 4>;
+
   static size_t slotIndex(ObjectId Id) {
     return Id < FirstLastingObject ? Id : Id - FirstLastingObject;
   }
-  std::vector<ContentsPtr> Stack, Lasting;
+  void clearAbove(size_t StackSize);
+
+  Pages Stack, Lasting;
+  ObjectId HighestOnStack = 0;
 };
 
 } // namespace cudamem

@@ -52,50 +52,23 @@ void markAsCounter(Value &V) { V.IsIndex = V.HasUnitTerm = true; }
 
 } // namespace
 
-Value Interpreter::apply(Operator Op, const Value &L, const Value &R,
-                         ScalarType Type) {
-  Value Result = compute(Op, L, R, Type);
-  Result.HasUnitTerm = L.HasUnitTerm || R.HasUnitTerm;
-  if (Op == Operator::Multiply)
-    // A small factor is the size of an element or a vector, not a pitch.
-    Result.HasUnitTerm = (L.HasUnitTerm && R.isConstant() && R.Bits <= 16) ||
-                         (R.HasUnitTerm && L.isConstant() && L.Bits <= 16);
-  if (L.isDoubtful() || R.isDoubtful())
-    track(Op, L, R, Type, Result);
-  return Result;
-}
-
-Value Interpreter::advance(const Value &Pointer, int64_t Bytes) {
-  if (!Bytes)
-    return Pointer;
-  return apply(Operator::Advance, Pointer, Value::integer(Bytes), PointerType);
-}
-
-Value Interpreter::advance(const Value &Pointer, const Value &Index,
-                           int64_t ElementBytes) {
-  Value Bytes =
-      apply(Operator::Multiply, Index, Value::integer(ElementBytes), LongType);
-  Bytes.HasUnitTerm = Index.HasUnitTerm;
-  return apply(Operator::Advance, Pointer, Bytes, PointerType);
-}
-
 Value Interpreter::operate(BinaryOperatorKind Opcode, const Value &L,
                            QualType LType, const Value &R, QualType RType) {
   Operator Op = *operatorOf(Opcode);
   ScalarType Left = Types.scalar(LType);
   if (Op != Operator::Add && Op != Operator::Subtract)
-    return apply(Op, L, R, Left);
+    return Values.apply(Op, L, R, Left);
   bool LeftPoints = LType->isPointerType(),
        RightPoints = RType->isPointerType();
   if (!LeftPoints && !RightPoints)
-    return apply(Op, L, R, Left);
+    return Values.apply(Op, L, R, Left);
   QualType Element = (LeftPoints ? LType : RType)->getPointeeType();
   int64_t Bytes = std::max<int64_t>(Types.size(Element), 1);
   if (LeftPoints && RightPoints)
-    return apply(Operator::Divide, apply(Op, L, R, LongType),
-                 Value::integer(Bytes), LongType);
-  return LeftPoints ? advance(L, R, Op == Operator::Add ? Bytes : -Bytes)
-                    : advance(R, L, Bytes);
+    return Values.apply(Operator::Divide, Values.apply(Op, L, R, LongType),
+                        Value::integer(Bytes), LongType);
+  return LeftPoints ? Values.advance(L, R, Op == Operator::Add ? Bytes : -Bytes)
+                    : Values.advance(R, L, Bytes);
 }
 
 Value Interpreter::evaluateBinary(const BinaryOperator *E) {
@@ -118,7 +91,7 @@ Value Interpreter::evaluateBinary(const BinaryOperator *E) {
     if (!Right->getType()->isMemberDataPointerType())
       break;
     Value Holder = evaluate(Left);
-    return advance(Holder, evaluate(Right), 1);
+    return Values.advance(Holder, evaluate(Right), 1);
   }
   default:
     break;
@@ -134,25 +107,26 @@ Value Interpreter::evaluateLogical(const BinaryOperator *E) {
   bool IsAnd = E->getOpcode() == BO_LAnd;
   Value L = evaluate(E->getLHS());
   LaneMask Open = L.Symbol ? AllLanes : L.Unknown;
-  LaneMask Needed = Now.Active & (Open | (IsAnd ? L.nonZero() : ~L.nonZero()));
+  LaneMask Needed =
+      Now.active() & (Open | (IsAnd ? L.nonZero() : ~L.nonZero()));
   if (!Needed)
     return L;
   Value R;
   auto RunRight = [&] { return R = evaluate(E->getRHS()); };
-  if ((Open & Now.Active) && E->getRHS()->HasSideEffects(AST)) {
+  if ((Open & Now.active()) && E->getRHS()->HasSideEffects(AST)) {
     auto Skip = [] { return Value(); };
     if (IsAnd)
       choose(L, nullptr, nullptr, RunRight, Skip);
     else
       choose(L, nullptr, nullptr, Skip, RunRight);
   } else {
-    llvm::SaveAndRestore Doubt(Now.Uncertain,
-                               Now.Uncertain || (L.Unknown & Now.Active));
-    LaneMask Settled = std::exchange(Now.Active, Needed) & ~Needed;
+    WithDoubt Unsure(Now, Doubt::Data, L.Unknown & Now.active());
+    LaneMask Settled = Now.setActive(Needed) & ~Needed;
     RunRight();
-    Now.Active |= Settled;
+    Now.setActive(Now.active() | Settled);
   }
-  return apply(IsAnd ? Operator::Both : Operator::Either, L, R, BoolType);
+  return Values.apply(IsAnd ? Operator::Both : Operator::Either, L, R,
+                      BoolType);
 }
 
 Value Interpreter::evaluateCompound(const CompoundAssignOperator *E) {
@@ -164,11 +138,13 @@ Value Interpreter::evaluateCompound(const CompoundAssignOperator *E) {
   QualType Stored = Target->getType(), Wide = E->getComputationLHSType();
   BinaryOperatorKind Opcode =
       BinaryOperator::getOpForCompoundAssignment(E->getOpcode());
-  Value Result = operate(Opcode, cast(loadFrom(Target, Address), Stored, Wide),
-                         Wide, R, E->getRHS()->getType());
+  Value Result =
+      operate(Opcode, Values.cast(loadFrom(Target, Address), Stored, Wide),
+              Wide, R, E->getRHS()->getType());
   if (R.isConstant() && (Opcode == BO_Add || Opcode == BO_Sub))
     markAsCounter(Result);
-  storeTo(Target, Address, cast(Result, E->getComputationResultType(), Stored));
+  storeTo(Target, Address,
+          Values.cast(Result, E->getComputationResultType(), Stored));
   return Address;
 }
 
@@ -198,13 +174,13 @@ Value Interpreter::evaluateUnary(const UnaryOperator *E) {
   case UO_Extension:
     return evaluate(E->getSubExpr());
   case UO_Minus:
-    return apply(Operator::Subtract, {.Kind = Type.Kind},
-                 evaluate(E->getSubExpr()), Type);
+    return Values.apply(Operator::Subtract, {.Kind = Type.Kind},
+                        evaluate(E->getSubExpr()), Type);
   case UO_Not:
-    return apply(Operator::Xor, evaluate(E->getSubExpr()), Value::integer(-1),
-                 Type);
+    return Values.apply(Operator::Xor, evaluate(E->getSubExpr()),
+                        Value::integer(-1), Type);
   case UO_LNot:
-    return apply(Operator::Equal, evaluate(E->getSubExpr()), {}, Type);
+    return Values.apply(Operator::Equal, evaluate(E->getSubExpr()), {}, Type);
   default:
     return evaluateOpaquely(E);
   }

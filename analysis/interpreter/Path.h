@@ -11,6 +11,8 @@
 
 namespace cudamem {
 
+using OriginSet = uint16_t;
+
 /// What a branch told the host run about a symbol. Paths share their older
 /// ones.
 struct PathFact : llvm::RefCountedBase<PathFact> {
@@ -19,32 +21,43 @@ struct PathFact : llvm::RefCountedBase<PathFact> {
   /// Otherwise the bits are only a better stand-in.
   bool Certain = false;
   unsigned Depth = 0;
+  /// The origins of its symbol and of all older ones.
+  OriginSet Mentions = 0;
   llvm::IntrusiveRefCntPtr<const PathFact> Older;
 };
 
 /// What the branches that led to a point leave in doubt.
 struct PathDoubt {
   /// How many branches went against the stand-ins to get here.
-  unsigned Detours = 0;
+  unsigned UnlikelyBranches = 0;
   /// The stand-ins that those branches contradict.
   StandInSet Contradicted = 0;
-  /// Data that we cannot see decides which of the active lanes get here.
-  bool Uncertain = false;
-  /// A call has failed, and no path on which none has failed has joined this
-  /// one.
-  bool Failed = false;
-  /// It returns after that. The caller goes on with the values of the paths
-  /// that worked, or every function that checks its calls would leave only
-  /// doubt.
+  DoubtSet Reasons;
+};
+
+/// One way through the program. Only `State` changes one.
+class Path {
+public:
+  LaneMask active() const { return Active; }
+  const PathDoubt &doubt() const { return Doubted; }
+  const Memory &memory() const { return Held; }
+
+private:
+  friend class State;
+
+  Memory Held;
+  LaneMask Active = 0;
+  PathDoubt Doubted;
+  llvm::IntrusiveRefCntPtr<const PathFact> Facts = nullptr;
+  /// It returns after a call has failed.
   bool GivesUp = false;
 };
 
-struct Path : PathDoubt {
-  Memory Held;
-  LaneMask Active = 0;
-  llvm::IntrusiveRefCntPtr<const PathFact> Facts = nullptr;
-
-  PathDoubt &doubt() { return *this; }
+/// Paths that wait, joined, for the run to get to where they went.
+struct WaitingPaths {
+  Path Joined;
+  /// The latest of them. What the next one shares with it is already joined.
+  Path Latest;
 };
 
 /// A point that jumps lead to: the end of a function, loop or switch, or a
@@ -56,7 +69,7 @@ struct Join {
   uint64_t Serial = 0;
   /// Lanes that wait in the current path, which masks them.
   LaneMask Parked = 0;
-  std::optional<Path> Saved;
+  std::optional<WaitingPaths> Saved;
 };
 
 /// The lanes that may take each side of a branch. A lane in both forks the

@@ -7,13 +7,8 @@ using namespace clang;
 namespace cudamem {
 
 void Interpreter::execute(const Stmt *S) {
-  if (!S || !Now.Active)
+  if (!S || !Now.active() || !Now.tryStep())
     return;
-  if (++Steps > Budget || Objects.isFull()) {
-    Spent = true;
-    Now.Active = 0;
-    return;
-  }
   if (const auto *E = dyn_cast<Expr>(S)) {
     Scope Temporaries(*this);
     evaluate(E);
@@ -111,7 +106,7 @@ void Interpreter::executeBlock(const CompoundStmt *S) {
       if (Waiting)
         arriveAt(Waiting.mapped());
     }
-    if (!Now.Active && Top->Labels.empty())
+    if (!Now.active() && Top->Labels.empty())
       return;
     execute(Child);
   }
@@ -159,7 +154,7 @@ void Interpreter::executeSwitch(const SwitchStmt *S) {
   Join Exit = newJoin();
   llvm::SmallDenseMap<const SwitchCase *, Join, 4> Entries;
   const SwitchCase *Default = nullptr;
-  for (const SwitchCase *Label = S->getSwitchCaseList(); Label && Now.Active;
+  for (const SwitchCase *Label = S->getSwitchCaseList(); Label && Now.active();
        Label = Label->getNextSwitchCase()) {
     const auto *Case = dyn_cast<CaseStmt>(Label);
     if (!Case) {
@@ -169,13 +164,14 @@ void Interpreter::executeSwitch(const SwitchStmt *S) {
     Value Low = evaluate(Case->getLHS());
     Value Matches =
         Case->getRHS()
-            ? apply(Operator::Both,
-                    apply(Operator::GreaterEqual, Selector, Low, Type),
-                    apply(Operator::LessEqual, Selector,
-                          evaluate(Case->getRHS()), Type),
-                    BoolType)
-            : apply(Operator::Equal, Selector, Low, Type);
-    Split Sides = split(Matches, Case, nullptr);
+            ? Values.apply(
+                  Operator::Both,
+                  Values.apply(Operator::GreaterEqual, Selector, Low, Type),
+                  Values.apply(Operator::LessEqual, Selector,
+                               evaluate(Case->getRHS()), Type),
+                  BoolType)
+            : Values.apply(Operator::Equal, Selector, Low, Type);
+    Split Sides = Values.split(Matches, Case, nullptr);
     if (Sides.True) {
       Join &Entry = Entries[Case] = Exit;
       leaveIf(Matches, true, Sides, Entry);
@@ -221,7 +217,7 @@ void Interpreter::executeReturn(const ReturnStmt *S) {
     if (Layout::isAggregate(Type))
       initialise(Top->Result, Returned);
     else if (Value Result = evaluate(Returned); !Type->isVoidType())
-      store(Top->Result, Type, std::move(Result), nullptr);
+      Store.store(Top->Result, Type, std::move(Result), nullptr);
   }
   leaveTo(Top->Return);
 }
@@ -233,9 +229,9 @@ void Interpreter::executeTry(const CXXTryStmt *S) {
   Join Thrown = newJoin(), Exit = newJoin();
   ++Forks;
   auto MayThrow = [&] {
-    LaneMask Active = Now.Active;
+    LaneMask Active = Now.active();
     leaveTo(Thrown);
-    Now.Active = Active;
+    Now.setActive(Active);
   };
   MayThrow();
   {
@@ -245,10 +241,11 @@ void Interpreter::executeTry(const CXXTryStmt *S) {
   MayThrow();
   leaveTo(Exit);
   arriveAt(Thrown);
-  ++Now.Detours;
-  Path Caught = Now;
-  for (unsigned Index = 0; Index < S->getNumHandlers() && !Spent; ++Index) {
-    Now = Caught;
+  Now.takeUnlikelyBranch();
+  Path Caught = Now.fork();
+  for (unsigned Index = 0; Index < S->getNumHandlers() && !Now.isSpent();
+       ++Index) {
+    Now.resume(Caught);
     execute(S->getHandler(Index)->getHandlerBlock());
     leaveTo(Exit);
   }
@@ -270,7 +267,7 @@ LoopTest Interpreter::testLoop(const Loop &L) {
   Value Low = evaluate(Order->getLHS()), High = evaluate(Order->getRHS());
   Value Holds = operate(Opcode, Low, Type, High, Type);
   if (Opcode == BO_GT || Opcode == BO_GE ||
-      (Opcode == BO_NE && Low.first(Now.Active) > High.first(Now.Active)))
+      (Opcode == BO_NE && Low.first(Now.active()) > High.first(Now.active())))
     std::swap(Low, High);
   Value Gap = compute(Operator::Subtract, High, Low, LongType);
   if (Opcode == BO_LE || Opcode == BO_GE)
@@ -278,7 +275,8 @@ LoopTest Interpreter::testLoop(const Loop &L) {
   return {std::move(Holds), std::move(Gap)};
 }
 
-void Interpreter::runIteration(const Loop &L, Join &Exit) {
+bool Interpreter::runIteration(const Loop &L, Join &Exit) {
+  uint64_t Outside = std::exchange(FurthestJump, UINT64_MAX);
   Join Next = newJoin();
   {
     llvm::SaveAndRestore Break(Top->Break, &Exit);
@@ -289,6 +287,8 @@ void Interpreter::runIteration(const Loop &L, Join &Exit) {
   }
   arriveAt(Next);
   execute(L.Increment);
+  return std::exchange(FurthestJump, std::min(FurthestJump, Outside)) <=
+         Exit.Serial;
 }
 
 } // namespace cudamem

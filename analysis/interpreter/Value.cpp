@@ -4,7 +4,7 @@ namespace cudamem {
 
 bool Value::isUniform(LaneMask Lanes) const {
   if (Unknown & Lanes)
-    return Alike;
+    return LanesAgree;
   if (!PerLane)
     return true;
   int64_t First = first(Lanes);
@@ -31,9 +31,9 @@ Value blend(LaneMask Lanes, const Value &Chosen, const Value &Rest) {
   Value Result = Chosen;
   Result.dependOn(Rest);
   Result.Scales |= Rest.Scales;
-  Result.Loose |= Rest.Loose;
+  Result.Doubts.addIf(Doubt::Target, Rest.mayBeElsewhere());
   Result.Unknown = (Chosen.Unknown & Lanes) | (Rest.Unknown & ~Lanes);
-  Result.Alike = false;
+  Result.LanesAgree = false;
   bool HasBits =
       Result.Unknown != AllLanes || Result.Kind == ValueKind::Pointer;
   if (HasBits && (Chosen.PerLane || Rest.PerLane || Chosen.Bits != Rest.Bits))

@@ -5,6 +5,7 @@
 #define CUDAMEM_ANALYSIS_INTERPRETER_VALUE_H
 
 #include "analysis/hardware/Lanes.h"
+#include "analysis/interpreter/Doubt.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
 namespace cudamem {
@@ -25,10 +26,11 @@ constexpr ScalarType UnsignedType{ValueKind::Integer, 32, false, 4};
 constexpr ScalarType LongType{ValueKind::Integer, 64, true, 8};
 constexpr ScalarType PointerType{ValueKind::Pointer, 64, true, 8};
 
-/// Bit `i` stands for a kernel run's `i`th stand-in.
-using StandInSet = uint64_t;
-/// Names one unknown value of the host run. 0 is none.
+/// Names an entry of the run's `Unknowns`. 0 is none.
 using SymbolId = uint32_t;
+/// Bit `i` stands for symbol `i + 1`. A warp keeps only this of each value's
+/// formula.
+using StandInSet = uint64_t;
 
 /// What an integer that the source does not show is taken to be: large, so that
 /// guards pass, and a power of two, so that rows stay aligned.
@@ -51,18 +53,18 @@ struct Value {
   /// When set, the bits are only a plausible value for this symbol.
   SymbolId Symbol = 0;
   ValueKind Kind = ValueKind::Integer;
-  /// Unknown, but the same in every lane.
-  bool Alike : 1 = false;
-  /// A pointer that may be null, or equal to one into another object.
-  bool Loose : 1 = false;
+  DoubtSet Doubts{};
+  /// The lanes that are unknown all have the same value.
+  bool LanesAgree : 1 = false;
+
+  // How it was computed, which tells what the compiler and the stand-ins do.
+
   /// Derived from a thread or block index or a loop counter.
   bool IsIndex : 1 = false;
   /// Has a term that steps by single elements, like `col` in `row * n + col`.
   bool HasUnitTerm : 1 = false;
   /// The compiler cannot know it, even where we do.
   bool IsRuntime : 1 = false;
-  /// It was set on a path that a stand-in chose.
-  bool IsGuessed : 1 = false;
 
   static Value integer(int64_t Bits) { return {.Bits = Bits}; }
   static Value pointer(int64_t Address) {
@@ -71,9 +73,11 @@ struct Value {
   static Value real(double Number) {
     return {.Bits = std::bit_cast<int64_t>(Number), .Kind = ValueKind::Real};
   }
-  static Value unknown(ValueKind Kind, bool Alike = false) {
-    return {
-        .Unknown = AllLanes, .Kind = Kind, .Alike = Alike, .IsRuntime = true};
+  static Value unknown(ValueKind Kind, bool LanesAgree = false) {
+    return {.Unknown = AllLanes,
+            .Kind = Kind,
+            .LanesAgree = LanesAgree,
+            .IsRuntime = true};
   }
   template <class Function> static Value ofLanes(Function BitsOf) {
     Value Result;
@@ -103,7 +107,8 @@ struct Value {
   int64_t first(LaneMask Lanes) const { return at(firstLane(Lanes)); }
   double asReal() const { return std::bit_cast<double>(Bits); }
 
-  bool isDoubtful() const { return StandIns || Symbol || Loose; }
+  bool mayBeElsewhere() const { return Doubts.has(Doubt::Target); }
+  bool isDoubtful() const { return StandIns || Symbol || mayBeElsewhere(); }
   /// Certain, and one value for all lanes.
   bool isConstant() const {
     return !PerLane && !Unknown && !StandIns && !Symbol;
@@ -117,9 +122,15 @@ struct Value {
     StandIns |= Source.StandIns;
     IsIndex |= Source.IsIndex;
     IsRuntime |= Source.IsRuntime;
-    IsGuessed |= Source.IsGuessed;
+    Doubts.addIf(Doubt::Guess, Source.Doubts.has(Doubt::Guess));
   }
+
+  /// Prints it to standard error, as in a debugger.
+  void dump() const;
 };
+
+/// Such as "0 + 4 * lane", "&65537+16" or "1024 as #3", and then its doubts.
+llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Value &V);
 
 /// \p Chosen in \p Lanes, and \p Rest in the others.
 Value blend(LaneMask Lanes, const Value &Chosen, const Value &Rest);

@@ -2,15 +2,14 @@
 
 #include "analysis/library/Models.h"
 
-#include "analysis/host/Runtime.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
 namespace cudamem {
 
-void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
-              QualType Type) {
+void giveBack(HostContext &H, const Call &C, unsigned Index,
+              const Value &Result, QualType Type) {
   const Expr *Target = nullptr;
   if (Index < C.Sources.size())
     if (const auto *Address =
@@ -19,31 +18,31 @@ void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
   H.store(C.Arguments[Index], Type, Result, Target);
 }
 
-Value giveMemory(HostThread &H, const Call &C, Storage Kind, const Value &Bytes,
-                 std::optional<Value> Device) {
-  Value Pointer = H.Cuda.allocate(Kind, Bytes, C.Site, identifierOf(C.Callee),
-                                  std::move(Device));
+Value giveMemory(HostContext &H, const Call &C, Storage Kind,
+                 const Value &Bytes, std::optional<Value> Device) {
+  Value Pointer = H.Buffers.allocate(Kind, Bytes, C.Site,
+                                     identifierOf(C.Callee), std::move(Device));
   QualType Held = C.Callee->getParamDecl(0)->getType()->getPointeeType();
   giveBack(H, C, 0, H.cast(Pointer, H.AST.VoidPtrTy, Held), Held);
   return Pointer;
 }
 
-Value scalarArgument(Interpreter &I, const Call &C, unsigned Index) {
+Value scalarArgument(Machine &On, const Call &C, unsigned Index) {
   QualType Type = C.Callee->getParamDecl(Index)->getType();
   const Expr *Source = Index < C.Sources.size() ? C.Sources[Index] : nullptr;
   return Type->isReferenceType()
-             ? I.load(C.Arguments[Index], Type.getNonReferenceType(), Source)
+             ? On.load(C.Arguments[Index], Type.getNonReferenceType(), Source)
              : C.Arguments[Index];
 }
 
-std::optional<Value> fieldOf(Interpreter &I, const Value &Base, QualType Record,
+std::optional<Value> fieldOf(Machine &On, const Value &Base, QualType Record,
                              StringRef Name) {
   if (Record->isPointerType() || Record->isReferenceType())
     Record = Record->getPointeeType();
   if (const RecordDecl *Class = Record->getAsRecordDecl())
     for (const FieldDecl *Field : Class->fields())
       if (identifierOf(Field) == Name)
-        return I.advance(Base, I.Types.offset(Field));
+        return On.advance(Base, On.Types.offset(Field));
   return std::nullopt;
 }
 
@@ -64,14 +63,14 @@ QualType receiverType(const Call &C) {
   return Type->isPointerType() ? Type->getPointeeType() : Type;
 }
 
-Value returnPointer(HostThread &H, const Call &C, const Value &Pointer) {
+Value returnPointer(HostContext &H, const Call &C, const Value &Pointer) {
   if (!Layout::isAggregate(C.Callee->getReturnType()))
     return Pointer;
   H.store(C.Destination, H.AST.VoidPtrTy, Pointer, nullptr);
   return C.Destination;
 }
 
-Value bytesOf(HostThread &H, const Value &Count, QualType Element) {
+Value bytesOf(HostContext &H, const Value &Count, QualType Element) {
   return H.apply(Operator::Multiply, Count,
                  Value::integer(H.Types.size(Element)), LongType);
 }

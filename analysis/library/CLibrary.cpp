@@ -7,11 +7,12 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-Value allocate(HostThread &H, const Call &C, const Value &Bytes) {
-  return H.Cuda.allocate(Storage::Heap, Bytes, C.Site, identifierOf(C.Callee));
+Value allocate(HostContext &H, const Call &C, const Value &Bytes) {
+  return H.Buffers.allocate(Storage::Heap, Bytes, C.Site,
+                            identifierOf(C.Callee));
 }
 
-std::optional<Value> compareTypes(HostThread &H, Call &C) {
+std::optional<Value> compareTypes(HostContext &H, Call &C) {
   bool IsEqual = C.Callee->getOverloadedOperator() == OO_EqualEqual;
   return H.apply(IsEqual ? Operator::Equal : Operator::NotEqual, *C.This,
                  C.Arguments[0], PointerType);
@@ -19,20 +20,20 @@ std::optional<Value> compareTypes(HostThread &H, Call &C) {
 
 const ModelRow<HostStep> Table[] = {
     {"malloc alloca valloc", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        return allocate(H, C, C.Arguments[0]);
      }},
     {"aligned_alloc memalign", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        return allocate(H, C, C.Arguments[1]);
      }},
     {"posix_memalign", 3,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, allocate(H, C, C.Arguments[2]), H.AST.VoidPtrTy);
        return Value();
      }},
     {"calloc", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        Value Bytes = H.apply(Operator::Multiply, C.Arguments[0], C.Arguments[1],
                              LongType);
        Value Pointer = allocate(H, C, Bytes);
@@ -40,20 +41,20 @@ const ModelRow<HostStep> Table[] = {
        return Pointer;
      }},
     {"free", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.release(C.Arguments[0], Storage::Heap, C.Site, "free");
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Buffers.release(C.Arguments[0], Storage::Heap, C.Site, "free");
        return Value();
      }},
     {"memcpy memmove", 3,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        const auto &A = C.Arguments;
-       H.Cuda.copy({C.Site, A[0], A[1], A[2], Direction::HostToHost});
+       H.Transfers.copy({C.Site, A[0], A[1], A[2], Direction::HostToHost});
        return A[0];
      }},
     {"memset", 3,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        const auto &A = C.Arguments;
-       H.Cuda.hostUses(A[0], C.Site);
+       H.emit(&HostObserver::hostUsed, A[0], C.Site);
        H.fill(A[0], A[2], C.Site, Side::Host, A[1].isConstant() && !A[1].Bits);
        return A[0];
      }},
@@ -61,17 +62,17 @@ const ModelRow<HostStep> Table[] = {
      "MPI_Wtime "
      "cudaEventElapsedTime cuEventElapsedTime",
      0,
-     [](HostThread &H, Call &) -> std::optional<Value> {
-       H.Cuda.Timing.readClock();
+     [](HostContext &H, Call &) -> std::optional<Value> {
+       H.emit(&HostObserver::markedTime, TimeMark::Clock);
        return std::nullopt;
      }},
     {"omp_get_thread_num", 0,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       return H.Cuda.threadNumber(C.Site);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       return H.Members.threadNumber(C.Site);
      }},
     {"fread fwrite", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.hostUses(C.Arguments[0], C.Site);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.emit(&HostObserver::hostUsed, C.Arguments[0], C.Site);
        return std::nullopt;
      }},
 };

@@ -10,7 +10,7 @@ namespace cudamem {
 namespace {
 
 /// Calls argument \p Index with those that follow it.
-std::optional<Value> callArgument(HostThread &H, Call C, unsigned Index) {
+std::optional<Value> callArgument(HostContext &H, Call C, unsigned Index) {
   if (C.Sources.size() != C.Arguments.size() || Index >= C.Arguments.size())
     return std::nullopt;
   Value Callable = C.Arguments[Index];
@@ -19,19 +19,20 @@ std::optional<Value> callArgument(HostThread &H, Call C, unsigned Index) {
   C.Sources = C.Sources.drop_front(Index + 1);
   C.ThisSource = nullptr;
   C.Destination = {};
-  return H.callObject(Callable, Type, std::move(C));
+  return callObject(H, Callable, Type, std::move(C));
 }
 
-std::optional<Value> callOnce(HostThread &H, Call &C) {
+std::optional<Value> callOnce(HostContext &H, Call &C) {
   Value Done = H.truthOf(H.load(C.Arguments[0], H.AST.IntTy, nullptr), IntType);
-  H.choose(
-      Done, nullptr, nullptr, [] { return Value(); },
-      [&] { return callArgument(H, C, 1) ? Value() : H.callUnseen(C); });
+  H.when(Done, false, [&] {
+    if (!callArgument(H, C, 1))
+      H.callUnseen(C);
+  });
   H.store(C.Arguments[0], H.AST.IntTy, Value::integer(1), nullptr);
   return Value();
 }
 
-std::optional<Value> createPosixThread(HostThread &H, Call &C) {
+std::optional<Value> createPosixThread(HostContext &H, Call &C) {
   Call Start{C.Site, H.functionAt(C.Arguments[2])};
   if (!Start.Callee)
     return std::nullopt;
@@ -40,12 +41,12 @@ std::optional<Value> createPosixThread(HostThread &H, Call &C) {
   return Value();
 }
 
-std::optional<Value> joinThread(HostThread &H, Call &) {
-  H.Others.join();
+std::optional<Value> joinThread(HostContext &H, Call &) {
+  H.joinThread();
   return Value();
 }
 
-std::optional<Value> threadMethod(HostThread &H, Call &C) {
+std::optional<Value> threadMethod(HostContext &H, Call &C) {
   if (identifierOf(C.Callee) == "join")
     return joinThread(H, C);
   if (isa<CXXConstructorDecl>(C.Callee) && C.Callee->isTemplateInstantiation())
@@ -55,7 +56,7 @@ std::optional<Value> threadMethod(HostThread &H, Call &C) {
 
 /// A `std::function` holds a function, or a copy of a closure, in its first
 /// word.
-std::optional<Value> functionMethod(HostThread &H, Call &C) {
+std::optional<Value> functionMethod(HostContext &H, Call &C) {
   if (isa<CXXDestructorDecl>(C.Callee))
     return Value();
   if (isa<CXXConversionDecl>(C.Callee))
@@ -67,8 +68,8 @@ std::optional<Value> functionMethod(HostThread &H, Call &C) {
         Callable ? dyn_cast_or_null<CXXRecordDecl>(Callable->Declaration)
                  : nullptr;
     std::optional<Value> Result =
-        Class ? H.callObject(Held, H.AST.getCanonicalTagType(Class), C)
-              : H.callObject(*C.This, H.AST.VoidPtrTy, C);
+        Class ? callObject(H, Held, H.AST.getCanonicalTagType(Class), C)
+              : callObject(H, *C.This, H.AST.VoidPtrTy, C);
     if (Result)
       return Result;
     C.Callee = nullptr;
@@ -83,8 +84,7 @@ std::optional<Value> functionMethod(HostThread &H, Call &C) {
   if (Class && identifierOf(Class) != "function") {
     if (!Given.isTriviallyCopyableType(H.AST))
       return std::nullopt;
-    Held = Value::pointer(addressOf(
-        H.Objects.add({.Kind = Storage::Heap, .Declaration = Class})));
+    Held = H.newObject(Class);
     H.copy(Held, C.Arguments[0], Given, nullptr, nullptr);
   } else if (!Given->isFunctionType() && C.Sources[0]->isGLValue()) {
     Held = H.load(Held, H.AST.VoidPtrTy, nullptr);
@@ -96,7 +96,7 @@ std::optional<Value> functionMethod(HostThread &H, Call &C) {
 const ModelRow<HostStep> Table[] = {
     {"call_once", 2, callOnce},
     {"async", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        Call Task = C;
        if (C.Callee->getParamDecl(0)->getType()->isEnumeralType() &&
            !C.Sources.empty()) {
@@ -113,14 +113,14 @@ const ModelRow<HostStep> Table[] = {
     {"pthread_create", 4, createPosixThread},
     {"pthread_join", 2, joinThread},
     {"ref cref", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        return returnPointer(H, C, C.Arguments[0]);
      }},
 };
 
 } // namespace
 
-bool constructAt(HostThread &H, Call C, const Value &Address, QualType Type) {
+bool constructAt(HostContext &H, Call C, const Value &Address, QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition())
     return false;
@@ -133,21 +133,20 @@ bool constructAt(HostThread &H, Call C, const Value &Address, QualType Type) {
   C.This = Address;
   C.ThisSource = nullptr;
   return C.Callee && (C.Callee->hasBody() || C.Callee->isDefaulted()) &&
-         H.forward(std::move(C));
+         forwardCall(H, std::move(C));
 }
 
-std::optional<Value> startThread(HostThread &H, Call C) {
+std::optional<Value> startThread(HostContext &H, Call C) {
   std::optional<Value> Result;
   // The thread gets copies of its arguments, and shares what they point to.
   llvm::SmallVector<Value> Shared;
   for (const Value &Argument : C.Arguments)
-    for (const Cell &Part : H.read(objectOf(Argument.Bits)).Cells)
-      Shared.push_back(Part.Held);
+    Shared.append(H.valuesIn(Argument));
   H.runAsThread(Shared, [&] {
     Result = callArgument(H, std::move(C), 0);
     // What it returns comes back as an unknown value.
     if (Result)
-      H.dropped(*Result);
+      H.escape(*Result);
   });
   return Result;
 }
@@ -158,8 +157,8 @@ HostModel findCallables(const LibraryName &F) {
   if (F.Class == "thread" || F.Class == "jthread")
     return threadMethod;
   if (F.Class.ends_with("future") && (F.Name == "get" || F.Name == "wait"))
-    return [](HostThread &H, Call &) -> std::optional<Value> {
-      H.Others.join();
+    return [](HostContext &H, Call &) -> std::optional<Value> {
+      H.joinThread();
       return std::nullopt;
     };
   if (F.Class == "function")

@@ -21,7 +21,7 @@ struct Group {
   }
 };
 
-Value product(Warp &W, Warp::Coordinates Which) {
+Value product(WarpContext &W, Coordinates Which) {
   Value Result = W.coordinate(Which, 0);
   for (unsigned Axis : {1, 2})
     Result = W.apply(Operator::Multiply, Result, W.coordinate(Which, Axis),
@@ -30,33 +30,33 @@ Value product(Warp &W, Warp::Coordinates Which) {
 }
 
 /// `Major * Extent + Minor`.
-Value rank(Warp &W, const Value &Major, const Value &Extent,
+Value rank(WarpContext &W, const Value &Major, const Value &Extent,
            const Value &Minor) {
   return W.apply(Operator::Add,
                  W.apply(Operator::Multiply, Major, Extent, LongType), Minor,
                  LongType);
 }
 
-Value blockRank(Warp &W) {
-  Value Rank = W.coordinate(Warp::BlockIndex, 2);
+Value blockRank(WarpContext &W) {
+  Value Rank = W.coordinate(BlockIndex, 2);
   for (unsigned Axis : {1, 0})
-    Rank = rank(W, Rank, W.coordinate(Warp::GridSize, Axis),
-                W.coordinate(Warp::BlockIndex, Axis));
+    Rank = rank(W, Rank, W.coordinate(GridSize, Axis),
+                W.coordinate(BlockIndex, Axis));
   return Rank;
 }
 
-Group tileOf(Warp &W, const Group &Parent, const Value &Size) {
+Group tileOf(WarpContext &W, const Group &Parent, const Value &Size) {
   return {W.apply(Operator::Remainder, Parent.Rank, Size, LongType), Size,
           Parent.Rank, Parent.Size};
 }
 
-void keep(Warp &W, const Value &Address, Group Made) {
+void keep(WarpContext &W, const Value &Address, Group Made) {
   for (auto [Index, Word] : llvm::enumerate(Made.words()))
     W.store(W.advance(Address, Index * UnsignedType.Bytes), W.AST.UnsignedIntTy,
             *Word, nullptr);
 }
 
-Group keptAt(Warp &W, const Value &Address) {
+Group keptAt(WarpContext &W, const Value &Address) {
   Group Kept;
   if (const Object *O = W.objectAt(Address); O && O->Kind == Storage::Stack)
     for (auto [Index, Word] : llvm::enumerate(Kept.words()))
@@ -65,16 +65,16 @@ Group keptAt(Warp &W, const Value &Address) {
   return Kept;
 }
 
-Group groupOf(Warp &W, QualType Type, const Value &Address) {
+Group groupOf(WarpContext &W, QualType Type, const Value &Address) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   StringRef Name = identifierOf(Class);
-  Value Threads = product(W, Warp::BlockSize);
+  Value Threads = product(W, BlockSize);
   if (Name == "thread_block")
     return {W.threadRank(), Threads};
   if (Name == "grid_group")
-    return {rank(W, blockRank(W), Threads, W.threadRank()),
-            W.apply(Operator::Multiply, product(W, Warp::GridSize), Threads,
-                    LongType)};
+    return {
+        rank(W, blockRank(W), Threads, W.threadRank()),
+        W.apply(Operator::Multiply, product(W, GridSize), Threads, LongType)};
   if (Name == "thread_group")
     return keptAt(W, Address);
   if (Name != "thread_block_tile")
@@ -93,7 +93,7 @@ Group groupOf(Warp &W, QualType Type, const Value &Address) {
 }
 
 /// The receiver of a method, or the first argument of a function.
-Group subjectOf(Warp &W, const Call &C) {
+Group subjectOf(WarpContext &W, const Call &C) {
   if (isa<CXXMethodDecl>(C.Callee) && !isa<CXXConstructorDecl>(C.Callee))
     return groupOf(W, receiverType(C), C.This.value_or(Value::pointer(0)));
   if (C.Sources.empty())
@@ -102,7 +102,7 @@ Group subjectOf(Warp &W, const Call &C) {
                  C.Arguments[0]);
 }
 
-Value makeGroup(Warp &W, Call &C) {
+Value makeGroup(WarpContext &W, Call &C) {
   Group Made = groupOf(W, C.Callee->getReturnType(), Value::pointer(0));
   if (identifierOf(C.Callee) == "tiled_partition")
     Made = tileOf(W, subjectOf(W, C),
@@ -112,50 +112,51 @@ Value makeGroup(Warp &W, Call &C) {
 }
 
 /// To a tile whose type no longer names its parent.
-Value convertTile(Warp &W, Call &C) {
+Value convertTile(WarpContext &W, Call &C) {
   keep(W, isa<CXXConstructorDecl>(C.Callee) ? *C.This : C.Destination,
        subjectOf(W, C));
   return C.Destination;
 }
 
-template <Warp::Coordinates Which> Value coordinates(Warp &W, Call &C) {
-  W.copy(C.Destination, W.coordinates(Which), C.Callee->getReturnType(),
-         nullptr, nullptr);
+template <Coordinates Which> Value coordinates(WarpContext &W, Call &C) {
+  W.copy(C.Destination, W.addressOfCoordinates(Which),
+         C.Callee->getReturnType(), nullptr, nullptr);
   return C.Destination;
 }
 
-Value synchronise(Warp &W, Call &C) {
+Value synchronise(WarpContext &W, Call &C) {
   Value Size = subjectOf(W, C).Size;
-  uint64_t Threads = volume(W.Input.Launch.Block);
-  if (!Size.Unknown && uint64_t(Size.first(W.Now.Active)) >= Threads)
+  uint64_t Threads = volume(W.blockShape());
+  if (!Size.Unknown && uint64_t(Size.first(W.activeLanes())) >= Threads)
     W.barrier(C.Site);
-  else if (Size.Unknown || Size.first(W.Now.Active) > WarpSize)
+  else if (Size.Unknown || Size.first(W.activeLanes()) > WarpSize)
     W.possibleBarrier();
   return {};
 }
 
-Value groupShuffle(Warp &W, Call &C) {
+Value groupShuffle(WarpContext &W, Call &C) {
   Value Size = subjectOf(W, C).Size;
   if (Size.Unknown || C.Callee->getParamDecl(0)->getType()->isReferenceType())
     return W.unknownResult(C);
   return shuffle(W, C, identifierOf(C.Callee), C.Arguments[0], C.Arguments[1],
-                 Size.first(W.Now.Active));
+                 Size.first(W.activeLanes()));
 }
 
-using Step = Value (*)(Warp &, Call &);
+using Step = Value (*)(WarpContext &, Call &);
 
 const ModelRow<Step> Table[] = {
     {"this_thread_block this_grid tiled_partition", 0, makeGroup},
-    {"thread_rank", 0, [](Warp &W, Call &C) { return subjectOf(W, C).Rank; }},
+    {"thread_rank", 0,
+     [](WarpContext &W, Call &C) { return subjectOf(W, C).Rank; }},
     {"size num_threads group_size", 0,
-     [](Warp &W, Call &C) { return subjectOf(W, C).Size; }},
+     [](WarpContext &W, Call &C) { return subjectOf(W, C).Size; }},
     {"meta_group_rank", 0,
-     [](Warp &W, Call &C) {
+     [](WarpContext &W, Call &C) {
        Group Tile = subjectOf(W, C);
        return W.apply(Operator::Divide, Tile.ParentRank, Tile.Size, LongType);
      }},
     {"meta_group_size", 0,
-     [](Warp &W, Call &C) {
+     [](WarpContext &W, Call &C) {
        Group Tile = subjectOf(W, C);
        Value Last = W.apply(Operator::Subtract, Tile.ParentSize,
                             Value::integer(1), LongType);
@@ -168,17 +169,17 @@ const ModelRow<Step> Table[] = {
 };
 
 const ModelRow<Step> BlockTable[] = {
-    {"thread_index", 0, coordinates<Warp::ThreadIndex>},
-    {"group_index", 0, coordinates<Warp::BlockIndex>},
-    {"group_dim dim_threads", 0, coordinates<Warp::BlockSize>},
+    {"thread_index", 0, coordinates<ThreadIndex>},
+    {"group_index", 0, coordinates<BlockIndex>},
+    {"group_dim dim_threads", 0, coordinates<BlockSize>},
 };
 
 const ModelRow<Step> GridTable[] = {
-    {"block_index", 0, coordinates<Warp::BlockIndex>},
-    {"group_dim dim_blocks", 0, coordinates<Warp::GridSize>},
-    {"block_rank", 0, [](Warp &W, Call &) { return blockRank(W); }},
+    {"block_index", 0, coordinates<BlockIndex>},
+    {"group_dim dim_blocks", 0, coordinates<GridSize>},
+    {"block_rank", 0, [](WarpContext &W, Call &) { return blockRank(W); }},
     {"num_blocks", 0,
-     [](Warp &W, Call &) { return product(W, Warp::GridSize); }},
+     [](WarpContext &W, Call &) { return product(W, GridSize); }},
 };
 
 } // namespace

@@ -30,14 +30,14 @@ constexpr Property Properties[] = {
     {"warpSize", "WarpSize", WarpSize},
 };
 
-Value propertyValue(HostThread &H, const Property &P) {
+Value propertyValue(HostContext &H, const Property &P) {
   bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
                      P.Field == "sharedMemPerBlock";
   return IsUniversal ? Value::integer(P.StandIn)
                      : H.symbolic(P.StandIn, FromDeviceQuery | P.Origins);
 }
 
-std::optional<Value> getProperties(HostThread &H, Call &C) {
+std::optional<Value> getProperties(HostContext &H, Call &C) {
   QualType Type = C.Callee->getParamDecl(0)->getType()->getPointeeType();
   H.forget(C.Arguments[0], H.Types.size(Type));
   for (const FieldDecl *Field : Type->getAsRecordDecl()->fields()) {
@@ -66,7 +66,7 @@ StringRef enumeratorOf(const Call &C, unsigned Index) {
   return "";
 }
 
-std::optional<Value> getAttribute(HostThread &H, Call &C) {
+std::optional<Value> getAttribute(HostContext &H, Call &C) {
   StringRef Name = enumeratorOf(C, 1);
   Name.consume_front("cudaDevAttr");
   const Property *Known = llvm::find_if(Properties, [&](const Property &P) {
@@ -81,10 +81,11 @@ std::optional<Value> getAttribute(HostThread &H, Call &C) {
 
 /// A fourth argument is the device, for a kernel's handle.
 template <unsigned Kernel, unsigned Attribute>
-std::optional<Value> setFunctionAttribute(HostThread &H, Call &C) {
+std::optional<Value> setFunctionAttribute(HostContext &H, Call &C) {
   StringRef Name = enumeratorOf(C, Attribute);
-  if (Name.contains_insensitive("dynamic") || Name.empty())
-    H.Cuda.optIn(
+  if (Name == "cudaFuncAttributeMaxDynamicSharedMemorySize" ||
+      Name == "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES" || Name.empty())
+    H.SharedLimits.optIn(
         C.Arguments[Kernel],
         Name.empty() ? H.symbolic(0) : C.Arguments[Attribute + 1], C.Site,
         C.Arguments.size() > 3 ? std::optional(C.Arguments[3]) : std::nullopt);
@@ -92,26 +93,25 @@ std::optional<Value> setFunctionAttribute(HostThread &H, Call &C) {
 }
 
 template <bool Allowed>
-std::optional<Value> setPeerAccess(HostThread &H, Call &C) {
-  H.Cuda.grantAccess(Grant::Peer, H.Cuda.currentDevice(), C.Arguments[0],
-                     Allowed, C.Site);
+std::optional<Value> setPeerAccess(HostContext &H, Call &C) {
+  H.Peers.grant(Grant::Peer, H.Gpus.current(), C.Arguments[0], Allowed, C.Site);
   return H.success();
 }
 
 const ModelRow<HostStep> Table[] = {
     {"cudaSetDevice", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.setDevice(C.Arguments[0], C.Site,
-                        C.Sources.empty() ? nullptr : C.Sources[0]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Gpus.select(C.Arguments[0], C.Site,
+                     C.Sources.empty() ? nullptr : C.Sources[0]);
        return H.success();
      }},
     {"cudaGetDevice", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       giveBack(H, C, 0, H.Cuda.currentDevice(), H.AST.IntTy);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       giveBack(H, C, 0, H.Gpus.current(), H.AST.IntTy);
        return H.success();
      }},
     {"cudaGetDeviceCount cuDeviceGetCount", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, H.symbolic(2, FromDeviceCount), H.AST.IntTy);
        return H.success();
      }},
@@ -123,14 +123,14 @@ const ModelRow<HostStep> Table[] = {
     {"cudaDeviceEnablePeerAccess", 1, setPeerAccess<true>},
     {"cudaDeviceDisablePeerAccess", 1, setPeerAccess<false>},
     {"cudaDeviceCanAccessPeer", 3,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.askAccess(C.Site);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Peers.ask(C.Site);
        giveBack(H, C, 0, H.symbolic(1), H.AST.IntTy);
        return H.success();
      }},
     {"cudaDeviceReset cudaThreadExit", 0,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.resetDevice(C.Site);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.resetDevice(C.Site);
        return H.success();
      }},
 
@@ -140,7 +140,7 @@ const ModelRow<HostStep> Table[] = {
      "cudaSetValidDevices "
      "ncclCommInitAll ncclCommInitRank cublasXtDeviceSelect cufftXtSetGPUs",
      0,
-     [](HostThread &H, Call &) -> std::optional<Value> {
+     [](HostContext &H, Call &) -> std::optional<Value> {
        H.loseSight();
        return std::nullopt;
      }},

@@ -12,24 +12,24 @@ namespace {
 constexpr int64_t PitchAlignment = 512;
 
 /// The driver's pointers are integers, which we keep as pointers all the same.
-Value pointerArgument(HostThread &H, const Call &C, unsigned Index) {
+Value pointerArgument(HostContext &H, const Call &C, unsigned Index) {
   Value Pointer = C.Arguments[Index];
   Pointer.Kind = ValueKind::Pointer;
   return Pointer.Symbol && !H.objectAt(Pointer) ? H.externalPointer() : Pointer;
 }
 
-template <Storage Kind> std::optional<Value> allocate(HostThread &H, Call &C) {
+template <Storage Kind> std::optional<Value> allocate(HostContext &H, Call &C) {
   giveMemory(H, C, Kind, C.Arguments[1]);
   return H.success();
 }
 
-Value pitchFor(HostThread &H, const Value &RowBytes) {
+Value pitchFor(HostContext &H, const Value &RowBytes) {
   return H.symbolic((uint64_t(RowBytes.Bits) + PitchAlignment - 1) &
                         -PitchAlignment,
                     FromImprecision | FromPitch);
 }
 
-std::optional<Value> allocatePitched(HostThread &H, Call &C) {
+std::optional<Value> allocatePitched(HostContext &H, Call &C) {
   Value Pitch = pitchFor(H, C.Arguments[2]);
   giveBack(H, C, 1, Pitch, H.AST.getSizeType());
   giveMemory(H, C, Storage::Device,
@@ -39,7 +39,7 @@ std::optional<Value> allocatePitched(HostThread &H, Call &C) {
 
 /// From an extent's width, height and depth to a pointer, pitch, width and
 /// height, all of one word each.
-std::optional<Value> allocateVolume(HostThread &H, Call &C) {
+std::optional<Value> allocateVolume(HostContext &H, Call &C) {
   QualType Word = H.AST.getSizeType();
   auto Extent = [&](unsigned Axis) {
     return H.load(H.advance(C.Arguments[1], Axis * LongType.Bytes), Word,
@@ -48,10 +48,10 @@ std::optional<Value> allocateVolume(HostThread &H, Call &C) {
   Value Pitch = pitchFor(H, Extent(0)), Bytes = Pitch;
   for (unsigned Axis : {1, 2})
     Bytes = H.apply(Operator::Multiply, Bytes, Extent(Axis), LongType);
-  giveBack(
-      H, C, 0,
-      H.Cuda.allocate(Storage::Device, Bytes, C.Site, identifierOf(C.Callee)),
-      H.AST.VoidPtrTy);
+  giveBack(H, C, 0,
+           H.Buffers.allocate(Storage::Device, Bytes, C.Site,
+                              identifierOf(C.Callee)),
+           H.AST.VoidPtrTy);
   for (auto [Index, Field] :
        llvm::enumerate(std::array{Pitch, Extent(0), Extent(1)}))
     H.store(H.advance(C.Arguments[0], (Index + 1) * LongType.Bytes), Word,
@@ -59,9 +59,9 @@ std::optional<Value> allocateVolume(HostThread &H, Call &C) {
   return H.success();
 }
 
-template <Storage Kind> std::optional<Value> release(HostThread &H, Call &C) {
-  H.Cuda.release(pointerArgument(H, C, 0), Kind, C.Site,
-                 identifierOf(C.Callee));
+template <Storage Kind> std::optional<Value> release(HostContext &H, Call &C) {
+  H.Buffers.release(pointerArgument(H, C, 0), Kind, C.Site,
+                    identifierOf(C.Callee));
   return H.success();
 }
 
@@ -74,10 +74,23 @@ std::optional<Direction> statedKind(const Value &Kind) {
   return Kinds[Kind.Bits];
 }
 
-/// Every asynchronous copy takes its stream last.
-Value finish(HostThread &H, const Call &C, CopyRequest Request) {
-  if (identifierOf(C.Callee).contains("Async"))
+/// Adds what the function's declaration tells.
+void describeCall(HostContext &H, const Call &C, CopyRequest &Request) {
+  Request.IsCudaCall = true;
+  // Every asynchronous copy takes its stream last.
+  if (identifierOf(C.Callee->parameters()
+                       .back()
+                       ->getType()
+                       ->getPointeeCXXRecordDecl()) == "CUstream_st")
     Request.Stream = C.Arguments.back();
+  // The toolkit's headers rename its functions so for a default stream per
+  // thread.
+  H.Work.DefaultIsPerThread |=
+      hasWord(identifierOf(C.Callee), {"ptds", "ptsz"});
+}
+
+Value finish(HostContext &H, const Call &C, CopyRequest Request) {
+  describeCall(H, C, Request);
   if (Request.Rows && isSame(Request.Bytes, Request.ToPitch) &&
       isSame(Request.Bytes, Request.FromPitch))
     Request.Bytes =
@@ -90,24 +103,25 @@ Value finish(HostThread &H, const Call &C, CopyRequest Request) {
              isSame(Argument, Request.From))
       Request.FromSource = Source;
   }
-  H.Cuda.copy(Request);
+  H.Transfers.copy(Request);
   return H.success();
 }
 
-std::optional<Value> copy(HostThread &H, Call &C) {
+std::optional<Value> copy(HostContext &H, Call &C) {
   const auto &A = C.Arguments;
   return finish(H, C, {C.Site, A[0], A[1], A[2], statedKind(A[3])});
 }
 
-std::optional<Value> copyRows(HostThread &H, Call &C) {
+std::optional<Value> copyRows(HostContext &H, Call &C) {
   const auto &A = C.Arguments;
-  return finish(H, C,
-                {C.Site, A[0], A[2], A[4], statedKind(A[6]), std::nullopt, A[5],
-                 A[1], A[3]});
+  CopyRequest Request{C.Site,       A[0], A[2], A[4], statedKind(A[6]),
+                      std::nullopt, A[5], A[1], A[3]};
+  Request.ChecksPitch = true;
+  return finish(H, C, Request);
 }
 
 template <unsigned Symbol>
-std::optional<Value> copySymbol(HostThread &H, Call &C) {
+std::optional<Value> copySymbol(HostContext &H, Call &C) {
   auto &A = C.Arguments;
   const Object *Variable = H.objectAt(A[Symbol]);
   // The overload for variables takes `&variable` too, as a temporary.
@@ -116,71 +130,80 @@ std::optional<Value> copySymbol(HostThread &H, Call &C) {
       Temporary && Temporary->getType()->isPointerType())
     if (Value Held = H.load(A[Symbol], Temporary->getType(), nullptr);
         H.soleObject(Held) && isAddressOfSymbol(Temporary->getSubExpr()))
-      H.Cuda.notASymbol(Held, C.Site);
+      H.emit(&HostObserver::givenAsSymbol, Held, C.Site);
   // A symbol given by its name, as before CUDA 5, or by an address that we
   // lost.
   if (!Variable ||
       (!isOnDevice(Variable->Kind) && Variable->Kind != Storage::Managed))
     A[Symbol] = H.externalPointer();
   A[Symbol] = H.advance(A[Symbol], A[3], 1);
-  return finish(H, C, {C.Site, A[0], A[1], A[2], statedKind(A[4])});
+  CopyRequest Request{C.Site, A[0], A[1], A[2], statedKind(A[4])};
+  Request.TakesSymbol = true;
+  return finish(H, C, Request);
 }
 
-std::optional<Value> copyPeer(HostThread &H, Call &C) {
+std::optional<Value> copyPeer(HostContext &H, Call &C) {
   const auto &A = C.Arguments;
   return finish(H, C, {C.Site, A[0], A[2], A[4], Direction::DeviceToDevice});
 }
 
-std::optional<Value> copyByDriver(HostThread &H, Call &C) {
-  StringRef Name = identifierOf(C.Callee);
-  std::optional<Direction> Way;
-  if (Name.contains("HtoD"))
-    Way = Direction::HostToDevice;
-  else if (Name.contains("DtoH"))
-    Way = Direction::DeviceToHost;
-  else if (Name.contains("DtoD"))
-    Way = Direction::DeviceToDevice;
+/// With no \p Stated the pointers decide.
+template <Direction... Stated>
+std::optional<Value> copyByDriver(HostContext &H, Call &C) {
   return finish(H, C,
-                {C.Site, pointerArgument(H, C, 0), pointerArgument(H, C, 1),
-                 C.Arguments[2], Way});
+                {C.Site,
+                 pointerArgument(H, C, 0),
+                 pointerArgument(H, C, 1),
+                 C.Arguments[2],
+                 {Stated...}});
 }
 
 /// A vector is a matrix of one row, without that argument.
-template <bool IsMatrix>
-std::optional<Value> copyForBlas(HostThread &H, Call &C) {
+template <bool IsMatrix, bool IsUpload>
+std::optional<Value> copyForBlas(HostContext &H, Call &C) {
   ArrayRef<Value> A = ArrayRef(C.Arguments).drop_front(IsMatrix);
   auto Bytes = [&](const Value &Count) {
     return H.apply(Operator::Multiply, Count, A[1], LongType);
   };
-  bool IsUpload = identifierOf(C.Callee).contains("Set");
   return finish(H, C,
                 {C.Site, A[4], A[2], IsMatrix ? Bytes(C.Arguments[0]) : A[1],
                  directionBetween(!IsUpload, IsUpload), std::nullopt, A[0],
                  Bytes(A[5]), Bytes(A[3])});
 }
 
-std::optional<Value> set(HostThread &H, Call &C) {
-  StringRef Name = identifierOf(C.Callee);
-  const auto &A = C.Arguments;
+template <int64_t ElementBytes>
+std::optional<Value> set(HostContext &H, Call &C) {
   CopyRequest Request{C.Site, pointerArgument(H, C, 0), Value::pointer(0),
-                      A[2]};
+                      H.apply(Operator::Multiply, C.Arguments[2],
+                              Value::integer(ElementBytes), LongType)};
   Request.IsSet = true;
-  if (Name.contains("Async"))
-    Request.Stream = A.back();
-  if (Name.starts_with("cudaMemset2D")) {
-    Request.ToPitch = A[1];
-    Request.Bytes = A[3];
-    Request.Rows = A[4];
-  } else if (int64_t Bits = 0; Name.consume_front("cuMemsetD") &&
-                               !Name.consumeInteger(10, Bits)) {
-    Request.Bytes =
-        H.apply(Operator::Multiply, A[2], Value::integer(Bits / 8), LongType);
-  }
-  H.Cuda.set(Request);
+  describeCall(H, C, Request);
+  H.Transfers.set(Request);
   return H.success();
 }
 
-std::optional<Value> sameAddress(HostThread &H, Call &C) {
+std::optional<Value> setRows(HostContext &H, Call &C) {
+  const auto &A = C.Arguments;
+  CopyRequest Request{.Site = C.Site,
+                      .To = A[0],
+                      .From = Value::pointer(0),
+                      .Bytes = A[3],
+                      .Rows = A[4],
+                      .ToPitch = A[1],
+                      .IsSet = true,
+                      .ChecksPitch = true};
+  describeCall(H, C, Request);
+  H.Transfers.set(Request);
+  return H.success();
+}
+
+template <unsigned Pointer>
+std::optional<Value> advise(HostContext &H, Call &C) {
+  H.Buffers.advise(pointerArgument(H, C, Pointer));
+  return H.success();
+}
+
+std::optional<Value> sameAddress(HostContext &H, Call &C) {
   giveBack(H, C, 0, C.Arguments[1], H.AST.VoidPtrTy);
   return H.success();
 }
@@ -201,38 +224,36 @@ const ModelRow<HostStep> Table[] = {
     {"cudaMemcpyToSymbol cudaMemcpyToSymbolAsync", 5, copySymbol<0>},
     {"cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync", 5, copySymbol<1>},
     {"cudaMemcpyPeer cudaMemcpyPeerAsync", 5, copyPeer},
-    {"cuMemcpy cuMemcpyAsync cuMemcpyHtoD cuMemcpyHtoDAsync cuMemcpyDtoH "
-     "cuMemcpyDtoHAsync cuMemcpyDtoD cuMemcpyDtoDAsync",
-     3, copyByDriver},
-    {"cudaMemset cudaMemsetAsync cudaMemset2D cudaMemset2DAsync cuMemsetD8 "
-     "cuMemsetD16 cuMemsetD32 cuMemsetD8Async cuMemsetD16Async "
-     "cuMemsetD32Async",
-     3, set},
+    {"cuMemcpy cuMemcpyAsync", 3, copyByDriver<>},
+    {"cuMemcpyHtoD cuMemcpyHtoDAsync", 3,
+     copyByDriver<Direction::HostToDevice>},
+    {"cuMemcpyDtoH cuMemcpyDtoHAsync", 3,
+     copyByDriver<Direction::DeviceToHost>},
+    {"cuMemcpyDtoD cuMemcpyDtoDAsync", 3,
+     copyByDriver<Direction::DeviceToDevice>},
+    {"cudaMemset cudaMemsetAsync cuMemsetD8 cuMemsetD8Async", 3, set<1>},
+    {"cuMemsetD16 cuMemsetD16Async", 3, set<2>},
+    {"cuMemsetD32 cuMemsetD32Async", 3, set<4>},
+    {"cudaMemset2D cudaMemset2DAsync", 5, setRows},
     {"cudaGetSymbolAddress cudaHostGetDevicePointer cudaGetKernel "
      "cudaGetFuncBySymbol",
      2, sameAddress},
     {"cudaPointerGetAttributes", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.inspect(C.Arguments[1]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Buffers.inspect(C.Arguments[1]);
        return std::nullopt;
      }},
-    {"cublasSetMatrix cublasSetMatrixAsync cublasGetMatrix "
-     "cublasGetMatrixAsync",
-     7, copyForBlas<true>},
-    {"cublasSetVector cublasSetVectorAsync cublasGetVector "
-     "cublasGetVectorAsync",
-     6, copyForBlas<false>},
+    {"cublasSetMatrix cublasSetMatrixAsync", 7, copyForBlas<true, true>},
+    {"cublasGetMatrix cublasGetMatrixAsync", 7, copyForBlas<true, false>},
+    {"cublasSetVector cublasSetVectorAsync", 6, copyForBlas<false, true>},
+    {"cublasGetVector cublasGetVectorAsync", 6, copyForBlas<false, false>},
     {"cudaHostRegister cuMemHostRegister", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.pin(C.Arguments[0]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Buffers.pin(C.Arguments[0]);
        return H.success();
      }},
-    {"cudaMemPrefetchAsync cudaMemAdvise cudaStreamAttachMemAsync", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       bool TakesStreamFirst = identifierOf(C.Callee).contains("Attach");
-       H.Cuda.tune(pointerArgument(H, C, TakesStreamFirst));
-       return H.success();
-     }},
+    {"cudaMemPrefetchAsync cudaMemAdvise", 2, advise<0>},
+    {"cudaStreamAttachMemAsync", 2, advise<1>},
 };
 
 } // namespace

@@ -1,7 +1,6 @@
 // Memory pools: where each lies, who may use it, and allocations from it.
 
 #include "analysis/facts/Budgets.h"
-#include "analysis/host/Runtime.h"
 #include "analysis/library/Models.h"
 
 using namespace clang;
@@ -14,7 +13,7 @@ namespace {
 constexpr int64_t OnDevice = 1, ManagedType = 2;
 
 /// A field of the struct at \p Address, which parameter \p Index points to.
-Value fieldValue(HostThread &H, const Call &C, unsigned Index,
+Value fieldValue(HostContext &H, const Call &C, unsigned Index,
                  const Value &Address, StringRef Name, int64_t Word = 0) {
   std::optional<Value> Field =
       fieldOf(H, Address, C.Callee->getParamDecl(Index)->getType(), Name);
@@ -23,19 +22,18 @@ Value fieldValue(HostThread &H, const Call &C, unsigned Index,
                : H.symbolic(0, FromImprecision);
 }
 
-Value givePool(HostThread &H, Call &C, Storage Kind, const Value &Device) {
-  Value Pool = H.Cuda.newHandle(C.Site, Device);
-  H.Cuda.Pools[objectOf(Pool.Bits)] = Kind;
+Value givePool(HostContext &H, Call &C, Storage Kind, const Value &Device) {
+  Value Pool = H.Buffers.newPool(C.Site, Device, Kind);
   giveBack(H, C, 0, Pool, H.AST.VoidPtrTy);
   return H.success();
 }
 
-std::optional<Value> createPool(HostThread &H, Call &C) {
+std::optional<Value> createPool(HostContext &H, Call &C) {
   auto Property = [&](StringRef Name, int64_t Word) {
     return fieldValue(H, C, 1, C.Arguments[1], Name, Word);
   };
   Value Type = Property("allocType", 0), Place = Property("location", 0);
-  H.Cuda.HasOwnPools = true;
+  H.Peers.noteOwnPool();
   return givePool(H, C,
                   !Type.isConstant() || !Place.isConstant() ? Storage::Foreign
                   : Type.Bits == ManagedType                ? Storage::Managed
@@ -44,7 +42,7 @@ std::optional<Value> createPool(HostThread &H, Call &C) {
                   Property("location", 1));
 }
 
-std::optional<Value> setAccess(HostThread &H, Call &C) {
+std::optional<Value> setAccess(HostContext &H, Call &C) {
   const Value &Count = C.Arguments[2];
   bool IsListed =
       Count.isConstant() && Count.Bits <= budget::MaxPoolDescriptors;
@@ -54,32 +52,29 @@ std::optional<Value> setAccess(HostThread &H, Call &C) {
     Value At = H.advance(C.Arguments[1], Index * Bytes);
     Value Flags = fieldValue(H, C, 1, At, "flags");
     bool Revokes = IsListed && Flags.isConstant() && !Flags.Bits;
-    // We keep access by device, and another pool of it may still grant that.
-    if (!Revokes || !H.Cuda.HasOwnPools)
-      H.Cuda.grantAccess(Grant::Pool,
-                         IsListed ? fieldValue(H, C, 1, At, "location", 1)
-                                  : H.symbolic(0, FromImprecision),
-                         H.Cuda.deviceOfHandle(C.Arguments[0]), !Revokes,
-                         C.Site);
+    H.Peers.grant(Grant::Pool,
+                  IsListed ? fieldValue(H, C, 1, At, "location", 1)
+                           : H.symbolic(0, FromImprecision),
+                  H.Buffers.deviceOfHandle(C.Arguments[0]), !Revokes, C.Site);
   }
   return H.success();
 }
 
 /// The third argument is the stream, or the pool where there is one.
-std::optional<Value> allocate(HostThread &H, Call &C) {
+std::optional<Value> allocate(HostContext &H, Call &C) {
   const Value &From = C.Arguments[2];
-  Storage Kind =
-      C.Arguments.size() == 3
-          ? Storage::Pool
-          : H.Cuda.Pools.lookup_or(objectOf(From.Bits), Storage::Foreign);
-  H.Cuda.markAsPooled(
-      giveMemory(H, C, Kind, C.Arguments[1], H.Cuda.deviceOfHandle(From)));
+  const Allocated *Pool = H.Buffers.find(objectOf(From.Bits));
+  Storage Kind = C.Arguments.size() == 3 ? Storage::Pool
+                 : Pool                  ? Pool->Gives
+                                         : Storage::Foreign;
+  H.Buffers.markAsPooled(
+      giveMemory(H, C, Kind, C.Arguments[1], H.Buffers.deviceOfHandle(From)));
   return H.success();
 }
 
 const ModelRow<HostStep> Table[] = {
     {"cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        return givePool(H, C, Storage::Pool, C.Arguments[1]);
      }},
     {"cudaMemPoolCreate", 2, createPool},

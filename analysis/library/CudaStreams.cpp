@@ -1,6 +1,5 @@
 // The runtime's calls that order work: streams, events, callbacks and graphs.
 
-#include "analysis/host/Runtime.h"
 #include "analysis/library/Models.h"
 
 using namespace clang;
@@ -11,17 +10,17 @@ namespace {
 /// The value of `cudaStreamNonBlocking`.
 constexpr int64_t NonBlocking = 1;
 
-std::optional<Value> createStream(HostThread &H, Call &C) {
-  Value Stream = H.Cuda.newHandle(C.Site);
+std::optional<Value> createStream(HostContext &H, Call &C) {
+  Value Stream = H.Buffers.newStream(C.Site);
   giveBack(H, C, 0, Stream, H.AST.VoidPtrTy);
   if (C.Arguments.size() > 1 &&
       (!C.Arguments[1].isConstant() || (C.Arguments[1].Bits & NonBlocking)))
-    H.Cuda.Work.noteNonBlocking(Stream);
+    H.Work.noteNonBlocking(Stream);
   return H.success();
 }
 
 /// A thread of the runtime's calls it, once the stream gets there.
-std::optional<Value> addCallback(HostThread &H, Call &C) {
+std::optional<Value> addCallback(HostContext &H, Call &C) {
   Call Later{C.Site, H.functionAt(C.Arguments[1])};
   if (!Later.Callee)
     return std::nullopt;
@@ -29,12 +28,12 @@ std::optional<Value> addCallback(HostThread &H, Call &C) {
     Later.Arguments = {C.Arguments[0], H.success()};
   Later.Arguments.push_back(C.Arguments[2]);
   H.runAsThread(C.Arguments[2], [&] { H.invoke(Later); });
-  H.Cuda.Work.enqueueCallback(C.Arguments[0]);
+  H.Work.enqueueCallback(C.Arguments[0]);
   return H.success();
 }
 
-template <bool Begins> std::optional<Value> capture(HostThread &H, Call &C) {
-  H.Cuda.Work.IsCapturing = Begins;
+template <bool Begins> std::optional<Value> capture(HostContext &H, Call &C) {
+  H.Work.IsCapturing = Begins;
   return H.callUnseen(C);
 }
 
@@ -42,29 +41,29 @@ const ModelRow<HostStep> Table[] = {
     {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
      1, createStream},
     {"cudaDeviceSynchronize cudaThreadSynchronize cuCtxSynchronize", 0,
-     [](HostThread &H, Call &) -> std::optional<Value> {
-       H.Cuda.Work.waitForDevice();
+     [](HostContext &H, Call &) -> std::optional<Value> {
+       H.Work.waitForDevice();
        return H.success();
      }},
     {"cudaStreamSynchronize cuStreamSynchronize", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.Work.waitForStream(C.Arguments[0]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Work.waitForStream(C.Arguments[0]);
        return H.success();
      }},
     {"cudaEventRecord cudaEventRecordWithFlags cuEventRecord", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.Timing.recordEvent();
-       H.Cuda.Work.recordEvent(C.Arguments[0], C.Arguments[1]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.emit(&HostObserver::markedTime, TimeMark::Event);
+       H.Work.recordEvent(C.Arguments[0], C.Arguments[1]);
        return H.success();
      }},
     {"cudaEventSynchronize cuEventSynchronize", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.Work.waitForEvent(C.Arguments[0]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Work.waitForEvent(C.Arguments[0]);
        return H.success();
      }},
     {"cudaStreamWaitEvent cuStreamWaitEvent", 2,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
-       H.Cuda.Work.queueWaitsFor(C.Arguments[0], C.Arguments[1]);
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.Work.queueWaitsFor(C.Arguments[0], C.Arguments[1]);
        return H.success();
      }},
     {"cudaLaunchHostFunc cuLaunchHostFunc cudaStreamAddCallback "
@@ -80,9 +79,9 @@ const ModelRow<HostStep> Table[] = {
      "cuMemcpy3DAsync cuMemcpyPeer cuMemcpyPeerAsync cuMemsetD2D8 "
      "cuMemsetD2D32 cuStreamWriteValue32 cuStreamWriteValue64",
      0,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        H.callOwnCode(C);
-       H.Cuda.Timing.noteWork();
+       H.emit(&HostObserver::gaveWork);
        return H.success();
      }},
 };

@@ -3,8 +3,8 @@
 #include "analysis/library/Models.h"
 
 #include "analysis/library/Intrinsics.h"
-#include "analysis/syntax/Ptx.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "analysis/library/PtxArithmetic.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
@@ -16,7 +16,7 @@ constexpr unsigned MatrixRows = 8;
 
 class AssemblyRun {
 public:
-  AssemblyRun(Warp &W, const GCCAsmStmt *S) : W(W), S(S) {}
+  AssemblyRun(WarpContext &W, const GCCAsmStmt *S) : W(W), S(S) {}
   void run();
 
 private:
@@ -24,38 +24,60 @@ private:
     Value Held = Value::unknown(ValueKind::Integer);
     const Expr *Source = nullptr;
   };
+  std::optional<Value> specialRegister(StringRef Name);
   Register read(StringRef Operand);
   Register addressIn(StringRef Operand, bool IsShared);
   void access(const PtxInstruction &I, StringRef Operand, int64_t Bytes,
               Operation Op, bool IsShared);
-  void move(const PtxInstruction &I);
+  /// Nothing for a result that we do not work out.
+  std::optional<Register> resultOf(const PtxInstruction &I);
+  void perform(const PtxInstruction &I, bool IsForAll);
   void moveMatrices(const PtxInstruction &I);
   void copyAsync(const PtxInstruction &I);
   void useMemory(const PtxInstruction &I);
   void step(const PtxInstruction &I);
 
-  Warp &W;
+  WarpContext &W;
   const GCCAsmStmt *S;
   llvm::StringMap<Register> Registers;
+  llvm::StringSet<> Predicates;
   /// A branch has been passed, so the rest may be skipped.
   bool MayBeSkipped = false;
 };
+
+std::optional<Value> AssemblyRun::specialRegister(StringRef Name) {
+  if (Name == "laneid")
+    return W.laneId();
+  auto [Vector, Component] = Name.split('.');
+  constexpr std::pair<StringRef, Coordinates> Vectors[] = {
+      {"tid", ThreadIndex},
+      {"ctaid", BlockIndex},
+      {"ntid", BlockSize},
+      {"nctaid", GridSize}};
+  for (auto [Known, Which] : Vectors)
+    if (Vector == Known && llvm::is_contained({"x", "y", "z"}, Component))
+      return W.coordinate(Which, Component[0] - 'x');
+  return std::nullopt;
+}
 
 AssemblyRun::Register AssemblyRun::read(StringRef Operand) {
   Operand = Operand.trim();
   int64_t Number = 0;
   if (!Operand.getAsInteger(0, Number))
     return {Value::integer(Number)};
-  if (Operand.ltrim('%') == "laneid")
-    return {W.laneId()};
+  if (std::optional<Value> Special = Operand.starts_with("%")
+                                         ? specialRegister(Operand.ltrim('%'))
+                                         : std::nullopt)
+    return {*Special};
   return Registers.lookup(Operand);
 }
 
 void AssemblyRun::access(const PtxInstruction &I, StringRef Operand,
                          int64_t Bytes, Operation Op, bool IsShared) {
   if (auto [Address, Source] = addressIn(Operand, IsShared); Source)
-    W.access(Address, Bytes, Bytes, Op, Source, true);
-  W.Signals += I.has("volatile") || I.has("acquire") || I.has("relaxed");
+    W.access(Address, {Op, Bytes, Bytes, Source, /*IsAddress=*/true});
+  if (I.has("volatile") || I.has("acquire") || I.has("relaxed"))
+    W.signal();
 }
 
 /// Has no source unless \p Operand is an address made from an expression.
@@ -77,7 +99,7 @@ void AssemblyRun::moveMatrices(const PtxInstruction &I) {
                   (I.has("x4")   ? 4
                    : I.has("x2") ? 2
                                  : 1);
-  llvm::SaveAndRestore Lanes(W.Now.Active, W.Now.Active & firstLanes(Rows));
+  WithLanes Givers = W.onlyOn(firstLanes(Rows));
   access(I, I.Operands[Loads], MaxAccessBytes,
          Loads ? Operation::Load : Operation::Store, true);
 }
@@ -89,32 +111,47 @@ void AssemblyRun::copyAsync(const PtxInstruction &I) {
   // A cache policy comes last, after any source size.
   bool HasSourceSize =
       I.Operands.size() > 3U + llvm::is_contained(I.Parts, "L2::cache_hint");
+  // A predicate in its place says whether to ignore the source.
+  Value SourceBytes = HasSourceSize ? read(I.Operands[3]).Held : Bytes;
+  if (HasSourceSize && Predicates.contains(I.Operands[3]))
+    SourceBytes =
+        W.apply(Operator::Multiply, Bytes,
+                W.apply(Operator::Equal, SourceBytes, {}, IntType), IntType);
   if (Bytes.isConstant())
     cudamem::copyAsync(W, {To.Held, To.Source}, {From.Held, From.Source},
-                       Bytes.Bits,
-                       HasSourceSize ? read(I.Operands[3]).Held : Bytes);
+                       Bytes.Bits, SourceBytes);
 }
 
-void AssemblyRun::move(const PtxInstruction &I) {
-  Register Moved = read(I.Operands[1]);
-  if (I.Parts[0] == "cvta" && I.has("to") && I.has("shared"))
-    Moved.Held = W.toSharedWindow(Moved.Held);
-  Registers[I.Operands[0]] = std::move(Moved);
-}
-
-void AssemblyRun::step(const PtxInstruction &I) {
+std::optional<AssemblyRun::Register>
+AssemblyRun::resultOf(const PtxInstruction &I) {
   StringRef Name = I.Parts[0];
-  bool MayNotRun = I.IsPredicated || MayBeSkipped;
-  bool WasUncertain =
-      std::exchange(W.Now.Uncertain, W.Now.Uncertain || MayNotRun);
+  if (I.Operands.size() == 2 && (Name == "mov" || Name == "cvta")) {
+    Register Moved = read(I.Operands[1]);
+    if (Name == "cvta" && I.has("to") && I.has("shared"))
+      Moved.Held = W.toSharedWindow(Moved.Held);
+    return Moved;
+  }
+  llvm::SmallVector<Value, 3> Operands;
+  const Expr *Source = nullptr;
+  for (StringRef Operand : llvm::drop_begin(I.Operands)) {
+    Register Given = read(Operand);
+    // An access is reported at the pointer that its address comes from.
+    if (!Source || Given.Held.Kind == ValueKind::Pointer)
+      Source = Given.Source;
+    Operands.push_back(std::move(Given.Held));
+  }
+  if (std::optional<Value> Result = computePtx(W, I, Operands))
+    return Register{*Result, Source};
+  return std::nullopt;
+}
+
+void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
+  StringRef Name = I.Parts[0];
   if (Name == "bar" || Name == "barrier" || Name == "mbarrier") {
-    if (I.has("sync") && I.Operands.size() == 1 && !I.has("warp") && !MayNotRun)
+    if (I.has("sync") && I.Operands.size() == 1 && !I.has("warp") && IsForAll)
       W.barrier(S);
     else if (!I.has("warp"))
       W.possibleBarrier();
-  } else if (Name == "exit" || Name == "trap") {
-    WasUncertain |= MayNotRun;
-    W.Now.Active = MayNotRun ? W.Now.Active : 0;
   } else if (Name == "bra" || Name == "brx") {
     MayBeSkipped = true;
   } else if (Name == "call") {
@@ -122,17 +159,38 @@ void AssemblyRun::step(const PtxInstruction &I) {
   } else if (I.Operands.size() > 1) {
     useMemory(I);
   }
-  W.Now.Uncertain = WasUncertain;
+}
 
-  bool ChangesType = Name == "cvt" && llvm::any_of(I.Parts, [](StringRef Part) {
-                       return Part.contains('f');
-                     });
-  if (I.Operands.size() == 2 && !MayNotRun && !ChangesType &&
-      (Name == "mov" || Name == "cvt" || Name == "cvta"))
-    move(I);
-  else if (!I.Operands.empty() && !I.Operands[0].starts_with("["))
-    for (StringRef Result : llvm::split(I.Operands[0], ','))
-      Registers.erase(Result.split('|').first.trim("{} \t\r\n"));
+void AssemblyRun::step(const PtxInstruction &I) {
+  Value Guard = I.Guard.empty() ? Value::integer(1) : read(I.Guard).Held;
+  bool IsSure = !MayBeSkipped && !(Guard.Unknown & W.activeLanes()) &&
+                !Guard.StandIns && !Guard.Doubts.has(Doubt::Guess);
+  LaneMask Lanes = !IsSure            ? AllLanes
+                   : I.IsGuardNegated ? ~Guard.nonZero()
+                                      : Guard.nonZero();
+  bool Writes = !I.Operands.empty() && !I.Operands[0].starts_with("[");
+  if (Writes && (I.Parts[0] == "setp" || I.has("pred")))
+    Predicates.insert(I.Operands[0]);
+  if (!(Lanes & W.activeLanes()))
+    return;
+  if (I.Parts[0] == "exit" || I.Parts[0] == "trap")
+    return W.exit(Lanes, IsSure);
+  {
+    WithLanes Chosen = W.onlyOn(Lanes);
+    WithDoubt Unsure = W.unsureOfLanes(!IsSure);
+    perform(I, IsSure && I.Guard.empty());
+  }
+  if (!Writes)
+    return;
+  std::optional<Register> Result = IsSure ? resultOf(I) : std::nullopt;
+  if (Result)
+    Result->Held =
+        blend(Lanes, Result->Held, Registers.lookup(I.Operands[0]).Held);
+  for (StringRef Listed : llvm::split(I.Operands[0], ','))
+    for (StringRef Name : llvm::split(Listed, '|'))
+      Registers.erase(Name.trim("{} \t\r\n"));
+  if (Result)
+    Registers[I.Operands[0]] = std::move(*Result);
 }
 
 void AssemblyRun::useMemory(const PtxInstruction &I) {
@@ -177,16 +235,21 @@ void AssemblyRun::run() {
     Value Held = Registers.lookup(NameOf(Index)).Held;
     if (Layout::isAggregate(Type))
       W.forget(Address, W.Types.size(Type));
+    else if (ScalarType Scalar = W.Types.scalar(Type); Held.Kind != Scalar.Kind)
+      W.store(Address, Type, W.unknown(Type, Output), Output);
     else
       W.store(Address, Type,
-              Held.Kind == W.Types.scalar(Type).Kind ? Held
-                                                     : W.unknown(Type, Output),
+              Scalar.Kind == ValueKind::Integer
+                  ? convert(Held, LongType, Scalar)
+                  : Held,
               Output);
   }
 }
 
 } // namespace
 
-void runInlinePtx(Warp &W, const GCCAsmStmt *S) { AssemblyRun(W, S).run(); }
+void runInlinePtx(WarpContext &W, const GCCAsmStmt *S) {
+  AssemblyRun(W, S).run();
+}
 
 } // namespace cudamem

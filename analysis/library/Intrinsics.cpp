@@ -3,7 +3,6 @@
 #include "analysis/library/Intrinsics.h"
 
 #include "clang/Basic/Builtins.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -18,13 +17,13 @@ const Expr *sourceOf(const Call &C, unsigned Index) {
   return Index < C.Sources.size() ? C.Sources[Index] : nullptr;
 }
 
-void accessThrough(Warp &W, const Call &C, Operation Op) {
+void accessThrough(WarpContext &W, const Call &C, Operation Op) {
   QualType Type = pointeeOf(C, 0);
-  W.access(C.Arguments[0], W.Types.size(Type), W.Types.alignment(Type), Op,
-           sourceOf(C, 0), true);
+  W.access(C.Arguments[0], {Op, W.Types.size(Type), W.Types.alignment(Type),
+                            sourceOf(C, 0), /*IsAddress=*/true});
 }
 
-Value loadThrough(Warp &W, Call &C) {
+Value loadThrough(WarpContext &W, Call &C) {
   accessThrough(W, C, Operation::Load);
   QualType Type = pointeeOf(C, 0);
   if (!Layout::isAggregate(Type))
@@ -32,29 +31,29 @@ Value loadThrough(Warp &W, Call &C) {
   return W.unknownResult(C);
 }
 
-Value storeThrough(Warp &W, Call &C) {
+Value storeThrough(WarpContext &W, Call &C) {
   accessThrough(W, C, Operation::Store);
   return {};
 }
 
-Value atomic(Warp &W, Call &C) {
+Value atomic(WarpContext &W, Call &C) {
   accessThrough(W, C, Operation::Atomic);
   return W.unknownResult(C);
 }
 
-Value blockBarrier(Warp &W, Call &C) {
+Value blockBarrier(WarpContext &W, Call &C) {
   W.barrier(C.Site);
   QualType Type = C.Callee->getReturnType();
   return Type->isVoidType() ? Value() : W.uniformUnknown(Type, C.Site);
 }
 
 /// For what orders some threads of the block, we cannot tell which.
-Value mayWait(Warp &W, Call &C) {
+Value mayWait(WarpContext &W, Call &C) {
   W.possibleBarrier();
   return W.unknownResult(C);
 }
 
-Value warpShuffle(Warp &W, Call &C) {
+Value warpShuffle(WarpContext &W, Call &C) {
   StringRef Name = identifierOf(C.Callee);
   ArrayRef<Value> Arguments = C.Arguments;
   if (Name.consume_back("_sync"))
@@ -63,27 +62,28 @@ Value warpShuffle(Warp &W, Call &C) {
     return W.unknownResult(C);
   bool HasWidth = Arguments.size() > 2;
   if (HasWidth && (Arguments[2].Unknown || Arguments[2].StandIns ||
-                   !Arguments[2].isUniform(W.Now.Active)))
+                   !Arguments[2].isUniform(W.activeLanes())))
     return W.unknownResult(C);
   return shuffle(W, C, Name, Arguments[0], Arguments[1],
-                 HasWidth ? Arguments[2].first(W.Now.Active) : WarpSize);
+                 HasWidth ? Arguments[2].first(W.activeLanes()) : WarpSize);
 }
 
-Value vote(Warp &W, Call &C) {
+Value vote(WarpContext &W, Call &C) {
   StringRef Name = identifierOf(C.Callee);
   const Value &Predicate = C.Arguments.back();
   bool IsBallot = Name.starts_with("__ballot");
   // Each lane hears only those in its own mask.
   Value Mask =
       C.Arguments.size() > 1 ? C.Arguments[0] : Value::integer(AllLanes);
-  if ((Predicate.Unknown | Mask.Unknown) & W.Now.Active)
+  if ((Predicate.Unknown | Mask.Unknown) & W.activeLanes())
     return Value::unknown(ValueKind::Integer,
-                          /*Alike=*/!IsBallot && Mask.isUniform(W.Now.Active));
+                          /*LanesAgree=*/!IsBallot &&
+                              Mask.isUniform(W.activeLanes()));
   LaneMask Set = Predicate.nonZero();
   Value Result = Value::integer(Mask.Bits);
   Result.PerLane = Mask.PerLane;
   Result.transform([&](int64_t Members) -> int64_t {
-    LaneMask Voters = Members & W.Now.Active;
+    LaneMask Voters = Members & W.activeLanes();
     return IsBallot                    ? Set & Voters
            : Name.starts_with("__any") ? (Set & Voters) != 0
                                        : (Set & Voters) == Voters;
@@ -94,7 +94,7 @@ Value vote(Warp &W, Call &C) {
 }
 
 /// The type that a pointer argument had before it became `void *`.
-int64_t alignmentOf(Warp &W, const Expr *Pointer) {
+int64_t alignmentOf(WarpContext &W, const Expr *Pointer) {
   if (const auto *Promise = dyn_cast_or_null<CallExpr>(
           Pointer ? Pointer->IgnoreParenCasts() : nullptr);
       Promise &&
@@ -107,21 +107,22 @@ int64_t alignmentOf(Warp &W, const Expr *Pointer) {
   return W.Types.alignment(QualType(Type->getPointeeOrArrayElementType(), 0));
 }
 
-Value copyBytes(Warp &W, Call &C) {
+Value copyBytes(WarpContext &W, Call &C) {
   const Value &Size = C.Arguments[2];
   if (!Size.isConstant())
     return W.callUnseen(C);
   for (auto [Index, Op] :
        {std::pair(1U, Operation::Load), std::pair(0U, Operation::Store)})
     W.access(
-        C.Arguments[Index], Size.Bits,
-        std::min<int64_t>(alignmentOf(W, sourceOf(C, Index)), MaxAccessBytes),
-        Op, sourceOf(C, Index), true);
+        C.Arguments[Index],
+        {Op, Size.Bits,
+         std::min<int64_t>(alignmentOf(W, sourceOf(C, Index)), MaxAccessBytes),
+         sourceOf(C, Index), /*IsAddress=*/true});
   W.forget(C.Arguments[0], Size.Bits);
   return C.Arguments[0];
 }
 
-Value copyInPipeline(Warp &W, Call &C) {
+Value copyInPipeline(WarpContext &W, Call &C) {
   const auto &A = C.Arguments;
   if (!A[2].isConstant())
     return mayWait(W, C);
@@ -130,7 +131,7 @@ Value copyInPipeline(Warp &W, Call &C) {
   return {};
 }
 
-using Step = Value (*)(Warp &, Call &);
+using Step = Value (*)(WarpContext &, Call &);
 
 const ModelRow<Step> Table[] = {
     {"__ldg __ldca __ldcg __ldcs __ldcv __ldlu", 1, loadThrough},
@@ -141,30 +142,32 @@ const ModelRow<Step> Table[] = {
     {"__barrier_sync_count __cluster_barrier_wait", 0, mayWait},
     {"__ballot __ballot_sync __any __any_sync __all __all_sync", 1, vote},
     {"__activemask", 0,
-     [](Warp &W, Call &) {
-       return W.Now.Uncertain ? Value::unknown(ValueKind::Integer)
-                              : Value::integer(W.Now.Active);
+     [](WarpContext &W, Call &) {
+       return W.areLanesUnsure() ? Value::unknown(ValueKind::Integer)
+                                 : Value::integer(W.activeLanes());
      }},
     {"__cvta_generic_to_shared __nvvm_get_smem_pointer", 1,
-     [](Warp &W, Call &C) { return W.toSharedWindow(C.Arguments[0]); }},
+     [](WarpContext &W, Call &C) { return W.toSharedWindow(C.Arguments[0]); }},
     {"__cvta_shared_to_generic", 1,
-     [](Warp &W, Call &C) { return W.fromSharedWindow(C.Arguments[0]); }},
+     [](WarpContext &W, Call &C) {
+       return W.fromSharedWindow(C.Arguments[0]);
+     }},
     {"__cvta_generic_to_global __cvta_global_to_generic", 1,
-     [](Warp &W, Call &C) {
+     [](WarpContext &W, Call &C) {
        return W.cast(C.Arguments[0], C.Callee->getParamDecl(0)->getType(),
                      C.Callee->getReturnType());
      }},
     {"memcpy", 3, copyBytes},
     {"__pipeline_memcpy_async", 4, copyInPipeline},
-    {"printf", 0, [](Warp &, Call &) { return Value(); }},
+    {"printf", 0, [](WarpContext &, Call &) { return Value(); }},
 };
 
 } // namespace
 
-Value shuffle(Warp &W, const Call &C, StringRef Name, const Value &Given,
+Value shuffle(WarpContext &W, const Call &C, StringRef Name, const Value &Given,
               const Value &Selector, int64_t Width) {
   QualType Type = C.Callee->getReturnType();
-  LaneMask Active = W.Now.Active;
+  LaneMask Active = W.activeLanes();
   if (Layout::isAggregate(Type) || (Selector.Unknown & Active) || Width < 1 ||
       Width > WarpSize || !llvm::isPowerOf2_64(Width))
     return W.unknownResult(C);
@@ -199,22 +202,19 @@ Value shuffle(Warp &W, const Call &C, StringRef Name, const Value &Given,
   return Result;
 }
 
-void copyAsync(Warp &W, const CopyEnd &To, const CopyEnd &From, int64_t Bytes,
-               const Value &SourceBytes) {
-  auto Read = [&] {
+void copyAsync(WarpContext &W, const CopyEnd &To, const CopyEnd &From,
+               int64_t Bytes, const Value &SourceBytes) {
+  W.when(SourceBytes, true, [&] {
     // A lane that reads only a part may be at the very end of its buffer.
-    bool IsWhole =
-        !(~equalLanes(SourceBytes, Value::integer(Bytes)) & W.Now.Active);
-    llvm::SaveAndRestore Bounds(W.ReadsOnlyAPart, !IsWhole);
-    W.access(From.Address, Bytes, MaxAccessBytes, Operation::Load, From.Source,
-             true);
-    return Value();
-  };
-  W.choose(SourceBytes, nullptr, nullptr, Read, [] { return Value(); });
+    bool IsPartial =
+        ~equalLanes(SourceBytes, Value::integer(Bytes)) & W.activeLanes();
+    W.access(From.Address, {Operation::Load, Bytes, MaxAccessBytes, From.Source,
+                            /*IsAddress=*/true, IsPartial});
+  });
   // The store lands at some later wait, so barriers tell nothing about it.
   W.possibleBarrier();
-  W.access(To.Address, Bytes, MaxAccessBytes, Operation::Store, To.Source,
-           true);
+  W.access(To.Address, {Operation::Store, Bytes, MaxAccessBytes, To.Source,
+                        /*IsAddress=*/true});
 }
 
 DeviceModel findIntrinsic(const LibraryName &F) {
@@ -226,8 +226,8 @@ DeviceModel findIntrinsic(const LibraryName &F) {
   if (F.Name.starts_with("__mbarrier_"))
     return mayWait;
   if (F.Name.starts_with("__nv_atomic_"))
-    return [](Warp &W, Call &C) {
-      ++W.Signals;
+    return [](WarpContext &W, Call &C) {
+      W.signal();
       return W.callUnseen(C);
     };
   if (F.Name.starts_with("__shfl"))

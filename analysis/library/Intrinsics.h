@@ -8,8 +8,8 @@
 namespace cudamem {
 
 /// A shuffle of the kind that \p Name ends in, within groups of \p Width lanes.
-Value shuffle(Warp &W, const Call &C, llvm::StringRef Name, const Value &Given,
-              const Value &Selector, int64_t Width);
+Value shuffle(WarpContext &W, const Call &C, llvm::StringRef Name,
+              const Value &Given, const Value &Selector, int64_t Width);
 
 struct CopyEnd {
   Value Address;
@@ -17,8 +17,8 @@ struct CopyEnd {
 };
 /// Each lane reads \p SourceBytes of global memory, and stores them to shared
 /// memory with zeros up to \p Bytes.
-void copyAsync(Warp &W, const CopyEnd &To, const CopyEnd &From, int64_t Bytes,
-               const Value &SourceBytes);
+void copyAsync(WarpContext &W, const CopyEnd &To, const CopyEnd &From,
+               int64_t Bytes, const Value &SourceBytes);
 
 } // namespace cudamem
 

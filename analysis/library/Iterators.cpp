@@ -27,7 +27,7 @@ std::optional<Cursor> describeCursor(QualType Type) {
   return Found;
 }
 
-Value pointerIn(HostThread &H, const Value &Holder) {
+Value pointerIn(HostContext &H, const Value &Holder) {
   return H.load(Holder, H.AST.VoidPtrTy, nullptr);
 }
 
@@ -44,7 +44,7 @@ std::optional<Operator> comparisonOf(OverloadedOperatorKind Kind) {
   }
 }
 
-std::optional<Value> freeOperator(HostThread &H, Call &C) {
+std::optional<Value> freeOperator(HostContext &H, Call &C) {
   std::optional<Cursor> Left = cursorArgument(H, C, 0),
                         Right = cursorArgument(H, C, 1);
   OverloadedOperatorKind Kind = C.Callee->getOverloadedOperator();
@@ -57,7 +57,7 @@ std::optional<Value> freeOperator(HostThread &H, Call &C) {
   return std::nullopt;
 }
 
-std::optional<Value> method(HostThread &H, Call &C) {
+std::optional<Value> method(HostContext &H, Call &C) {
   std::optional<Cursor> Self = describeCursor(receiverType(C));
   if (!Self || !C.This)
     return std::nullopt;
@@ -96,7 +96,7 @@ std::optional<Value> method(HostThread &H, Call &C) {
 }
 
 /// The first cursor and the count of `(first, last, ...)` or `(first, n, ...)`.
-std::optional<std::pair<Cursor, Value>> rangeOf(HostThread &H, const Call &C) {
+std::optional<std::pair<Cursor, Value>> rangeOf(HostContext &H, const Call &C) {
   std::optional<Cursor> First = cursorArgument(H, C, 0);
   if (!First || C.Arguments.size() != 3 ||
       !First->Element.isTriviallyCopyableType(H.AST))
@@ -110,13 +110,13 @@ std::optional<std::pair<Cursor, Value>> rangeOf(HostThread &H, const Call &C) {
 }
 
 /// Given plain pointers and no policy, thrust's algorithms run on the host too.
-std::optional<Value> useOnHost(HostThread &H, Call &C) {
+std::optional<Value> useOnHost(HostContext &H, Call &C) {
   if (C.Callee->getParamDecl(0)->getType()->isPointerType())
-    H.Cuda.hostUses(C.Arguments[0], C.Site);
+    H.emit(&HostObserver::hostUsed, C.Arguments[0], C.Site);
   return std::nullopt;
 }
 
-std::optional<Value> copyRange(HostThread &H, Call &C) {
+std::optional<Value> copyRange(HostContext &H, Call &C) {
   auto Range = rangeOf(H, C);
   std::optional<Cursor> To = Range ? cursorArgument(H, C, 2) : std::nullopt;
   if (!To || !H.AST.hasSameUnqualifiedType(To->Element, Range->first.Element))
@@ -126,14 +126,14 @@ std::optional<Value> copyRange(HostThread &H, Call &C) {
       H, C, H.advance(To->Pointer, Range->second, H.Types.size(To->Element)));
 }
 
-std::optional<Value> fillRange(HostThread &H, Call &C) {
+std::optional<Value> fillRange(HostContext &H, Call &C) {
   auto Range = rangeOf(H, C);
   if (!Range || !Range->first.Element->isArithmeticType())
     return std::nullopt;
   auto &[First, Count] = *Range;
   int64_t Element = H.Types.size(First.Element);
   useOnHost(H, C);
-  H.markRead(H.soleObject(C.Arguments[2]));
+  H.copyAway(C.Arguments[2]);
   H.fill(First.Pointer, bytesOf(H, Count, First.Element), C.Site, Side::Either,
          false);
   return returnPointer(H, C, H.advance(First.Pointer, Count, Element));
@@ -148,7 +148,7 @@ const ModelRow<HostStep> Table[] = {
      "transform transform_reduce unique",
      2, useOnHost},
     {"raw_pointer_cast device_pointer_cast", 1,
-     [](HostThread &H, Call &C) -> std::optional<Value> {
+     [](HostContext &H, Call &C) -> std::optional<Value> {
        std::optional<Cursor> Given = cursorArgument(H, C, 0);
        if (!Given)
          return std::nullopt;
@@ -172,7 +172,7 @@ bool thrustUsesGpu(const ASTContext &AST) {
              .ends_with("cuda_cub::tag");
 }
 
-std::optional<Cursor> cursorArgument(HostThread &H, const Call &C,
+std::optional<Cursor> cursorArgument(HostContext &H, const Call &C,
                                      unsigned Index) {
   if (Index >= C.Callee->getNumParams())
     return std::nullopt;
@@ -188,7 +188,7 @@ std::optional<Cursor> cursorArgument(HostThread &H, const Call &C,
   return Found;
 }
 
-Value elementsBetween(HostThread &H, const Cursor &From, const Cursor &To) {
+Value elementsBetween(HostContext &H, const Cursor &From, const Cursor &To) {
   Value Bytes = H.apply(Operator::Subtract, To.Pointer, From.Pointer, LongType);
   Bytes.Kind = ValueKind::Integer;
   return H.apply(
@@ -197,11 +197,11 @@ Value elementsBetween(HostThread &H, const Cursor &From, const Cursor &To) {
       LongType);
 }
 
-void copyElements(HostThread &H, const Call &C, const Cursor &To,
+void copyElements(HostContext &H, const Call &C, const Cursor &To,
                   const Cursor &From, const Value &Count) {
   Value Bytes = bytesOf(H, Count, To.Element);
-  H.Cuda.copy({C.Site, To.Pointer, From.Pointer, Bytes,
-               directionBetween(From.IsOnDevice, To.IsOnDevice)});
+  H.Transfers.copy({C.Site, To.Pointer, From.Pointer, Bytes,
+                    directionBetween(From.IsOnDevice, To.IsOnDevice)});
 }
 
 HostModel findIterators(const LibraryName &F) {

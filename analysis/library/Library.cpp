@@ -52,7 +52,7 @@ public:
     return Models.find(Function, findIntrinsic, findCooperativeGroups,
                        findMath);
   }
-  void runAssembly(Warp &W, const GCCAsmStmt *S) override {
+  void runAssembly(WarpContext &W, const GCCAsmStmt *S) override {
     runInlinePtx(W, S);
   }
 

@@ -23,59 +23,59 @@ QualType numberType(const FunctionDecl *Function) {
              : QualType();
 }
 
-Value operand(Interpreter &I, const Call &C, unsigned Index, QualType As) {
+Value operand(Machine &On, const Call &C, unsigned Index, QualType As) {
   QualType Given =
       C.Callee->getParamDecl(Index)->getType().getNonReferenceType();
-  return I.cast(scalarArgument(I, C, Index), Given, As);
+  return On.cast(scalarArgument(On, C, Index), Given, As);
 }
 
-template <Operator Op> Value binary(Interpreter &I, Call &C) {
+template <Operator Op> Value binary(Machine &On, Call &C) {
   QualType Type = numberType(C.Callee);
-  Value Result = I.apply(Op, operand(I, C, 0, Type), operand(I, C, 1, Type),
-                         I.Types.scalar(Type));
+  Value Result = On.apply(Op, operand(On, C, 0, Type), operand(On, C, 1, Type),
+                          On.Types.scalar(Type));
   if (!C.Callee->getReturnType()->isReferenceType())
     return Result;
-  Value Holder = I.newLocal(Type);
-  I.store(Holder, Type, std::move(Result), nullptr);
+  Value Holder = On.newLocal(Type);
+  On.store(Holder, Type, std::move(Result), nullptr);
   return Holder;
 }
 
 /// The operands lose all but their low 24 bits.
-Value multiply24(Interpreter &I, Call &C) {
-  ScalarType Narrow = I.Types.scalar(numberType(C.Callee));
+Value multiply24(Machine &On, Call &C) {
+  ScalarType Narrow = On.Types.scalar(numberType(C.Callee));
   Narrow.Bits = 24;
   for (Value &Factor : C.Arguments)
     if (!Factor.isDoubtful())
       Factor.transform([&](int64_t Bits) { return wrap(Bits, Narrow); });
-  return binary<Operator::Multiply>(I, C);
+  return binary<Operator::Multiply>(On, C);
 }
 
-Value absolute(Interpreter &I, Call &C) {
-  ScalarType Type = I.Types.scalar(numberType(C.Callee));
-  Value Given = operand(I, C, 0, numberType(C.Callee));
-  return I.apply(Operator::Maximum, Given,
-                 I.apply(Operator::Subtract, {.Kind = Type.Kind}, Given, Type),
-                 Type);
+Value absolute(Machine &On, Call &C) {
+  ScalarType Type = On.Types.scalar(numberType(C.Callee));
+  Value Given = operand(On, C, 0, numberType(C.Callee));
+  return On.apply(
+      Operator::Maximum, Given,
+      On.apply(Operator::Subtract, {.Kind = Type.Kind}, Given, Type), Type);
 }
 
 template <class Function>
-Value eachLane(Interpreter &I, const Value &Given, Function Apply) {
+Value eachLane(Machine &On, const Value &Given, Function Apply) {
   Value Result{.Bits = Given.Bits,
                .PerLane = Given.PerLane,
                .Unknown = Given.Unknown,
                .Kind = Given.Kind,
-               .Alike = Given.Alike};
+               .LanesAgree = Given.LanesAgree};
   Result.transform(Apply);
-  I.derive(Result, Given);
+  On.derive(Result, Given);
   return Result;
 }
 
 /// \p Apply takes the bits and their number.
 template <int64_t (*Apply)(uint64_t, unsigned)>
-Value onBits(Interpreter &I, Call &C) {
-  ScalarType Type = I.Types.scalar(C.Callee->getParamDecl(0)->getType());
+Value onBits(Machine &On, Call &C) {
+  ScalarType Type = On.Types.scalar(C.Callee->getParamDecl(0)->getType());
   Type.Signed = false;
-  return eachLane(I, C.Arguments[0], [&](int64_t Bits) {
+  return eachLane(On, C.Arguments[0], [&](int64_t Bits) {
     return Apply(wrap(Bits, Type), Type.Bits);
   });
 }
@@ -94,32 +94,32 @@ int64_t reversed(uint64_t Bits, unsigned Width) {
   return llvm::reverseBits(Bits) >> (64 - Width);
 }
 
-template <double (*Apply)(double)> Value onReal(Interpreter &I, Call &C) {
+template <double (*Apply)(double)> Value onReal(Machine &On, Call &C) {
   Value Result =
-      eachLane(I, operand(I, C, 0, I.AST.DoubleTy), [](int64_t Bits) {
+      eachLane(On, operand(On, C, 0, On.AST.DoubleTy), [](int64_t Bits) {
         return Value::real(Apply(std::bit_cast<double>(Bits))).Bits;
       });
-  return I.cast(Result, I.AST.DoubleTy, numberType(C.Callee));
+  return On.cast(Result, On.AST.DoubleTy, numberType(C.Callee));
 }
 
-Value power(Interpreter &I, Call &C) {
-  Value Base = operand(I, C, 0, I.AST.DoubleTy);
-  Value Exponent = operand(I, C, 1, I.AST.DoubleTy);
+Value power(Machine &On, Call &C) {
+  Value Base = operand(On, C, 0, On.AST.DoubleTy);
+  Value Exponent = operand(On, C, 1, On.AST.DoubleTy);
   if (Base.PerLane || Base.Unknown)
-    return I.unknownResult(C);
-  Value Result = eachLane(I, Exponent, [&](int64_t Bits) {
+    return On.unknownResult(C);
+  Value Result = eachLane(On, Exponent, [&](int64_t Bits) {
     return Value::real(std::pow(Base.asReal(), std::bit_cast<double>(Bits)))
         .Bits;
   });
-  I.derive(Result, Base);
-  return I.cast(Result, I.AST.DoubleTy, numberType(C.Callee));
+  On.derive(Result, Base);
+  return On.cast(Result, On.AST.DoubleTy, numberType(C.Callee));
 }
 
 /// `make_int2` and its kin, which fill a struct in order.
-Value makeStruct(Interpreter &I, Call &C) {
+Value makeStruct(Machine &On, Call &C) {
   for (auto [M, Given] :
-       llvm::zip(I.Types.members(C.Callee->getReturnType()), C.Arguments))
-    I.store(I.advance(C.Destination, M.Offset), M.Type, Given, nullptr);
+       llvm::zip(On.Types.members(C.Callee->getReturnType()), C.Arguments))
+    On.store(On.advance(C.Destination, M.Offset), M.Type, Given, nullptr);
   return C.Destination;
 }
 
@@ -136,18 +136,18 @@ bool fillsStructInOrder(const FunctionDecl *Function) {
                       });
 }
 
-Value swapValues(Interpreter &I, Call &C) {
+Value swapValues(Machine &On, Call &C) {
   QualType Type = C.Callee->getParamDecl(0)->getType().getNonReferenceType();
-  Value Held = I.newLocal(Type);
+  Value Held = On.newLocal(Type);
   const Expr *First = C.Sources.empty() ? nullptr : C.Sources[0];
   const Expr *Second = C.Sources.empty() ? nullptr : C.Sources[1];
-  I.copy(Held, C.Arguments[0], Type, nullptr, First);
-  I.copy(C.Arguments[0], C.Arguments[1], Type, First, Second);
-  I.copy(C.Arguments[1], Held, Type, Second, nullptr);
+  On.copy(Held, C.Arguments[0], Type, nullptr, First);
+  On.copy(C.Arguments[0], C.Arguments[1], Type, First, Second);
+  On.copy(C.Arguments[1], Held, Type, Second, nullptr);
   return {};
 }
 
-using Step = Value (*)(Interpreter &, Call &);
+using Step = Value (*)(Machine &, Call &);
 
 const ModelRow<Step> Table[] = {
     {"min umin llmin ullmin fmin fminf", 2, binary<Operator::Minimum>},

@@ -4,8 +4,8 @@
 #ifndef CUDAMEM_ANALYSIS_LIBRARY_MODELS_H
 #define CUDAMEM_ANALYSIS_LIBRARY_MODELS_H
 
-#include "analysis/device/Warp.h"
-#include "analysis/host/Runtime.h"
+#include "analysis/device/WarpContext.h"
+#include "analysis/host/HostContext.h"
 
 namespace cudamem {
 
@@ -18,12 +18,12 @@ struct LibraryName {
 };
 
 /// For functions that mean the same on both sides.
-using PureModel = std::function<Value(Interpreter &, Call &)>;
+using PureModel = std::function<Value(Machine &, Call &)>;
 
 PureModel findMath(const LibraryName &F);
 DeviceModel findIntrinsic(const LibraryName &F);
 DeviceModel findCooperativeGroups(const LibraryName &F);
-void runInlinePtx(Warp &W, const clang::GCCAsmStmt *S);
+void runInlinePtx(WarpContext &W, const clang::GCCAsmStmt *S);
 
 HostModel findCudaMemory(const LibraryName &F);
 HostModel findCudaDevices(const LibraryName &F);
@@ -53,24 +53,24 @@ Model lookUp(const ModelRow<Model> (&Table)[Rows], const LibraryName &F) {
   return nullptr;
 }
 
-using HostStep = std::optional<Value> (*)(HostThread &, Call &);
+using HostStep = std::optional<Value> (*)(HostContext &, Call &);
 
 /// Whether thrust's device is a GPU, and not one of its host back ends.
 bool thrustUsesGpu(const clang::ASTContext &AST);
 
 /// Stores \p Result where pointer argument \p Index points.
-void giveBack(HostThread &H, const Call &C, unsigned Index, const Value &Result,
-              clang::QualType Type);
+void giveBack(HostContext &H, const Call &C, unsigned Index,
+              const Value &Result, clang::QualType Type);
 /// Allocates, and gives the pointer back through the first argument too.
-Value giveMemory(HostThread &H, const Call &C, Storage Kind, const Value &Bytes,
-                 std::optional<Value> Device = {});
+Value giveMemory(HostContext &H, const Call &C, Storage Kind,
+                 const Value &Bytes, std::optional<Value> Device = {});
 /// The value of argument \p Index, also when it is passed by reference.
-Value scalarArgument(Interpreter &I, const Call &C, unsigned Index);
+Value scalarArgument(Machine &On, const Call &C, unsigned Index);
 /// The address of a named field of the struct at \p Base.
-std::optional<Value> fieldOf(Interpreter &I, const Value &Base,
+std::optional<Value> fieldOf(Machine &On, const Value &Base,
                              clang::QualType Record, llvm::StringRef Name);
 /// The bytes that \p Count of \p Element take.
-Value bytesOf(HostThread &H, const Value &Count, clang::QualType Element);
+Value bytesOf(HostContext &H, const Value &Count, clang::QualType Element);
 /// The first template argument of a class, or a null type.
 clang::QualType firstTypeArgument(clang::QualType Class);
 /// The type of the object that a method is called on, as the caller sees it.
@@ -82,20 +82,25 @@ struct Cursor {
   clang::QualType Element;
   bool IsOnDevice = false;
 };
-std::optional<Cursor> cursorArgument(HostThread &H, const Call &C,
+std::optional<Cursor> cursorArgument(HostContext &H, const Call &C,
                                      unsigned Index);
-Value elementsBetween(HostThread &H, const Cursor &From, const Cursor &To);
+Value elementsBetween(HostContext &H, const Cursor &From, const Cursor &To);
 /// Copies \p Count elements, between whichever sides the cursors are on.
-void copyElements(HostThread &H, const Call &C, const Cursor &To,
+void copyElements(HostContext &H, const Call &C, const Cursor &To,
                   const Cursor &From, const Value &Count);
 /// Returns \p Pointer as the call's result, wrapped if that is a class.
-Value returnPointer(HostThread &H, const Call &C, const Value &Pointer);
+Value returnPointer(HostContext &H, const Call &C, const Value &Pointer);
 /// Constructs a \p Type from the arguments of \p C, if just one constructor
 /// can.
-bool constructAt(HostThread &H, Call C, const Value &Address,
+bool constructAt(HostContext &H, Call C, const Value &Address,
                  clang::QualType Type);
+/// Calls a function pointer, or an object of \p Type with a call operator.
+std::optional<Value> callObject(HostContext &H, const Value &Callable,
+                                clang::QualType Type, Call C);
+/// Makes a call whose arguments a library took by reference to pass on.
+std::optional<Value> forwardCall(HostContext &H, Call C);
 /// Starts the thread that a `std::thread` with these arguments would.
-std::optional<Value> startThread(HostThread &H, Call C);
+std::optional<Value> startThread(HostContext &H, Call C);
 
 } // namespace cudamem
 

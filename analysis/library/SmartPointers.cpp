@@ -41,45 +41,33 @@ const FunctionDecl *statelessCallOf(const CXXRecordDecl *Deleter) {
   return nullptr;
 }
 
-/// \p Function will run at a moment that we cannot tell.
-void mayRunLater(HostThread &H, const FunctionDecl *Function) {
-  if (!Function || !Function->getDefinition())
-    return;
-  for (const FunctionDecl *Reached :
-       H.Source.Code.reachableFrom(Function->getDefinition()))
-    for (const FunctionDecl *Callee : H.Source.Code.of(Reached).Callees)
-      H.SeesEverything &= identifierOf(Callee) != "cudaSetDevice" &&
-                          !identifierOf(Callee).ends_with("PeerAccess");
-}
-
 /// Whether `reset` runs the deleter of such a smart pointer.
 bool hasKnownEnd(QualType Type) {
   return deletesPlainly(Type) || statelessCallOf(deleterOf(Type));
 }
 
-void allowForDestructor(HostThread &H, QualType Type) {
+void allowForDestructor(HostContext &H, QualType Type) {
   const CXXRecordDecl *Owned = firstTypeArgument(Type)->getAsCXXRecordDecl();
   if (Owned && Owned->hasDefinition())
-    mayRunLater(H, Owned->getDestructor());
+    H.mayRunLater(Owned->getDestructor());
 }
 
 /// For one that is given as the second argument.
-void allowForDeleter(HostThread &H, const Call &C) {
+void allowForDeleter(HostContext &H, const Call &C) {
   if (C.Sources.size() < 2)
     return;
   QualType Given = C.Sources[1]->getType();
-  H.dropped(C.Arguments[1]);
-  mayRunLater(H,
-              H.functionAt(Given->isPointerType() && C.Sources[1]->isGLValue()
-                               ? H.load(C.Arguments[1], Given, nullptr)
-                               : C.Arguments[1]));
+  H.escape(C.Arguments[1]);
+  H.mayRunLater(H.functionAt(Given->isPointerType() && C.Sources[1]->isGLValue()
+                                 ? H.load(C.Arguments[1], Given, nullptr)
+                                 : C.Arguments[1]));
   if (const CXXRecordDecl *Deleter = Given->getAsCXXRecordDecl())
     for (const CXXMethodDecl *Method : Deleter->methods())
-      mayRunLater(H, Method);
+      H.mayRunLater(Method);
 }
 
 /// Gives up the pointer at \p Holder and takes \p New.
-void reset(HostThread &H, Call &C, QualType Type, const Value &New) {
+void reset(HostContext &H, Call &C, QualType Type, const Value &New) {
   Value Old = H.load(*C.This, H.AST.VoidPtrTy, nullptr);
   H.store(*C.This, H.AST.VoidPtrTy, New, nullptr);
   if (!H.objectAt(Old))
@@ -96,15 +84,15 @@ void reset(HostThread &H, Call &C, QualType Type, const Value &New) {
   // We count no owners and keep no deleters: it may or may not live on.
   if (!DeletesPlainly ||
       (Class && (!Class->hasDefinition() || Class->isPolymorphic()))) {
-    H.dropped(Old);
+    H.escape(Old);
     return H.readEscaped();
   }
   H.destroy(Old, Owned, C.Site);
-  H.Cuda.release(Old, Storage::Heap, nullptr, "");
+  H.Buffers.release(Old, Storage::Heap, nullptr, "");
 }
 
 /// The pointer that the first argument gives, taking it from one that is moved.
-std::optional<Value> take(HostThread &H, const Call &C) {
+std::optional<Value> take(HostContext &H, const Call &C) {
   if (C.Arguments.empty())
     return Value::pointer(0);
   QualType Declared = C.Callee->getParamDecl(0)->getType();
@@ -120,7 +108,7 @@ std::optional<Value> take(HostThread &H, const Call &C) {
   return Held;
 }
 
-std::optional<Value> method(HostThread &H, Call &C) {
+std::optional<Value> method(HostContext &H, Call &C) {
   QualType Type = receiverType(C);
   if (!C.This || !isSmartPointer(Type))
     return std::nullopt;
@@ -165,7 +153,7 @@ bool hasOwnNew(const CXXRecordDecl *Class) {
   return !IsPlain(Class) || !Class->forallBases(IsPlain);
 }
 
-std::optional<Value> make(HostThread &H, Call &C) {
+std::optional<Value> make(HostContext &H, Call &C) {
   QualType Made = firstTypeArgument(C.Callee->getReturnType());
   if (Made.isNull())
     return std::nullopt;
@@ -184,7 +172,8 @@ std::optional<Value> make(HostThread &H, Call &C) {
     allowForDestructor(H, Holder);
   Value Bytes = IsArray ? bytesOf(H, C.Arguments[0], Element)
                         : Value::integer(H.Types.size(Made));
-  Value Pointer = H.Cuda.allocate(H.Cuda.storageOfNew(), Bytes, C.Site, "new");
+  Value Pointer =
+      H.Buffers.allocate(H.Buffers.storageOfNew(), Bytes, C.Site, "new");
   if (IsZeroed)
     H.fill(Pointer, Bytes, C.Site, Side::Host, true);
   else if (!constructAt(H, C, Pointer, Made))

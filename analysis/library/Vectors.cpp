@@ -37,7 +37,7 @@ bool isVector(QualType Type) {
 
 class Vector {
 public:
-  Vector(HostThread &H, Call &C, Value Self, QualType Type)
+  Vector(HostContext &H, Call &C, Value Self, QualType Type)
       : H(H), C(C), Self(std::move(Self)), Element(firstTypeArgument(Type)),
         IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) ==
                        "device_vector" &&
@@ -65,7 +65,7 @@ private:
   bool append();
   bool destroy();
 
-  HostThread &H;
+  HostContext &H;
   Call &C;
   Value Self;
   QualType Element;
@@ -80,12 +80,12 @@ void Vector::set(const Value &Data, const Value &Count) {
 void Vector::resize(const Value &Count) {
   Value Data = data();
   if (Data.isConstant() && !Data.Bits)
-    Data =
-        H.Cuda.allocate(IsOnDevice ? Storage::Device : H.Cuda.storageOfNew(),
-                        bytesOf(H, Count, Element), C.Site,
-                        IsOnDevice ? "thrust::device_vector" : "std::vector");
-  else if (Object *Buffer = H.objectAt(Data); Buffer && !isSame(Count, size()))
-    Buffer->Bytes = 0;
+    Data = H.Buffers.allocate(
+        IsOnDevice ? Storage::Device : H.Buffers.storageOfNew(),
+        bytesOf(H, Count, Element), C.Site,
+        IsOnDevice ? "thrust::device_vector" : "std::vector");
+  else if (!isSame(Count, size()))
+    H.forgetSize(Data);
   set(Data, Count);
 }
 
@@ -111,15 +111,8 @@ bool Vector::fill(const Value &Count, unsigned ValueIndex, const Value &Start) {
   }
   if (HasValue ? !IsPlain : !DefaultsToZero && !IsPlain)
     return false;
-  if (HasValue) {
-    HostThread::ObjectSet Held;
-    H.addTargets(C.Arguments[ValueIndex], Held);
-    for (ObjectId Id : Held) {
-      H.markRead(Id);
-      for (const Cell &Part : H.read(Id).Cells)
-        H.dropped(Part.Held);
-    }
-  }
+  if (HasValue)
+    H.copyAway(C.Arguments[ValueIndex]);
   resize(Count);
   H.fill(
       at(Start),
@@ -133,7 +126,8 @@ bool Vector::assignFrom() {
   QualType Given = parameter(0).getNonReferenceType();
   if (Given->isIntegerType())
     return fill(scalarArgument(H, C, 0), 1, {});
-  if (identifierOf(Given->getAsCXXRecordDecl()).contains("allocator"))
+  if (llvm::is_contained({"allocator", "device_allocator"},
+                         identifierOf(Given->getAsCXXRecordDecl())))
     return true;
   if (!C.Sources.empty() &&
       isVector(C.Sources[0]->IgnoreParenImpCasts()->getType()))
@@ -176,8 +170,7 @@ bool Vector::append() {
     return false;
   Value Index = size();
   resize(H.apply(Operator::Add, Index, Value::integer(1), LongType));
-  if (Object *Buffer = H.objectAt(data()))
-    Buffer->Bytes = 0;
+  H.forgetSize(data());
   if (!TakesElement)
     return !Constructs || constructAt(H, C, at(Index), Element);
   H.copy(at(Index), C.Arguments[0], Element, nullptr, nullptr);
@@ -197,8 +190,8 @@ bool Vector::destroy() {
       H.destroy(at(Value::integer(Index)), Element, C.Site);
   }
   if (isa<CXXDestructorDecl>(C.Callee))
-    H.Cuda.release(data(), IsOnDevice ? Storage::Device : Storage::Heap,
-                   nullptr, "");
+    H.Buffers.release(data(), IsOnDevice ? Storage::Device : Storage::Heap,
+                      nullptr, "");
   return true;
 }
 
@@ -230,8 +223,7 @@ std::optional<Value> Vector::run() {
     return When(fill(C.Arguments[0], 1, size()));
   if (Name == "reserve") {
     resize(size());
-    if (Object *Buffer = H.objectAt(data()))
-      Buffer->Bytes = 0;
+    H.forgetSize(data());
     return Value();
   }
   if (Name == "clear" && destroy()) {
@@ -246,7 +238,7 @@ std::optional<Value> Vector::run() {
     return Value();
   }
   if (Name != "back" &&
-      !(Name.ends_with("_back") && Name != "pop_back" && append()))
+      !((Name == "push_back" || Name == "emplace_back") && append()))
     return std::nullopt;
   return returnPointer(
       H, C,
@@ -256,9 +248,10 @@ std::optional<Value> Vector::run() {
 } // namespace
 
 HostModel findVector(const LibraryName &F) {
-  if (!F.Class.ends_with("vector") && F.Class != "vector_base")
+  if (!llvm::is_contained(
+          {"vector", "vector_base", "host_vector", "device_vector"}, F.Class))
     return nullptr;
-  return [](HostThread &H, Call &C) -> std::optional<Value> {
+  return [](HostContext &H, Call &C) -> std::optional<Value> {
     QualType Type = receiverType(C);
     if (!C.This || !isVector(Type))
       return std::nullopt;

@@ -119,6 +119,19 @@ bool isBuiltinVariable(const ValueDecl *Variable, StringRef Name) {
          Variable->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
+bool hasWord(StringRef Name, ArrayRef<StringRef> Words) {
+  size_t Start = 0;
+  for (size_t End = 1; End <= Name.size(); ++End) {
+    if (End < Name.size() && Name[End] != '_' &&
+        !(isUppercase(Name[End]) && !isUppercase(Name[End - 1])))
+      continue;
+    if (llvm::is_contained(
+            Words, Name.slice(std::exchange(Start, End), End).ltrim('_')))
+      return true;
+  }
+  return false;
+}
+
 const LambdaCapture *captureIn(const FieldDecl *Field) {
   const auto *Closure =
       Field ? dyn_cast<CXXRecordDecl>(Field->getParent()) : nullptr;

@@ -16,6 +16,11 @@ inline llvm::StringRef identifierOf(const clang::NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
 
+/// Whether one of \p Words is a whole word of \p Name, as "Set" is of
+/// `cublasSetStream` but not of `cudaSetupArgument`. It is only for libraries,
+/// whose names follow their rules.
+bool hasWord(llvm::StringRef Name, llvm::ArrayRef<llvm::StringRef> Words);
+
 /// What a closure keeps in \p Field; null for any other field.
 const clang::LambdaCapture *captureIn(const clang::FieldDecl *Field);
 

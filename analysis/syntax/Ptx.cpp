@@ -94,7 +94,10 @@ std::vector<PtxInstruction> parsePtx(StringRef Text) {
     PtxInstruction Next;
     StringRef Opcode = takeOpcodeOrLabel(Text);
     while (Opcode.starts_with("@") || Opcode.ends_with(":")) {
-      Next.IsPredicated |= Opcode.starts_with("@");
+      if (Opcode.consume_front("@")) {
+        Next.IsGuardNegated = Opcode.consume_front("!");
+        Next.Guard = Opcode;
+      }
       Opcode = takeOpcodeOrLabel(Text);
     }
     takeOperands(Text, Next.Operands);

@@ -1,4 +1,4 @@
-// Just enough of PTX to find the memory instructions in an `asm` statement.
+// Just enough of PTX to read the instructions of an `asm` statement.
 
 #ifndef CUDAMEM_ANALYSIS_SYNTAX_PTX_H
 #define CUDAMEM_ANALYSIS_SYNTAX_PTX_H
@@ -15,7 +15,9 @@ struct PtxInstruction {
   llvm::SmallVector<llvm::StringRef> Parts;
   /// A braced list counts as one.
   llvm::SmallVector<llvm::StringRef, 4> Operands;
-  bool IsPredicated = false;
+  /// The predicate under which it runs, or "".
+  llvm::StringRef Guard;
+  bool IsGuardNegated = false;
 
   /// Also true of a qualified part, such as `shared::cta`.
   bool has(llvm::StringRef Part) const;

@@ -152,6 +152,8 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.ListAccesses, true);
   case OPT_coverage:
     return Set(Line.ListCoverage, true);
+  case OPT_trace:
+    return Set(Line.Traces, true);
   case OPT_checks:
     return parseCheckList(Value).moveInto(Line.Selection.Checks);
   case OPT_baseline:

@@ -39,7 +39,7 @@ struct CommandLine {
   VerifyOptions Probes;
   std::string BundleFolder, BundleResults;
 
-  bool ListAccesses = false, ListCoverage = false;
+  bool ListAccesses = false, ListCoverage = false, Traces = false;
   Format ReportFormat = allFormats().front(), LogFormat = ReportFormat;
   /// Empty for standard output.
   std::string OutputFile;

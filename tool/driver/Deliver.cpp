@@ -30,6 +30,7 @@ llvm::Error write(llvm::StringRef Path, bool Colour, const Results &Run,
 
 void logSkips(const Results &Run, const CommandLine &Line) {
   llvm::errs().enable_colors(wantsColour(Line, llvm::errs()));
+  writeTraceText(Run, llvm::errs());
   writeSkipsText(Run, Line.Selection.ShowNotes, llvm::errs());
 }
 

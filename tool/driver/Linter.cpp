@@ -22,6 +22,7 @@ llvm::Expected<FileOptions> Linter::optionsFor(llvm::StringRef File) {
                       Project->excludes(File) || OfOtherShards.contains(File)};
   if (!Line.Targets.empty())
     Options.Analysis.Targets = Line.Targets;
+  Options.Analysis.Traces = Line.Traces;
   return Options;
 }
 

@@ -71,6 +71,8 @@ defm log_format : Valued<"log-format", "FORMAT", report,
 def accesses : Switch<"accesses", report, "List the figures of every access">;
 def coverage : Switch<"coverage", report,
   "List the launches, copies and barriers that were not judged, and why">;
+def trace : Switch<"trace", report,
+  "Print on standard error how each access and copy was judged">;
 def timings : Switch<"timings", report, "Print each file's time on standard error">;
 defm color : Valued<"color", "WHEN", report,
   "When to colour text: auto, always or never">;

@@ -17,6 +17,8 @@ void keepOnly(Report &Result, const std::set<std::string> &Files) {
   llvm::erase_if(Result.Kernels, IsOutside);
   llvm::erase_if(Result.Sites,
                  [&](const SiteCoverage &S) { return IsOutside(S.Where); });
+  llvm::erase_if(Result.Trace,
+                 [&](const TraceLine &L) { return IsOutside(L.Where); });
   // A loss in the includer may be why a kernel was not reached.
   llvm::erase_if(Result.Skips, [&](const Skipped &S) {
     return !S.Lost && IsOutside(S.Where);

@@ -41,8 +41,8 @@ std::string toolIdentity() {
 
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
-  const auto &[Targets, Hints, Budget, OptionalHeaders] = Options;
-  llvm::json::Array All{Budget, llvm::json::Array(OptionalHeaders)};
+  const auto &[Targets, Hints, Budget, OptionalHeaders, Traces] = Options;
+  llvm::json::Array All{Budget, Traces, llvm::json::Array(OptionalHeaders)};
   for (const Target &T : Targets)
     All.push_back(T.name());
   auto ShapeOf = [](const std::optional<Shape> &S) {

@@ -186,6 +186,13 @@ void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS) {
   }
 }
 
+void writeTraceText(const Results &Run, llvm::raw_ostream &OS) {
+  for (const TraceLine &Line : Run.Shown.Trace) {
+    writeHeading(Run, Line.Where, Level::Note, OS);
+    OS << printable(Line.Text) << " [trace]\n";
+  }
+}
+
 void writeSummaryText(const Results &Run, llvm::raw_ostream &OS) {
   paint(OS, Colour::SAVEDCOLOR, summary(Run));
   OS << '\n';

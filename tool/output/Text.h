@@ -13,6 +13,7 @@ void writeFindingsText(const Results &Run, llvm::raw_ostream &OS);
 /// A line for each part that was lost and each note on a whole file, and with
 /// \p AlsoNotes for the others.
 void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS);
+void writeTraceText(const Results &Run, llvm::raw_ostream &OS);
 void writeSummaryText(const Results &Run, llvm::raw_ostream &OS);
 
 /// Whether a `[` after \p Before starts a command in the log of GitHub or

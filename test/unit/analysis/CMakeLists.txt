@@ -1,1 +1,1 @@
-cudamem_unit_tests(analysis USES analysis)
+cudamem_unit_tests(analysis USES checks)

@@ -1,6 +1,6 @@
 #include "analysis/syntax/Ptx.h"
 
-#include <gmock/gmock.h>
+#include "gmock/gmock.h"
 
 #include <random>
 
@@ -13,8 +13,8 @@ TEST(Ptx, SplitsOpcodesAndOperands) {
   auto Code = parsePtx("{ .reg .pred p;\n setp.ne.b32 p, %3, 0;\n"
                        " @p ld.shared::cta.v2.f32 {%0, %1}, [%2 + 8]; }");
   ASSERT_EQ(Code.size(), 2U);
-  EXPECT_FALSE(Code[0].IsPredicated);
-  EXPECT_TRUE(Code[1].IsPredicated);
+  EXPECT_EQ(Code[0].Guard, "");
+  EXPECT_EQ(Code[1].Guard, "p");
   EXPECT_TRUE(Code[1].has("shared"));
   EXPECT_EQ(Code[1].bytes(), 8U);
   EXPECT_THAT(Code[1].Operands, ElementsAre("{%0, %1}", "[%2 + 8]"));

@@ -1,0 +1,108 @@
+#include "analysis/device/LaunchRun.h"
+
+#include "analysis/device/observers/AccessFacts.h"
+#include "analysis/facts/Budgets.h"
+#include "analysis/facts/Shapes.h"
+
+namespace cudamem {
+
+LaunchRun::LaunchRun(Program &Source, DeviceLibrary &Library,
+                     const KernelInput &Input, StandIns &Guesses)
+    : Input(Input), Parts(Source, Input, Guesses), Runner(Parts, Library),
+      View{Source, Input, Guesses, Parts.Objects, Parts.Pace.Shown},
+      Log(Input.Launch.Block[0], Parts.Pace.Shown) {
+  Parts.Events.add(Log);
+#define OBSERVER(Name) observe(observe##Name(View));
+#include "analysis/device/observers/Observers.def"
+}
+
+void LaunchRun::observe(std::unique_ptr<WarpObserver> New) {
+  Parts.Events.add(*New);
+  Others.push_back(std::move(New));
+}
+
+void LaunchRun::runBlock(const Shape &Index, double Blocks, uint64_t Count,
+                         bool SkipFirst) {
+  const Shape &Block = Input.Launch.Block;
+  unsigned Warps = warpsOf(Block);
+  Count = std::clamp<uint64_t>(Count, 1, Warps);
+  unsigned First = SkipFirst;
+  if (Count == First)
+    return;
+  double Each = Blocks * (Warps - First) / (Count - First);
+  // The warp that starts the second row shows which axis is the contiguous one.
+  unsigned SecondRow =
+      std::clamp<unsigned>(Block[0] / WarpSize, 1U, Warps - Count + 1);
+  for (unsigned Next = First; Next < Count; ++Next) {
+    unsigned Chosen = Next;
+    if (Count == 1)
+      Chosen = Warps / 2;
+    else if (Next == 1 && Count > 2)
+      Chosen = Block[1] > 1 ? SecondRow : 1;
+    else if (Next)
+      Chosen = std::max(Next * (Warps - 1) / unsigned(Count - 1),
+                        Next - 1 + SecondRow);
+    Runner.run({Index, Chosen, SkipFirst}, Each);
+  }
+}
+
+/// Edges are special, so the first, a middle and the last block are run.
+void LaunchRun::sample(uint64_t Effort) {
+  const Shape &Grid = Input.Launch.Grid;
+  Parts.Pace.HurriedSteps =
+      budget::LeastStepsBeforeHaste + budget::EffortsBeforeHaste * Effort;
+  if (!Effort)
+    return Runner.run({}, warpsOf(Input.Launch));
+  Runner.run({}, 1);
+  uint64_t Affordable = Effort / std::max<uint64_t>(Parts.Now.steps(), 1);
+  double Blocks = volume(Grid);
+  uint64_t Each = Affordable / std::min<uint64_t>(Blocks, 3);
+  if (!Affordable) {
+    // One more warp, from the middle, stands for all the others.
+    double Warps = warpsOf(Input.Launch.Block);
+    if (Blocks * Warps > 1)
+      Runner.run({{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
+                  unsigned(Warps / 2),
+                  Blocks == 1},
+                 Blocks * Warps - 1);
+    return;
+  }
+  runBlock({}, 1, std::max<uint64_t>(Each, 2), true);
+  if (Blocks > 2)
+    runBlock({Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}, Blocks - (Each ? 2 : 1),
+             Each, false);
+  if (Blocks == 2 || (Blocks > 2 && Each))
+    runBlock({Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, 1, Each, false);
+}
+
+void LaunchRun::run(uint64_t Effort) {
+  sample(Effort);
+  if (Input.AssumedBlockAxes)
+    return;
+  // However little effort there is, faults need two warps of a block, and the
+  // warp that goes furthest.
+  unsigned Warps = warpsOf(Input.Launch.Block);
+  if (Warps > 1 && Parts.Pace.Shown.WantsSecondWarp)
+    Runner.run({{}, Warps - 1}, 1);
+  const Shape &Grid = Input.Launch.Grid;
+  WarpPosition Last{
+      {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, Warps - 1, volume(Grid) == 1};
+  if (!Input.AssumedGridAxes && Input.hasSizedBuffers() &&
+      (Parts.Store.position().Block != Last.Block ||
+       Parts.Store.position().Warp != Last.Warp))
+    Runner.run(Last, 1);
+}
+
+Profile LaunchRun::finish() {
+  Profile Out{.Launch = Input.Launch};
+  Out.IsBlockAssumed = Input.AssumedBlockAxes;
+  Out.Work = Parts.Pace.work();
+  Out.Steps = Parts.Now.steps();
+  Out.RanOutOfSteps = Parts.Now.isSpent();
+  Out.HasTooDeepCalls = Runner.metTooDeepCall();
+  describeAccesses(View, Log, Out);
+  Parts.Events.emit(&WarpObserver::finish, Out);
+  return Out;
+}
+
+} // namespace cudamem

@@ -1,0 +1,44 @@
+// One launch: which of its warps are run, and who observes them.
+
+#ifndef CUDAMEM_ANALYSIS_DEVICE_LAUNCHRUN_H
+#define CUDAMEM_ANALYSIS_DEVICE_LAUNCHRUN_H
+
+#include "analysis/device/Warp.h"
+#include "analysis/device/observers/AccessLog.h"
+#include "analysis/device/observers/LaunchView.h"
+
+namespace cudamem {
+
+class LaunchRun {
+public:
+  LaunchRun(Program &Source, DeviceLibrary &Library, const KernelInput &Input,
+            StandIns &Guesses);
+
+  /// What an observer of this launch is made from.
+  const LaunchView &view() const { return View; }
+  /// Adds one to those of `Observers.def`.
+  void observe(std::unique_ptr<WarpObserver> New);
+
+  /// Runs as many warps as fit in about \p Effort steps, and at least one.
+  void run(uint64_t Effort);
+  const std::deque<AccessRecord> &accesses() const { return Log.records(); }
+  /// What the observers have found. To be called once.
+  Profile finish();
+
+private:
+  void sample(uint64_t Effort);
+  /// Runs warps spread over one block. The first has been run if \p SkipFirst.
+  void runBlock(const Shape &Index, double Blocks, uint64_t Count,
+                bool SkipFirst);
+
+  const KernelInput &Input;
+  WarpParts Parts;
+  Warp Runner;
+  LaunchView View;
+  AccessLog Log;
+  std::vector<std::unique_ptr<WarpObserver>> Others;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,112 @@
+// What the sampled warps of a launch tell their observers.
+
+#ifndef CUDAMEM_ANALYSIS_DEVICE_WARPEVENTS_H
+#define CUDAMEM_ANALYSIS_DEVICE_WARPEVENTS_H
+
+#include "analysis/facts/KernelFacts.h"
+#include "analysis/interpreter/Interpreter.h"
+
+namespace cudamem {
+
+/// Which warp is running.
+struct WarpPosition {
+  Shape Block{};
+  unsigned Warp = 0;
+  bool IsFirstBlock = true;
+};
+
+/// One request, and who made it.
+struct Sample {
+  /// Addresses are offsets into the object.
+  Request Lanes;
+  ObjectId Object = 0;
+  WarpPosition By;
+};
+
+/// Identifies an access.
+struct AccessSource {
+  /// The lvalue or address, and where findings about it go.
+  const clang::Expr *Expression = nullptr, *Reported = nullptr;
+  const clang::FunctionDecl *Function = nullptr;
+  bool IsAddress = false;
+  Space In = Space::Global;
+  Operation Op = Operation::Load;
+  /// The array, for shared memory.
+  ObjectId Variable = 0;
+  unsigned Width = 0;
+  /// The widest access that the compiler could fuse it into.
+  unsigned FusableWidth = 0;
+  bool IsVolatile = false;
+};
+
+/// One request to memory that is not the thread's own.
+struct AccessEvent {
+  /// The same for each execution: its index in `Profile::Accesses`.
+  unsigned Number;
+  const AccessSource &Source;
+  const Value &Address;
+  LaneMask Lanes;
+  /// Null when the lanes' addresses are unknown.
+  const Sample *Made;
+  /// Null when we do not know what the address points into.
+  const Object *Target;
+  const PathDoubt &Path;
+  /// Why the running program may not make just this request. Without one, it
+  /// does, unless the path has `Doubt::Guess`.
+  std::optional<Gap> Unsure;
+  /// How many requests of the launch it stands for.
+  double Weight;
+  /// Lanes may use less than its width.
+  bool IsPartial;
+  /// What a store writes, if that is a constant.
+  std::optional<int64_t> Stored;
+};
+
+struct SubscriptEvent {
+  const clang::ArraySubscriptExpr *Site;
+  /// It has a declaration.
+  const Object &Array;
+  const Value &Index;
+  LaneMask Lanes;
+  double Weight;
+
+  /// The elements that the subscript chooses from, if its type tells.
+  std::optional<uint64_t> dimension() const {
+    const auto *Row = llvm::dyn_cast_or_null<clang::ConstantArrayType>(
+        Site->getBase()
+            ->IgnoreParenImpCasts()
+            ->getType()
+            ->getAsArrayTypeUnsafe());
+    return Row ? std::optional(Row->getZExtSize()) : std::nullopt;
+  }
+};
+
+struct BarrierEvent {
+  const clang::Stmt *Site;
+  /// The same in each warp that waits at this very execution. Never 0.
+  uint64_t Name;
+};
+
+/// Each launch gets new observers. Its warps run one after the other, and an
+/// event's references last only for the call, apart from `AccessSource`.
+class WarpObserver {
+public:
+  virtual ~WarpObserver() = default;
+
+  /// The warp stands for \p Warps of the launch's.
+  virtual void warpStarted(const WarpPosition &, double /*Warps*/) {}
+  virtual void warpEnded() {}
+  virtual void accessed(const AccessEvent &) {}
+  virtual void subscripted(const SubscriptEvent &) {}
+  /// The whole block waits.
+  virtual void passedBarrier(const BarrierEvent &) {}
+  /// Code ran, or was skipped, that may have made threads wait for others.
+  virtual void mayHavePassedBarrier() {}
+  virtual void called(const Call &, CallKind) {}
+  /// Adds its facts. `Accesses` is complete by then.
+  virtual void finish(Profile &) {}
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,28 @@
+// What an observer may use besides its events.
+
+#ifndef CUDAMEM_ANALYSIS_DEVICE_OBSERVERS_LAUNCHVIEW_H
+#define CUDAMEM_ANALYSIS_DEVICE_OBSERVERS_LAUNCHVIEW_H
+
+#include "analysis/device/DeviceObjects.h"
+#include "analysis/device/Sampling.h"
+#include "analysis/device/StandIns.h"
+
+namespace cudamem {
+
+struct LaunchView {
+  Program &Source;
+  const KernelInput &Input;
+  const StandIns &Guesses;
+  const DeviceObjects &Objects;
+  Interest &Shown;
+};
+
+#define OBSERVER(Name)                                                         \
+  std::unique_ptr<WarpObserver> observe##Name(const LaunchView &Launch);
+#include "analysis/device/observers/Observers.def"
+/// Writes down what `--trace` shows.
+std::unique_ptr<WarpObserver> observeForTrace(const LaunchView &Launch);
+
+} // namespace cudamem
+
+#endif

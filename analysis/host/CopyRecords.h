@@ -1,0 +1,99 @@
+// The copies between host and device: what each brought, and what became of it.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_COPYRECORDS_H
+#define CUDAMEM_ANALYSIS_HOST_COPYRECORDS_H
+
+#include "analysis/host/Allocations.h"
+
+namespace cudamem {
+
+/// What the facts leave out of a copy.
+struct CopyState {
+  const clang::Expr *Site;
+  Value To, From, Bytes;
+  Extent ToRange, FromRange;
+  std::optional<Identity> Sent;
+  std::optional<Value> Stream;
+  uint64_t LaunchesBefore = 0;
+  CopyWait Wait = CopyWait::Nothing;
+  bool IsOnOtherThread = false;
+  /// Its source was freed while it held what was sent.
+  bool SourceFreedIntact = false;
+  uint64_t EventsAfter = 0;
+};
+
+class CopyRecords final : public HostObserver {
+public:
+  CopyRecords(HostCore &H, const Allocations &Buffers, const PendingWork &Work)
+      : H(H), Buffers(Buffers), Work(Work), FirstCopy(H.Out.Copies.size()) {
+    H.Events.add(*this);
+  }
+
+  bool empty() const { return Copies.empty(); }
+  /// What the range holds, which gets a name if it has none yet.
+  std::optional<Identity> identityOf(const Value &Pointer, const Extent &Range);
+  /// Adds a copy that has not yet had its effect. Returns its index in the
+  /// facts.
+  unsigned add(Copy Made, CopyState State);
+  /// The copy has had its effect.
+  void complete(unsigned Index) {
+    stateOf(Index).EventsAfter = H.Here.events();
+  }
+  /// Earlier copies into \p Range that nothing has read are now lost.
+  void overwrite(ObjectId Target, const Extent &Range, const clang::Expr *Site);
+  /// Anything may read the buffers that the innermost loop has copied.
+  void readThoseOfLoop();
+
+  // Mirrors.cpp.
+  /// Those of the iteration that the innermost loop has just ended.
+  std::vector<unsigned> copiesOfIteration() const;
+  /// The latest such copy, if the two ends of this one hold the same bytes.
+  std::optional<unsigned> stillMirrors(unsigned Index);
+  /// Makes the ends of a copy equal, if the past of its target is forgotten.
+  bool assumeMirror(unsigned Index);
+
+private:
+  /// The copies into a buffer and out of it.
+  struct Traffic {
+    std::vector<unsigned> Copies;
+    bool WasFreed = false;
+    /// The upload whose bytes it still held when it was freed.
+    std::optional<unsigned> FreedHolding;
+  };
+
+  void written(ObjectId Id, Side By) override;
+  void copiesRead(llvm::ArrayRef<UnreadCopy> Read) override;
+  void iterationEnded(bool WasLeftEarly) override;
+  void freeing(const FreeEvent &E) override;
+  void launched(const LaunchEvent &) override { ++Launches; }
+  /// No buffer can be kept across it, any more than across a launch.
+  void deviceWasReset() override { ++Launches; }
+  void finish() override;
+
+  /// As `identityOf`, but nothing for bytes that no write on record gave.
+  std::optional<Identity> heldAt(const Value &Pointer, const Extent &Range);
+  std::optional<unsigned> lastCopyInto(const Value &Pointer,
+                                       const Extent &Range);
+  std::optional<Gap> doubtAbout(const CopyState &State);
+  /// Whether the copy, made again now, would change nothing.
+  bool isSettled(unsigned Index);
+  /// Says how the copy relates to earlier ones.
+  void compare(Copy &Made, const CopyState &State);
+  CopyState &stateOf(unsigned Copy) { return Copies[Copy - FirstCopy]; }
+
+  HostCore &H;
+  const Allocations &Buffers;
+  const PendingWork &Work;
+  /// `Copies` runs beside the facts' from here on.
+  size_t FirstCopy;
+  std::vector<CopyState> Copies;
+  llvm::DenseMap<ObjectId, Traffic> ByBuffer;
+  llvm::DenseMap<const clang::Expr *, unsigned> LastCopyAt;
+  uint64_t Launches = 0;
+  /// What each side wrote through the pointers of an unseen caller.
+  llvm::SmallSetVector<ObjectId, 4> ForeignOnHost, ForeignOnDevice;
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,49 @@
+// The current device, and which device numbers surely differ.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_DEVICES_H
+#define CUDAMEM_ANALYSIS_HOST_DEVICES_H
+
+#include "analysis/host/Globals.h"
+
+namespace cudamem {
+
+struct DeviceState {
+  Value Number;
+  /// Tells which call selected it.
+  Value Selection;
+};
+
+class Devices {
+public:
+  Devices(HostCore &H, const Globals &Variables)
+      : H(H), Variables(Variables), Slots(H) {}
+
+  Value current() { return Slots.get(NumberSlot); }
+  DeviceState state() { return {current(), Slots.get(SelectionSlot)}; }
+  void select(const Value &Device, const clang::Expr *Site,
+              const clang::Expr *Argument);
+  void forgetCurrent() { switchTo(H.Values.symbolic(0, FromImprecision)); }
+  void onNewThread(llvm::function_ref<void()> Body);
+
+  DeviceChoice describe(const DeviceState &Device) const;
+  /// Two elements of one list of devices, or two parameters, are there to
+  /// differ.
+  bool surelyDiffer(const Value &A, const Value &B) const;
+
+private:
+  enum : uint8_t { NumberSlot, SelectionSlot };
+  struct Selection {
+    const clang::Expr *Site = nullptr, *Argument = nullptr;
+  };
+
+  void switchTo(const Value &Device);
+
+  HostCore &H;
+  const Globals &Variables;
+  Ledger Slots;
+  std::vector<Selection> Selections{1};
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,36 @@
+// The parts of a host run that know C++ but not the CUDA runtime, in the order
+// of their making.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_HOSTCORE_H
+#define CUDAMEM_ANALYSIS_HOST_HOSTCORE_H
+
+#include "analysis/facts/Budgets.h"
+#include "analysis/host/HostMemory.h"
+#include "analysis/host/Whereabouts.h"
+
+namespace cudamem {
+
+struct HostCore {
+  HostCore(Program &Source, Facts &Out) : Source(Source), Out(Out) {}
+
+  /// Whether the path is one on which a call has failed.
+  bool hasFailed() const { return Now.doubts(Doubt::FailedCall); }
+
+  Program &Source;
+  Facts &Out;
+  State Now{budget::HostSteps};
+  Observers<HostObserver> Events;
+  Unknowns Names;
+  Sight Seen{Now};
+  Threads Others;
+  History Past;
+  Whereabouts Here{Source, Now, Seen, Out};
+  PointsTo Pointers{Now};
+  HostValues Values{Now, Source.Types, Names, Pointers, Seen};
+  HostMemory Store{Source.AST, Source.Types, Now,    Names, Seen,
+                   Pointers,   Values,       Others, Past,  Events};
+};
+
+} // namespace cudamem
+
+#endif

@@ -1,0 +1,29 @@
+// The host code from one entry point on, and who observes it.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_HOSTRUN_H
+#define CUDAMEM_ANALYSIS_HOST_HOSTRUN_H
+
+#include "analysis/host/HostThread.h"
+#include "analysis/host/observers/RunView.h"
+
+namespace cudamem {
+
+class HostRun {
+public:
+  HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
+          LaunchQueue &Queue, Facts &Out);
+
+  /// Adds to the facts what happens, and what could not be followed.
+  void run(const clang::FunctionDecl *Entry);
+
+private:
+  void observe(std::unique_ptr<HostObserver> New);
+  HostCore H;
+  Runtime Cuda;
+  HostThread Thread;
+  std::vector<std::unique_ptr<HostObserver>> Others;
+};
+
+} // namespace cudamem
+
+#endif
