@@ -68,7 +68,10 @@ ContentsPtr &Memory::slot(ObjectId Id) {
 }
 
 void Memory::clearAbove(size_t StackSize) {
-  for (ObjectId Id = HighestOnStack; Id > StackSize; --Id)
+  size_t Kept = StackSize / PageSlots + 1;
+  Stack.truncate(std::min(Stack.size(), Kept));
+  for (ObjectId Id = std::min<size_t>(HighestOnStack, Kept * PageSlots - 1);
+       Id > StackSize; --Id)
     if (peek(Id))
       slot(Id) = nullptr;
   HighestOnStack = StackSize;

@@ -65,7 +65,13 @@ DeviceVariable Program::describeVariable(const VarDecl *Variable) {
   DeviceVariable Described{Variable->getNameAsString(), Where.of(Variable)};
   Described.Bytes = Variable->hasExternalStorage() ? 0 : Types.size(Type);
   Described.ElementBytes = Types.size(AST.getBaseElementType(Type));
-  Described.Alignment = AST.getDeclAlign(Variable).getQuantity();
+  // Clang would search every `extern __shared__` of this name for a definition.
+  if (!Variable->hasExternalStorage())
+    Described.Alignment = AST.getDeclAlign(Variable).getQuantity();
+  else
+    Described.Alignment =
+        std::max<uint64_t>(Types.alignment(Type),
+                           Variable->getMaxAlignment() / AST.getCharWidth());
   if (const ArrayType *Rows = AST.getAsArrayType(Type))
     for (const auto *Row = AST.getAsConstantArrayType(Rows->getElementType());
          Row; Row = AST.getAsConstantArrayType(Row->getElementType()))

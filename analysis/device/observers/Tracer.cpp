@@ -29,7 +29,7 @@ public:
       OS << "; the path goes against the stand-ins";
     if (E.Unsure)
       OS << "; not searched for faults: " << reasonFor(*E.Unsure);
-    std::string Cost = "no cost, as the addresses are unknown";
+    std::string Cost = "has no figure";
     if (E.Made) {
       auto [Actual, Ideal] = costOf(E.Made->Lanes, E.Source.In, E.Source.Op);
       Cost = llvm::formatv("costs {0}, ideal {1}", Actual, Ideal);
@@ -38,9 +38,9 @@ public:
     if (Kinds.size() < budget::MaxTracedRequests &&
         Kinds.insert(Cost + Doubts).second)
       add(E.Source.Reported,
-          llvm::formatv(
-              "{0} by lanes {1:x8} at {2} {3} and stands for {4:F0}{5}",
-              nameOf(E.Source.Op), E.Lanes, E.Address, Cost, E.Weight, Doubts));
+          llvm::formatv("{0} at {2} by lanes {1:x8} {3}; weight {4:F0}{5}",
+                        nameOf(E.Source.Op), E.Lanes, E.Address, Cost, E.Weight,
+                        Doubts));
   }
   void called(const Call &C, CallKind How) override {
     if (How >= CallKind::Unseen && C.Site && Calls.insert(C.Site).second)
