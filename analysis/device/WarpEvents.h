@@ -17,7 +17,8 @@ struct WarpPosition {
 
 /// One request, and who made it.
 struct Sample {
-  /// Addresses are offsets into the object.
+  /// Addresses are offsets into the object. An inactive lane has the first
+  /// active one's.
   Request Lanes;
   ObjectId Object = 0;
   WarpPosition By;
@@ -45,7 +46,7 @@ struct AccessEvent {
   unsigned Number;
   const AccessSource &Source;
   const Value &Address;
-  LaneMask Lanes;
+  LaneMask Active;
   /// Null when the lanes' addresses are unknown.
   const Sample *Made;
   /// Null when we do not know what the address points into.
@@ -67,7 +68,7 @@ struct SubscriptEvent {
   /// It has a declaration.
   const Object &Array;
   const Value &Index;
-  LaneMask Lanes;
+  LaneMask Active;
   double Weight;
 
   /// The elements that the subscript chooses from, if its type tells.

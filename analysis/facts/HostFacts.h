@@ -1,5 +1,5 @@
-// The events of the host run, free of the AST. An event is one execution: a
-// line in a loop or helper has many. Doubt is an empty optional.
+// The events of the host run, free of the AST. A line in a loop or helper has
+// an event for each time that the run gets there. Doubt is an empty optional.
 
 #ifndef CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
 #define CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
@@ -32,7 +32,7 @@ struct Event {
   std::vector<CallStep> Chain;
   /// Indices into `HostFacts::Loops`, outermost first.
   std::vector<unsigned> Loops;
-  /// The iteration of each. An abstract one stands for many.
+  /// The iteration of each, from 1. An abstract one stands for many.
   std::vector<unsigned> Iterations;
   /// The run began at `main`, and no unseen code has run since.
   bool SeesEverything = false;
@@ -245,6 +245,7 @@ struct HostFacts {
   std::vector<Launch> Launches;
   std::vector<OptIn> OptIns;
   std::vector<Misuse> Misuses;
+  /// On the device and of known size, and only if the options set a budget.
   std::vector<Allocation> Allocations;
   std::vector<Migration> Migrations;
 };

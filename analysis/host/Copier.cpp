@@ -109,6 +109,7 @@ void Copier::copy(const CopyRequest &Request) {
   ObjectId Target = H.Pointers.soleObject(Request.To);
   std::optional<unsigned> Index;
   if (Way == Direction::HostToDevice || Way == Direction::DeviceToHost) {
+    H.Here.noteEvent();
     Index = Records.add(describe(Request, *Way, State.ToRange), State);
     Copy &Made = H.Out.Copies[*Index];
     Made.UsedWithin = UsedWithin;

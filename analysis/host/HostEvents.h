@@ -100,6 +100,8 @@ public:
   virtual void copiesRead(llvm::ArrayRef<UnreadCopy>) {}
   virtual void iterationEnded(bool /*WasLeftEarly*/) {}
 
+  /// Any allocator, the host's included, has made it. `Allocations` can
+  /// describe it.
   virtual void allocated(ObjectId, const clang::Expr *) {}
   /// Comes before the memory is freed.
   virtual void freeing(const FreeEvent &) {}

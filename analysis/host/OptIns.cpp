@@ -17,6 +17,7 @@ size_t OptIns::slotFor(ObjectId Kernel, const Value &Device,
 
 void OptIns::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site,
                    const std::optional<Value> &Device) {
+  H.Here.noteEvent();
   ObjectSet Targets = H.Pointers.targetsOf(Kernel);
   for (ObjectId Id : Targets) {
     Value Target = Value::pointer(addressOf(Id));

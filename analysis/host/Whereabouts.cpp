@@ -15,7 +15,7 @@ Place Whereabouts::placeOf(const Expr *Site) const {
 }
 
 Event Whereabouts::eventAt(const Expr *Site) {
-  ++Events;
+
   Event Made{.SeesEverything =
                  Seen.isEverything() && !Seen.HasGaps && !Out.HostCodeLost,
              .IsGuarded = Unknowns::mentions(Now, FromDeviceQuery),

@@ -36,9 +36,10 @@ public:
   llvm::ArrayRef<ActiveLoop> loops() const { return Loops; }
   /// The innermost line of the user's that leads to \p Site.
   Place placeOf(const clang::Expr *Site) const;
-  /// Describes an event, and counts it.
+  /// The calls and loops around \p Site.
   Event eventAt(const clang::Expr *Site);
-  /// Loops and calls with events in them are followed further than others.
+  /// For the runtime's parts: loops and calls with events in them are followed
+  /// further than others.
   void noteEvent() { ++Events; }
   uint64_t events() const { return Events; }
 

@@ -14,7 +14,7 @@ public:
 
   void accessed(const AccessEvent &E) override {
     std::optional<unsigned> Buffer =
-        Launch.Objects.bufferOf(objectOf(E.Address.first(E.Lanes)));
+        Launch.Objects.bufferOf(objectOf(E.Address.first(E.Active)));
     if (!Buffer || E.Path.UnlikelyBranches)
       return;
     if (!E.Path.Reasons.has(Doubt::Flag) && !Users[*Buffer])

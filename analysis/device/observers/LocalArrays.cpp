@@ -20,7 +20,7 @@ public:
       return;
     Use &Seen = Uses[Array];
     Seen.Requests += E.Weight;
-    Seen.IsIndexedByLane |= !E.Index.isUniform(E.Lanes);
+    Seen.IsIndexedByLane |= !E.Index.isUniform(E.Active);
     // The only index into a dimension of one element is 0.
     if (E.Index.IsRuntime && !Seen.DynamicIndex && E.dimension() != 1U)
       Seen.DynamicIndex = E.Site;

@@ -15,11 +15,11 @@ public:
     if (E.Array.Kind != Storage::Shared)
       return;
     uint64_t Highest = 0;
-    for (unsigned Lane : lanes(E.Lanes))
+    for (unsigned Lane : lanes(E.Active))
       Highest = std::max<uint64_t>(Highest, E.Index.at(Lane));
     Launch.Source.StaysInRow.try_emplace(E.Site->getRBracketLoc(), true)
         .first->second &= Highest < E.dimension().value_or(0) &&
-                          !(E.Lanes & E.Index.Unknown) && !E.Index.StandIns;
+                          !(E.Active & E.Index.Unknown) && !E.Index.StandIns;
   }
 
 private:
