@@ -39,8 +39,8 @@ public:
         Kinds.insert(Cost + Doubts).second)
       add(E.Source.Reported,
           llvm::formatv("{0} at {2} by lanes {1:x8} {3}; weight {4:F0}{5}",
-                        nameOf(E.Source.Op), E.Active, E.Address, Cost, E.Weight,
-                        Doubts));
+                        nameOf(E.Source.Op), E.Active, E.Address, Cost,
+                        E.Weight, Doubts));
   }
   void called(const Call &C, CallKind How) override {
     if (How >= CallKind::Unseen && C.Site && Calls.insert(C.Site).second)
