@@ -1,6 +1,7 @@
 #include "analysis/Analysis.h"
 
 #include "analysis/Coverage.h"
+#include "analysis/Scenarios.h"
 #include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
 #include "analysis/facts/Budgets.h"
@@ -41,16 +42,17 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
   return Entries;
 }
 
-HostCoverage runHost(Program &Source, LaunchQueue &Queue, Facts &Out) {
-  std::unique_ptr<HostLibrary> Library = makeHostLibrary(Source);
+HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
+                     Facts &Out) {
   HostCoverage Coverage;
   for (const FunctionDecl *Entry : entryPoints(Source))
     if (!Coverage.Reached.contains(Entry))
-      HostRun(Source, *Library, Coverage, Queue, Out).run(Entry);
+      HostRun(Source, Library, Coverage, Queue, Out).run(Entry);
   return Coverage;
 }
 
-void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
+void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
+                Facts &Out) {
   llvm::DenseSet<const FunctionDecl *> Launched;
   for (const KernelInput &Input : Queue.Inputs)
     Launched.insert(Input.Kernel);
@@ -58,7 +60,6 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     if (!Launched.contains(Kernel))
       Queue.Inputs.push_back({Kernel, {.Grid = {}, .Block = {}}});
 
-  std::unique_ptr<DeviceLibrary> Library = makeDeviceLibrary(Source);
   std::map<Place, unsigned> Runs;
   std::vector<Profile> Variants;
   uint64_t ExtraSteps = 0;
@@ -74,7 +75,7 @@ void runKernels(Program &Source, LaunchQueue &Queue, Facts &Out) {
     } else {
       uint64_t Effort = Input.IsExtra ? budget::ReducedEffort
                                       : effortFor(Runs[Described.Where]++);
-      Out.Profiles.push_back(profileKernel(Source, *Library, Input, Effort,
+      Out.Profiles.push_back(profileKernel(Source, Library, Input, Effort,
                                            Out.Options.Traces, Variants));
       ExtraSteps += Input.IsExtra ? Out.Profiles.back().Steps : 0;
     }
@@ -113,10 +114,14 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
     Out.Constants.push_back(Source.describeVariable(Variable));
   noteCoverage(Source, Out);
   LaunchQueue Queue(Source);
-  HostCoverage Host = runHost(HostView, Queue, Out);
-  runKernels(Source, Queue, Out);
+  std::unique_ptr<HostLibrary> HostModels = makeHostLibrary(HostView);
+  std::unique_ptr<DeviceLibrary> DeviceModels = makeDeviceLibrary(Source);
+  HostCoverage Host = runHost(HostView, *HostModels, Queue, Out);
+  runKernels(Source, *DeviceModels, Queue, Out);
   findPaddableArrays(Source, Out);
   noteSites(Source, HostView, Host, Out);
+  // Last, as what these runs see of shared arrays must not vouch for padding.
+  runScenarios({Source, HostView, *DeviceModels, *HostModels, Queue}, Out);
   return Out;
 }
 

@@ -1,5 +1,7 @@
 #include "checks/Findings.h"
 
+#include "checks/FairInputs.h"
+
 namespace cudamem {
 namespace {
 
@@ -11,39 +13,84 @@ std::string bytesReached(const Overrun &O) {
                        O.Offset + O.Evidence.Lanes.Width - 1);
 }
 
-void checkAccesses(const Facts &All, const Profile &Run, Findings &Out) {
-  for (const Overrun &O : Run.Overruns) {
-    const Access &A = Run.Accesses[O.Access];
-    const LaunchWitness &Launch = Run.Launch;
-    const DeviceVariable *Array =
-        A.Variable ? &Run.Shared[*A.Variable] : nullptr;
-    bool IsDynamic = Array && !Array->Bytes;
-    Draft Finding = Out.report(
-        Level::Error, "access", siteOf(A),
-        "thread {0} of block {1} is {2} {3} of {4}, which has {5}",
-        indexText(O.Thread, Launch.Block),
-        indexText(O.Evidence.BlockIndex, Launch.Grid), gerundOf(O.Evidence.Op),
-        bytesReached(O),
-        IsDynamic ? "dynamic shared memory" : quoted(A.Name, "a buffer"),
-        bytesText(O.Evidence.ObjectBytes.value_or(0)));
-    if (Array && !IsDynamic)
-      Finding.note(Array->Where, "'{0}' is declared here", Array->Name);
-    for (unsigned Index : All.Kernels[Run.Kernel].Launches) {
-      const cudamem::Launch &L = All.Launches[Index];
-      if (L.Profile && &All.Profiles[*L.Profile] == &Run && O.Evidence.Buffer) {
-        Finding.step(L.Buffers[*O.Evidence.Buffer].Allocated, "allocated here");
-        break;
-      }
+Draft report(const Facts &All, const Profile &Run, const Overrun &O,
+             Findings &Out) {
+  const Access &A = Run.Accesses[O.Access];
+  const LaunchWitness &Launch = Run.Launch;
+  const DeviceVariable *Array = A.Variable ? &Run.Shared[*A.Variable] : nullptr;
+  bool IsDynamic = Array && !Array->Bytes;
+  Draft Finding = Out.report(
+      Level::Error, "access", siteOf(A),
+      "thread {0} of block {1} is {2} {3} of {4}, which has {5}",
+      indexText(O.Thread, Launch.Block),
+      indexText(O.Evidence.BlockIndex, Launch.Grid), gerundOf(O.Evidence.Op),
+      bytesReached(O),
+      IsDynamic ? "dynamic shared memory" : quoted(A.Name, "a buffer"),
+      bytesText(O.Evidence.ObjectBytes.value_or(0)));
+  if (Array && !IsDynamic)
+    Finding.note(Array->Where, "'{0}' is declared here", Array->Name);
+  for (unsigned Index : All.Kernels[Run.Kernel].Launches) {
+    const cudamem::Launch &L = All.Launches[Index];
+    if (L.Profile && &All.Profiles[*L.Profile] == &Run && O.Evidence.Buffer) {
+      Finding.step(L.Buffers[*O.Evidence.Buffer].Allocated, "allocated here");
+      break;
     }
-    Finding.launch(All, Run)->Evidence.Access = O.Evidence;
   }
+  Finding.launch(All, Run)->Evidence.Access = O.Evidence;
+  return Finding;
+}
+
+Draft report(const Misuse &M, Findings &Out) {
+  Draft Finding =
+      Out.report(Level::Error, "copy", M.Chain.back(),
+                 "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
+                 M.IsSource ? "reads" : "writes", M.End,
+                 quoted(M.Target.Name, "a buffer"), bytesText(*M.Target.Bytes));
+  uint64_t Factor = M.End % *M.Target.Bytes ? 0 : M.End / *M.Target.Bytes;
+  Finding.step(M.Target.Allocated,
+               Factor == 4 || Factor == 8
+                   ? "allocated here; is a sizeof missing, or is there one too "
+                     "many in the copy?"
+                   : "allocated here");
+  Finding.calls(M.Chain)->Evidence.Size = {M.End, *M.Target.Bytes};
+  return Finding;
+}
+
+void checkScenario(const Facts &All, const Facts &Tried, Findings &Out) {
+  Scenario::Kind Is = Tried.Given->Is;
+  auto IsFair = [&](const Place &Where) {
+    return Is == Scenario::Defaults ||
+           (Is == Scenario::Round && overrunsForEveryInput(All, Where));
+  };
+  auto Qualify = [&](Draft Finding) {
+    Finding->Message =
+        scenarioText(All, *Tried.Given) + ", " + Finding->Message;
+    if (Is != Scenario::Defaults)
+      Finding->Severity = Level::Warning;
+    if (Is == Scenario::Round)
+      Finding.note(Finding->Where,
+                   "no other input that was tried stays in bounds here");
+    else if (Is == Scenario::Ragged)
+      Finding.note(
+          Finding->Where,
+          "the launch rounds its grid up, so the last threads need a guard");
+  };
+  for (const Profile &Run : Tried.Profiles)
+    for (const Overrun &O : Run.Overruns)
+      if (IsFair(Run.Accesses[O.Access].Where) ||
+          (Is == Scenario::Ragged && overrunsInAddedBlock(All, Run, O)))
+        Qualify(report(Tried, Run, O, Out));
+  for (const Misuse &M : Tried.Misuses)
+    if (M.Kind == MisuseKind::CopyOverrun && IsFair(M.where()))
+      Qualify(report(M, Out));
 }
 
 } // namespace
 
 void checkOutOfBounds(const Facts &All, Findings &Out) {
   for (const Profile &Run : All.Profiles)
-    checkAccesses(All, Run, Out);
+    for (const Overrun &O : Run.Overruns)
+      report(All, Run, O, Out);
   for (const Misuse &M : All.Misuses) {
     if (M.Kind == MisuseKind::RowOverPitch)
       Out.report(Level::Error, "invalid-call", M.Chain.back(),
@@ -52,22 +99,11 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
                  M.Callee, bytesText(M.End), quoted(M.Target.Name, "a buffer"),
                  bytesText(M.Pitch))
           .calls(M.Chain);
-    if (M.Kind != MisuseKind::CopyOverrun)
-      continue;
-    Draft Finding = Out.report(
-        Level::Error, "copy", M.Chain.back(),
-        "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
-        M.IsSource ? "reads" : "writes", M.End,
-        quoted(M.Target.Name, "a buffer"), bytesText(*M.Target.Bytes));
-    uint64_t Factor = M.End % *M.Target.Bytes ? 0 : M.End / *M.Target.Bytes;
-    Finding.step(
-        M.Target.Allocated,
-        Factor == 4 || Factor == 8
-            ? "allocated here; is a sizeof missing, or is there one too "
-              "many in the copy?"
-            : "allocated here");
-    Finding.calls(M.Chain)->Evidence.Size = {M.End, *M.Target.Bytes};
+    if (M.Kind == MisuseKind::CopyOverrun)
+      report(M, Out);
   }
+  for (const Facts &Tried : All.Scenarios)
+    checkScenario(All, Tried, Out);
 }
 
 } // namespace cudamem

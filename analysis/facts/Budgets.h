@@ -142,6 +142,15 @@ constexpr uint64_t StepsBeforeNoWholeLoops = 150000;
 /// Chains of variables that feed each other are rarely longer.
 constexpr unsigned MaxAbstractPasses = 8;
 
+// Scenarios.
+
+/// No program takes more by their position.
+constexpr int64_t MaxProgramArguments = 32;
+/// Each subset of them is tried as small, so more would take too many runs.
+constexpr size_t MaxChallengedArguments = 5;
+/// For all the scenarios of one file: about as much as two long host runs.
+constexpr uint64_t ScenarioSteps = 2000000;
+
 // The trace.
 
 /// Requests of one access that differ in cost or doubt. More are not read.

@@ -30,6 +30,25 @@ struct Shortfall {
   std::string Function, Setting;
 };
 
+/// A command line that the program is run with.
+struct Scenario {
+  enum Kind : uint8_t {
+    /// There are no arguments.
+    Defaults,
+    /// Each integer is the same power of 2.
+    Round,
+    /// Each is one more than that.
+    Ragged,
+    /// Other values, to see whether a fault in the round scenario goes away.
+    Challenge,
+  };
+  Kind Is = Defaults;
+  /// Without the program's name.
+  unsigned Count = 0;
+  /// By index in `argv`. The other arguments stay unknown.
+  std::map<unsigned, int64_t> Values;
+};
+
 struct Facts : HostFacts {
   AnalysisOptions Options;
   std::string MainFile;
@@ -45,6 +64,16 @@ struct Facts : HostFacts {
   std::vector<TraceLine> Trace;
   /// One for each execution, and one more for each site in the source.
   std::vector<SiteCoverage> Sites;
+
+  /// The highest index in `argv` that the program reads.
+  unsigned ArgumentCount = 0;
+  /// Those that it reads as integers, and the variable that first holds each.
+  std::map<unsigned, std::string> IntegerArguments;
+  /// The facts of runs with such arguments. Challenges are all there, or none
+  /// is.
+  std::vector<Facts> Scenarios;
+  /// Present in the facts of those.
+  std::optional<Scenario> Given;
 
   /// An access by which the kernel surely touches one of the launch's buffers.
   const Access *useOf(const Launch &L, size_t Buffer) const;

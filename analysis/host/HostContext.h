@@ -53,6 +53,10 @@ public:
     H.Store.fill(Address, Bytes, Site, By, IsZero);
   }
 
+  std::optional<Value> parseArgument(const Value &Text, clang::QualType Type) {
+    return Cuda.Arguments.parse(Text, Type);
+  }
+
   /// The library copies the object to places that we do not track.
   void copyAway(const Value &Address);
   /// The values in the object at \p Address.

@@ -15,6 +15,7 @@ public:
 
   /// Adds to the facts what happens, and what could not be followed.
   void run(const clang::FunctionDecl *Entry);
+  uint64_t steps() const { return H.Now.steps(); }
 
 private:
   void observe(std::unique_ptr<HostObserver> New);

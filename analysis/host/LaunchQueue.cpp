@@ -67,6 +67,12 @@ const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
   return Entry->second;
 }
 
+void LaunchQueue::clear() {
+  Inputs.clear();
+  Distinct.clear();
+  Counts.clear();
+}
+
 bool LaunchQueue::isFull() const {
   return Inputs.size() >= budget::MaxCheckableLaunches;
 }

@@ -23,6 +23,8 @@ public:
                               Interest Wanted);
 
   bool isFull() const;
+  /// Forgets the launches, and keeps what is known of the kernels.
+  void clear();
 
   std::vector<KernelInput> Inputs;
 

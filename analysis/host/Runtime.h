@@ -6,6 +6,7 @@
 #include "analysis/host/Copier.h"
 #include "analysis/host/OptIns.h"
 #include "analysis/host/PeerAccess.h"
+#include "analysis/host/ProgramArguments.h"
 
 namespace cudamem {
 
@@ -18,6 +19,7 @@ struct Runtime {
 
   HostCore &H;
   LaunchQueue &Queue;
+  ProgramArguments Arguments{H};
   PendingWork Work{H};
   Globals Variables{H, Work};
   Devices Gpus{H, Variables};

@@ -1,0 +1,24 @@
+// Runs `main` again with concrete command lines, for the faults that unknown
+// sizes hide.
+
+#ifndef CUDAMEM_ANALYSIS_SCENARIOS_H
+#define CUDAMEM_ANALYSIS_SCENARIOS_H
+
+#include "analysis/device/WarpContext.h"
+#include "analysis/host/HostRun.h"
+
+namespace cudamem {
+
+struct ScenarioTools {
+  Program &Device, &Host;
+  DeviceLibrary &DeviceModels;
+  HostLibrary &HostModels;
+  LaunchQueue &Queue;
+};
+
+/// Fills in `Scenarios`, from what the other facts say of the arguments.
+void runScenarios(const ScenarioTools &With, Facts &Out);
+
+} // namespace cudamem
+
+#endif
