@@ -21,18 +21,24 @@ bool hasOverrun(const Facts &Run) {
 
 class ScenarioRunner {
 public:
-  ScenarioRunner(const ScenarioTools &With, Facts &Out)
-      : With(With), Out(Out) {}
+  ScenarioRunner(const ScenarioTools &With, Facts &Out) : With(With), Out(Out) {
+    for (const clang::FunctionDecl *Function : With.Host.Found.HostFunctions)
+      if (With.Host.Code.reachesRuntime(Function))
+        Entries[linkName(Function)] = Function;
+  }
 
-  /// Adds its facts, unless the budget is spent. \p ValueOf numbers the
-  /// integers from 0.
-  bool run(Scenario::Kind Is, llvm::function_ref<int64_t(unsigned)> ValueOf);
+  void inquire(Inquiry &Asked);
 
 private:
+  /// Adds its facts, unless the budget is spent. \p ValueOf numbers the
+  /// integers from 0.
+  bool run(Inquiry &Asked, Scenario::Kind Is,
+           llvm::function_ref<int64_t(unsigned)> ValueOf);
   void runKernels(Facts &Run);
 
   const ScenarioTools &With;
-  Facts &Out;
+  const Facts &Out;
+  llvm::StringMap<const clang::FunctionDecl *> Entries;
   uint64_t Steps = 0;
 };
 
@@ -44,7 +50,7 @@ void ScenarioRunner::runKernels(Facts &Run) {
     if (!Input.AssumedBlockAxes && Steps < budget::ScenarioSteps) {
       StandIns Guesses;
       LaunchRun Launch(With.Device, With.DeviceModels, Input, Guesses);
-      Launch.run(/*Effort=*/0);
+      Launch.run(budget::ScenarioEffort);
       Result = Launch.finish();
     }
     Result.Kernel = Index;
@@ -52,8 +58,10 @@ void ScenarioRunner::runKernels(Facts &Run) {
   }
 }
 
-bool ScenarioRunner::run(Scenario::Kind Is,
+bool ScenarioRunner::run(Inquiry &Asked, Scenario::Kind Is,
                          llvm::function_ref<int64_t(unsigned)> ValueOf) {
+  if (Steps >= budget::ScenarioSteps)
+    return false;
   Facts Run;
   Run.Options = Out.Options;
   Run.Options.Traces = false;
@@ -62,57 +70,69 @@ bool ScenarioRunner::run(Scenario::Kind Is,
     K.Profiles = K.Launches = {};
   Scenario &Given = Run.Given.emplace(Scenario{Is});
   if (Is != Scenario::Defaults) {
-    Given.Count = Out.ArgumentCount;
+    Given.ArgumentCount = Asked.ArgumentCount;
     for (auto [Number, Index] :
-         llvm::enumerate(llvm::make_first_range(Out.IntegerArguments)))
+         llvm::enumerate(llvm::make_first_range(Asked.Inputs)))
       Given.Values[Index] = ValueOf(Number);
   }
 
   With.Queue.clear();
   HostCoverage Coverage;
-  HostRun Main(With.Host, With.HostModels, Coverage, With.Queue, Run);
-  Main.run(With.Host.Found.Main);
-  Steps += Main.steps();
+  HostRun Host(With.Host, With.HostModels, Coverage, With.Queue, Run);
+  Host.run(Entries.lookup(Asked.Entry));
+  Steps += Host.steps();
   runKernels(Run);
   if (Steps >= budget::ScenarioSteps)
     return false;
-  Out.Scenarios.push_back(std::move(Run));
+  Asked.Scenarios.push_back(std::move(Run));
   return true;
+}
+
+void ScenarioRunner::inquire(Inquiry &Asked) {
+  size_t Integers = Asked.Inputs.size();
+  auto RunAll = [&](Scenario::Kind Is, int64_t Each) {
+    return run(Asked, Is, [&](unsigned) { return Each; });
+  };
+  int64_t Round = roundSize(Integers);
+  if ((Asked.IsMain && !RunAll(Scenario::Defaults, 0)) ||
+      !RunAll(Scenario::Round, Round))
+    return;
+  bool IsSuspect = hasOverrun(Asked.Scenarios.back());
+  if ((Asked.IsMain && !RunAll(Scenario::Ragged, Round + 1)) || !IsSuspect ||
+      Integers > budget::MaxChallengedArguments)
+    return;
+
+  size_t Unchallenged = Asked.Scenarios.size();
+  bool IsComplete = true;
+  auto Challenge = [&](unsigned Chosen, int64_t OfChosen, int64_t OfOthers) {
+    IsComplete &= run(Asked, Scenario::Challenge, [&](unsigned Number) {
+      return Chosen >> Number & 1 ? OfChosen : OfOthers;
+    });
+  };
+  Challenge(0, 0, Round / 4);
+  Challenge(0, 0, Round * 4);
+  // Any of them may be a stride, radius or mode.
+  for (unsigned Small = 1; Small < 1U << Integers; ++Small) {
+    Challenge(Small, 1, Round);
+    Challenge(Small, 2, Round);
+  }
+  // One may be an offset, or a size that has to be huge.
+  for (unsigned Number = 0; Number < Integers; ++Number) {
+    Challenge(1U << Number, 0, Round);
+    Challenge(1U << Number, 1 << 22, 2);
+  }
+  if (!IsComplete)
+    Asked.Scenarios.resize(Unchallenged);
 }
 
 } // namespace
 
 void runScenarios(const ScenarioTools &With, Facts &Out) {
-  size_t Integers = Out.IntegerArguments.size();
-  if (!Integers || Out.HostCodeLost)
+  if (Out.Inquiries.empty() || Out.HostCodeLost)
     return;
   ScenarioRunner Runner(With, Out);
-  auto RunAll = [&](Scenario::Kind Is, int64_t Each) {
-    return Runner.run(Is, [&](unsigned) { return Each; });
-  };
-  int64_t Round = roundSize(Integers);
-  if (!RunAll(Scenario::Defaults, 0) || !RunAll(Scenario::Round, Round))
-    return;
-  bool IsSuspect = hasOverrun(Out.Scenarios.back());
-  if (!RunAll(Scenario::Ragged, Round + 1) || !IsSuspect ||
-      Integers > budget::MaxChallengedArguments)
-    return;
-
-  // Any of them may be a radius or a mode, and a size may have to be huge.
-  constexpr int64_t Small = 2, Huge = 1 << 22;
-  size_t Unchallenged = Out.Scenarios.size();
-  bool IsComplete = RunAll(Scenario::Challenge, Round / 4) &&
-                    RunAll(Scenario::Challenge, Round * 4);
-  for (unsigned Large = 0; IsComplete && Large + 1 < 1U << Integers; ++Large)
-    IsComplete = Runner.run(Scenario::Challenge, [&](unsigned Number) {
-      return Large >> Number & 1 ? Round : Small;
-    });
-  for (unsigned Chosen = 0; IsComplete && Chosen < Integers; ++Chosen)
-    IsComplete = Runner.run(Scenario::Challenge, [&](unsigned Number) {
-      return Number == Chosen ? Huge : Small;
-    });
-  if (!IsComplete)
-    Out.Scenarios.resize(Unchallenged);
+  for (Inquiry &Asked : Out.Inquiries)
+    Runner.inquire(Asked);
 }
 
 } // namespace cudamem

@@ -1,4 +1,4 @@
-// Runs `main` again with concrete command lines, for the faults that unknown
+// Runs entry points again with concrete inputs, for the faults that unknown
 // sizes hide.
 
 #ifndef CUDAMEM_ANALYSIS_SCENARIOS_H
@@ -16,7 +16,7 @@ struct ScenarioTools {
   LaunchQueue &Queue;
 };
 
-/// Fills in `Scenarios`, from what the other facts say of the arguments.
+/// Fills in the `Scenarios` of each inquiry.
 void runScenarios(const ScenarioTools &With, Facts &Out);
 
 } // namespace cudamem

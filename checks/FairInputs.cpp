@@ -35,17 +35,15 @@ bool reachesSizedBuffer(const Facts &Run, const Place &Where) {
   return llvm::any_of(
              Run.Profiles,
              [&](const Profile &P) { return reachesSizedBuffer(P, Where); }) ||
-         llvm::any_of(Run.Sites, [&](const SiteCoverage &S) {
-           return S.Where == Where && !S.Why;
-         });
+         Run.FittingCalls.contains(Where);
 }
 
 } // namespace
 
-bool overrunsForEveryInput(const Facts &All, const Place &Where) {
+bool overrunsForEveryInput(const Inquiry &Asked, const Place &Where) {
   std::set<uint64_t> Sizes;
   unsigned Failing = 0;
-  for (const Facts &Run : All.Scenarios) {
+  for (const Facts &Run : Asked.Scenarios) {
     if (std::optional<uint64_t> Bytes = overrunAt(Run, Where)) {
       Sizes.insert(*Bytes);
       Failing += Run.Given->Is != Scenario::Defaults;
@@ -56,13 +54,18 @@ bool overrunsForEveryInput(const Facts &All, const Place &Where) {
   return Failing >= LeastFailingScenarios && Sizes.size() > 1;
 }
 
-bool overrunsInAddedBlock(const Facts &All, const Profile &Run,
-                          const Overrun &Found) {
+bool overrunsInAddedBlock(const Inquiry &Asked, const Facts &Ragged,
+                          const Profile &Run, const Overrun &Found) {
   const Place &Where = Run.Accesses[Found.Access].Where;
-  auto Round = llvm::find_if(All.Scenarios, [](const Facts &Other) {
+  auto Round = llvm::find_if(Asked.Scenarios, [](const Facts &Other) {
     return Other.Given->Is == Scenario::Round;
   });
-  if (overrunAt(*Round, Where))
+  // Code out of sight may be there to refuse such a size.
+  bool IsInSight = llvm::any_of(Ragged.Launches, [&](const Launch &L) {
+    return L.SeesEverything && L.Profile &&
+           &Ragged.Profiles[*L.Profile] == &Run;
+  });
+  if (!IsInSight || overrunAt(*Round, Where))
     return false;
   int64_t Size = Round->Given->Values.begin()->second;
   return llvm::any_of(Round->Profiles, [&](const Profile &Clean) {
@@ -79,11 +82,11 @@ bool overrunsInAddedBlock(const Facts &All, const Profile &Run,
   });
 }
 
-std::string scenarioText(const Facts &All, const Scenario &Given) {
+std::string scenarioText(const Inquiry &Asked, const Scenario &Given) {
   std::vector<std::string> Parts;
   Parts.reserve(Given.Values.size());
   for (auto [Index, Value] : Given.Values) {
-    const std::string &Name = All.IntegerArguments.at(Index);
+    const std::string &Name = Asked.Inputs.at(Index);
     Parts.push_back(Name.empty()
                         ? llvm::formatv("argv[{0}] = {1}", Index, Value).str()
                         : llvm::formatv("'{0}' = {1}", Name, Value).str());

@@ -40,9 +40,9 @@ Draft report(const Facts &All, const Profile &Run, const Overrun &O,
   return Finding;
 }
 
-Draft report(const Misuse &M, Findings &Out) {
+Draft report(const Misuse &M, llvm::StringRef Kind, Findings &Out) {
   Draft Finding =
-      Out.report(Level::Error, "copy", M.Chain.back(),
+      Out.report(Level::Error, Kind, M.Chain.back(),
                  "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
                  M.IsSource ? "reads" : "writes", M.End,
                  quoted(M.Target.Name, "a buffer"), bytesText(*M.Target.Bytes));
@@ -56,15 +56,15 @@ Draft report(const Misuse &M, Findings &Out) {
   return Finding;
 }
 
-void checkScenario(const Facts &All, const Facts &Tried, Findings &Out) {
+void checkScenario(const Inquiry &Asked, const Facts &Tried, Findings &Out) {
   Scenario::Kind Is = Tried.Given->Is;
   auto IsFair = [&](const Place &Where) {
     return Is == Scenario::Defaults ||
-           (Is == Scenario::Round && overrunsForEveryInput(All, Where));
+           (Is == Scenario::Round && overrunsForEveryInput(Asked, Where));
   };
   auto Qualify = [&](Draft Finding) {
     Finding->Message =
-        scenarioText(All, *Tried.Given) + ", " + Finding->Message;
+        scenarioText(Asked, *Tried.Given) + ", " + Finding->Message;
     if (Is != Scenario::Defaults)
       Finding->Severity = Level::Warning;
     if (Is == Scenario::Round)
@@ -78,11 +78,14 @@ void checkScenario(const Facts &All, const Facts &Tried, Findings &Out) {
   for (const Profile &Run : Tried.Profiles)
     for (const Overrun &O : Run.Overruns)
       if (IsFair(Run.Accesses[O.Access].Where) ||
-          (Is == Scenario::Ragged && overrunsInAddedBlock(All, Run, O)))
+          (Is == Scenario::Ragged &&
+           overrunsInAddedBlock(Asked, Tried, Run, O)))
         Qualify(report(Tried, Run, O, Out));
   for (const Misuse &M : Tried.Misuses)
     if (M.Kind == MisuseKind::CopyOverrun && IsFair(M.where()))
-      Qualify(report(M, Out));
+      // A probe runs the program with no arguments, and would refute the other.
+      Qualify(
+          report(M, Is == Scenario::Defaults ? "copy" : "copy-for-input", Out));
 }
 
 } // namespace
@@ -100,10 +103,11 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
                  bytesText(M.Pitch))
           .calls(M.Chain);
     if (M.Kind == MisuseKind::CopyOverrun)
-      report(M, Out);
+      report(M, "copy", Out);
   }
-  for (const Facts &Tried : All.Scenarios)
-    checkScenario(All, Tried, Out);
+  for (const Inquiry &Asked : All.Inquiries)
+    for (const Facts &Tried : Asked.Scenarios)
+      checkScenario(Asked, Tried, Out);
 }
 
 } // namespace cudamem

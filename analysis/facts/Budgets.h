@@ -148,6 +148,8 @@ constexpr unsigned MaxAbstractPasses = 8;
 constexpr int64_t MaxProgramArguments = 32;
 /// Each subset of them is tried as small, so more would take too many runs.
 constexpr size_t MaxChallengedArguments = 5;
+/// A few warps of the first, a middle and the last block of a small kernel.
+constexpr uint64_t ScenarioEffort = 4000;
 /// For all the scenarios of one file: about as much as two long host runs.
 constexpr uint64_t ScenarioSteps = 2000000;
 

@@ -30,10 +30,10 @@ struct Shortfall {
   std::string Function, Setting;
 };
 
-/// A command line that the program is run with.
+/// Values that an entry point is run with.
 struct Scenario {
   enum Kind : uint8_t {
-    /// There are no arguments.
+    /// `main` gets no arguments.
     Defaults,
     /// Each integer is the same power of 2.
     Round,
@@ -43,10 +43,26 @@ struct Scenario {
     Challenge,
   };
   Kind Is = Defaults;
-  /// Without the program's name.
-  unsigned Count = 0;
-  /// By index in `argv`. The other arguments stay unknown.
+  /// For `main`, without the program's name.
+  unsigned ArgumentCount = 0;
+  /// By index in `argv`, or among the parameters. The others stay unknown.
   std::map<unsigned, int64_t> Values;
+};
+
+struct Facts;
+
+/// An entry point that is told integers, and what it does for some values of
+/// them.
+struct Inquiry {
+  /// Its `linkName`.
+  std::string Entry;
+  bool IsMain = false;
+  /// The highest index in `argv` that it reads.
+  unsigned ArgumentCount = 0;
+  /// As in `Scenario::Values`, with the variable that first holds each, or "".
+  std::map<unsigned, std::string> Inputs;
+  /// The facts of each run. The challenges are all there, or none is.
+  std::vector<Facts> Scenarios;
 };
 
 struct Facts : HostFacts {
@@ -65,14 +81,8 @@ struct Facts : HostFacts {
   /// One for each execution, and one more for each site in the source.
   std::vector<SiteCoverage> Sites;
 
-  /// The highest index in `argv` that the program reads.
-  unsigned ArgumentCount = 0;
-  /// Those that it reads as integers, and the variable that first holds each.
-  std::map<unsigned, std::string> IntegerArguments;
-  /// The facts of runs with such arguments. Challenges are all there, or none
-  /// is.
-  std::vector<Facts> Scenarios;
-  /// Present in the facts of those.
+  std::vector<Inquiry> Inquiries;
+  /// Present in the facts of a scenario.
   std::optional<Scenario> Given;
 
   /// An access by which the kernel surely touches one of the launch's buffers.

@@ -9,6 +9,8 @@
 #include "findings/Coverage.h"
 #include "findings/Witness.h"
 
+#include <set>
+
 namespace cudamem {
 
 struct CallStep {
@@ -248,6 +250,9 @@ struct HostFacts {
   /// On the device and of known size, and only if the options set a budget.
   std::vector<Allocation> Allocations;
   std::vector<Migration> Migrations;
+  /// In a scenario, the copies and sets that stay inside a buffer of known
+  /// size.
+  std::set<Place> FittingCalls;
 };
 
 } // namespace cudamem

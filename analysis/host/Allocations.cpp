@@ -141,7 +141,7 @@ void Allocations::pin(const Value &Pointer) {
   }
 }
 
-void Allocations::advise(const Value &Pointer) {
+void Allocations::tune(const Value &Pointer) {
   H.Events.emit(&HostObserver::advised, Pointer);
   // Only a system with HMM or ATS takes such advice for pageable memory.
   if (const Object *O = H.Now.objectAt(Pointer); O && isPageable(O->Kind))

@@ -45,7 +45,7 @@ public:
     Inspected.insert(H.Pointers.soleObject(Pointer));
   }
   /// The program moves this managed memory itself.
-  void advise(const Value &Pointer);
+  void tune(const Value &Pointer);
   void release(const Value &Pointer, Storage Expected, const clang::Expr *Site,
                llvm::StringRef Callee);
   /// Memory from pools is not the context's, and outlasts it.

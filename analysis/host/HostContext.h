@@ -54,7 +54,7 @@ public:
   }
 
   std::optional<Value> parseArgument(const Value &Text, clang::QualType Type) {
-    return Cuda.Arguments.parse(Text, Type);
+    return Cuda.Inputs.parse(Text, Type);
   }
 
   /// The library copies the object to places that we do not track.

@@ -55,8 +55,7 @@ void HostThread::run(const FunctionDecl *Entry) {
     C.This = Value::pointer(H.Values.foreignPointer(nullptr).Bits);
   for (const ParmVarDecl *Parameter : Entry->parameters())
     C.Arguments.push_back(parameterValue(Parameter));
-  if (Entry->isMain())
-    Cuda.Arguments.start(C.Arguments);
+  Cuda.Inputs.start(C);
   Coverage.Reached.insert(Entry);
   runBody(Entry, C);
   if (!Entry->isMain())

@@ -199,7 +199,7 @@ std::optional<Value> setRows(HostContext &H, Call &C) {
 
 template <unsigned Pointer>
 std::optional<Value> advise(HostContext &H, Call &C) {
-  H.Buffers.advise(pointerArgument(H, C, Pointer));
+  H.Buffers.tune(pointerArgument(H, C, Pointer));
   return H.success();
 }
 

@@ -142,6 +142,8 @@ std::optional<Gap> Misuses::checkCopy(const CopyRequest &Request,
     Made->End = Kind == MisuseKind::RowOverPitch ? Request.Bytes.Bits : End;
     Made->Pitch = Pitch.Bits;
   }
+  if (H.Out.Given && IsSized && End <= O->Bytes)
+    H.Out.FittingCalls.insert(H.Here.placeOf(Request.Site));
   // The very size that was allocated fits, whatever it is.
   const Allocated *From = Buffers.find(objectOf(Pointer.Bits));
   bool IsWhole = From && !Request.Rows && Pointer.isConstant() &&

@@ -59,6 +59,7 @@ protected:
   Flat Values;
   State Now{UINT64_MAX};
   std::vector<ObjectId> Ids;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure has to repeat.
   std::mt19937 Random{1};
 };
 
