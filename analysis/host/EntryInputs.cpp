@@ -11,7 +11,7 @@ std::optional<Value> EntryInputs::given(unsigned Index) const {
 }
 
 void EntryInputs::start(Call &Entry) {
-  Found.Entry = linkName(Entry.Callee);
+  Function = Entry.Callee;
   Found.IsMain = Entry.Callee->isMain();
   if (Found.IsMain && Entry.Arguments.size() > 1) {
     List = objectOf(Entry.Arguments[1].Bits);
@@ -64,6 +64,7 @@ void EntryInputs::finish() {
     return;
   for (auto [Index, Id] : Symbols)
     Found.Inputs[Index] = identifierOf(H.Names[Id].Name);
+  Found.Entry = linkName(Function);
   H.Out.Inquiries.push_back(std::move(Found));
 }
 

@@ -27,6 +27,7 @@ private:
   void finish() override;
 
   HostCore &H;
+  const clang::FunctionDecl *Function = nullptr;
   Inquiry Found;
   ObjectId List = 0;
   /// The first symbol of each input.

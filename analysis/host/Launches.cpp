@@ -6,7 +6,7 @@ namespace cudamem {
 
 namespace {
 
-/// All of them, or those that \p Writer may write, and what they lead to.
+/// All of them, or those that \p Writer may write.
 ObjectSet deviceVariables(Runtime &Cuda, const KernelEffects *Writer) {
   HostCore &H = Cuda.H;
   ObjectSet Found;

@@ -40,7 +40,7 @@ private:
   WarpContext &W;
   const GCCAsmStmt *S;
   llvm::StringMap<Register> Registers;
-  llvm::StringSet<> Predicates;
+  llvm::StringSet<> Predicates, Computed;
   /// A branch has been passed, so the rest may be skipped.
   bool MayBeSkipped = false;
 };
@@ -154,6 +154,9 @@ void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
       W.possibleBarrier();
   } else if (Name == "bra" || Name == "brx") {
     MayBeSkipped = true;
+    // It may lead back, and compute them again.
+    for (StringRef Known : Computed.keys())
+      Registers.erase(Known);
   } else if (Name == "call") {
     W.possibleBarrier();
   } else if (I.Operands.size() > 1) {
@@ -189,8 +192,10 @@ void AssemblyRun::step(const PtxInstruction &I) {
   for (StringRef Listed : llvm::split(I.Operands[0], ','))
     for (StringRef Name : llvm::split(Listed, '|'))
       Registers.erase(Name.trim("{} \t\r\n"));
-  if (Result)
-    Registers[I.Operands[0]] = std::move(*Result);
+  if (!Result)
+    return;
+  Registers[I.Operands[0]] = std::move(*Result);
+  Computed.insert(I.Operands[0]);
 }
 
 void AssemblyRun::useMemory(const PtxInstruction &I) {

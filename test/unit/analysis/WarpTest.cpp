@@ -85,6 +85,13 @@ TEST(InlinePtx, LeavesUnknownWhatItDoesNotModel) {
       0);
 }
 
+TEST(InlinePtx, ALoopLeavesItsResultsUnknown) {
+  EXPECT_EQ(
+      costPerRequest(
+          R"(int i = t; asm("{ .reg .pred p; again: add.s32 %0, %0, 7; setp.lt.s32 p, %0, 99; @p bra again; }" : "+r"(i)); a[i] = 0;)"),
+      0);
+}
+
 TEST(InlinePtx, APredicateChoosesTheLanes) {
   auto Overruns = [](const std::string &Guard) {
     return runKernel(
