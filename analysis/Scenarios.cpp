@@ -21,11 +21,8 @@ bool hasOverrun(const Facts &Run) {
 
 class ScenarioRunner {
 public:
-  ScenarioRunner(const ScenarioTools &With, Facts &Out) : With(With), Out(Out) {
-    for (const clang::FunctionDecl *Function : With.Host.Found.HostFunctions)
-      if (With.Host.Code.reachesRuntime(Function))
-        Entries[linkName(Function)] = Function;
-  }
+  ScenarioRunner(const ScenarioTools &With, const Facts &Out)
+      : With(With), Out(Out) {}
 
   void inquire(Inquiry &Asked);
 
@@ -38,7 +35,7 @@ private:
 
   const ScenarioTools &With;
   const Facts &Out;
-  llvm::StringMap<const clang::FunctionDecl *> Entries;
+
   uint64_t Steps = 0;
 };
 
@@ -79,7 +76,7 @@ bool ScenarioRunner::run(Inquiry &Asked, Scenario::Kind Is,
   With.Queue.clear();
   HostCoverage Coverage;
   HostRun Host(With.Host, With.HostModels, Coverage, With.Queue, Run);
-  Host.run(Entries.lookup(Asked.Entry));
+  Host.run(With.Host.Found.HostFunctions[Asked.Entry]);
   Steps += Host.steps();
   runKernels(Run);
   if (Steps >= budget::ScenarioSteps)
@@ -128,7 +125,7 @@ void ScenarioRunner::inquire(Inquiry &Asked) {
 } // namespace
 
 void runScenarios(const ScenarioTools &With, Facts &Out) {
-  if (Out.Inquiries.empty() || Out.HostCodeLost)
+  if (Out.HostCodeLost)
     return;
   ScenarioRunner Runner(With, Out);
   for (Inquiry &Asked : Out.Inquiries)

@@ -54,8 +54,8 @@ struct Facts;
 /// An entry point that is told integers, and what it does for some values of
 /// them.
 struct Inquiry {
-  /// Its `linkName`.
-  std::string Entry;
+  /// Its place among the unit's host functions.
+  unsigned Entry = 0;
   bool IsMain = false;
   /// The highest index in `argv` that it reads.
   unsigned ArgumentCount = 0;

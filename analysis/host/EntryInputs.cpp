@@ -64,7 +64,8 @@ void EntryInputs::finish() {
     return;
   for (auto [Index, Id] : Symbols)
     Found.Inputs[Index] = identifierOf(H.Names[Id].Name);
-  Found.Entry = linkName(Function);
+  const auto &All = H.Source.Found.HostFunctions;
+  Found.Entry = llvm::find(All, Function) - All.begin();
   H.Out.Inquiries.push_back(std::move(Found));
 }
 
