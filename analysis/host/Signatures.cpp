@@ -136,9 +136,9 @@ bool retains(const FunctionDecl *Function, Vendor Kind) {
   StringRef Name = identifierOf(Function);
   if (Kind == Vendor::Nvidia)
     return llvm::any_of(Function->parameters(), isDescriptorOutput) ||
-           hasWord(Name, {"nccl", "Create", "Set", "Register", "Bind", "Add",
-                          "Ipc", "Init", "Initialize", "Wait", "Batch",
-                          "Batched", "Update"});
+           hasWord(Name, {"nccl", "Create", "Set", "Setup", "Setv", "Address",
+                          "Register", "Bind", "Add", "Ipc", "Init",
+                          "Initialize", "Wait", "Batch", "Batched", "Update"});
   const auto *Class = isa<CXXConstructorDecl>(Function)
                           ? cast<CXXMethodDecl>(Function)->getParent()
                           : nullptr;
