@@ -74,8 +74,8 @@ ArgumentSlot usualSlot(Program &Source, const Member &M,
   } else if (Type.Kind == ValueKind::Real) {
     Slot.Bits = Type.Bytes == sizeof(float) ? std::bit_cast<uint32_t>(1.0F)
                                             : std::bit_cast<int64_t>(1.0);
-  } else if (Type.Bytes > 1 && !M.Type->isEnumeralType()) {
-    Slot.Bits = TypicalSize;
+  } else {
+    Slot.Bits = typicalValue(M.Type, Type);
   }
   return Slot;
 }

@@ -10,10 +10,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-bool runsOnlyOnDevice(const FunctionDecl &Function) {
-  return isDeviceCode(Function) && !isMarked<CUDAHostAttr>(&Function);
-}
-
 /// Whether \p Branch, which the host may take, has code that we would look at.
 bool holdsHostCode(const UntakenBranch &Branch) {
   return hasTokens(Branch.Text, {"<<", "<"}) ||

@@ -60,8 +60,8 @@ private:
   bool TraverseStmt(Stmt *) override { return true; }
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
-    if (!Function->doesThisDeclarationHaveABody() || !isDeviceCode(*Function) ||
-        isMarked<CUDAHostAttr>(Function))
+    if (!Function->doesThisDeclarationHaveABody() ||
+        !runsOnlyOnDevice(*Function))
       return true;
     Place Whole = Where.around(Function->getSourceRange());
     const UntakenBranch *Largest = nullptr;

@@ -131,8 +131,7 @@ public:
       // `extern template`.
       if (Function && !Function->isTemplated() && !isDeviceCode(*Function))
         Function->setImplicitlyInline();
-      return IsForHost && Function && isDeviceCode(*Function) &&
-             !isMarked<CUDAHostAttr>(Function);
+      return IsForHost && Function && runsOnlyOnDevice(*Function);
     }
     // It alone may instantiate a user's constructor, and is cheap.
     if (Function && Function->getIdentifier() &&

@@ -54,7 +54,7 @@ optInBefore(Program &Source, const FunctionDecl *Holder, const Expr *Launch) {
   if (!Launched || !Source.Others.isAbout(Source.AST) ||
       Source.Others.mention(identifierOf(Launched)) ||
       !Bytes->isEvaluatable(Source.AST) || Holder->isTemplateInstantiation() ||
-      Variation(Source, Source.Others, Sources.getFileID(Launch->getBeginLoc()))
+      Variation(Source, Sources.getFileID(Launch->getBeginLoc()))
           .mayDiffer(Bytes))
     return std::nullopt;
   Place Start = Source.Where.of(Launch);

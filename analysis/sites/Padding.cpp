@@ -104,13 +104,10 @@ bool callsThroughPointer(const FunctionDecl *Function) {
 
 class KernelJudge {
 public:
-  KernelJudge(Program &Source, OtherBuilds &Others, const FunctionDecl *Kernel)
-      : Source(Source), Others(Others), Kernel(Kernel),
-        Sources(Source.AST.getSourceManager()),
-        Builds(Source, Others,
-               Sources.getFileID(
-                   Sources.getExpansionLoc(Kernel->getBody()->getBeginLoc()))) {
-  }
+  KernelJudge(Program &Source, const FunctionDecl *Kernel)
+      : Source(Source), Kernel(Kernel), Sources(Source.AST.getSourceManager()),
+        Builds(Source, Sources.getFileID(Sources.getExpansionLoc(
+                           Kernel->getBody()->getBeginLoc()))) {}
 
   /// Whether every build gives the kernel the code and the static shared memory
   /// that this one does, and no other shared memory.
@@ -145,8 +142,9 @@ private:
       return false;
     if (Source.isInLibrary(Function) || !Function->getBody())
       return Arrays.empty();
-    if (Others.changeCode(Function->getSourceRange()) ||
-        Others.mention(identifierOf(Function)) || callsThroughPointer(Function))
+    if (Source.Others.changeCode(Function->getSourceRange()) ||
+        Source.Others.mention(identifierOf(Function)) ||
+        callsThroughPointer(Function))
       return false;
     if ((Function == Kernel || !Arrays.empty()) &&
         Builds.mayHaveOtherInstances(Function))
@@ -157,7 +155,6 @@ private:
   }
 
   Program &Source;
-  OtherBuilds &Others;
   const FunctionDecl *Kernel;
   const SourceManager &Sources;
   Variation Builds;
@@ -195,7 +192,7 @@ void findPaddableArrays(Program &Source, Facts &Out) {
     std::vector<DeviceVariable> &Arrays = Out.Kernels[Index].Shared;
     if (llvm::none_of(Arrays, IsWanted) || mayGetDynamicMemory(Out, Index))
       continue;
-    KernelJudge Judge(Source, Source.Others, Definition);
+    KernelJudge Judge(Source, Definition);
     if (!Judge.isSettled())
       continue;
     for (const FunctionDecl *Function : Source.Code.reachableFrom(Definition))

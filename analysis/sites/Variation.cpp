@@ -29,9 +29,11 @@ bool Variation::mayDiffer(const NamedDecl *D) {
     return true;
   return remembered(Differs, D, [&] {
     const SourceManager &Sources = Source.AST.getSourceManager();
-    if (Others.changeValues(D->getSourceRange(), User) ||
-        Others.replace(Sources.getExpansionLoc(D->getLocation()), User) ||
-        (!D->getParentFunctionOrMethod() && Others.mention(identifierOf(D))))
+    if (Source.Others.changeValues(D->getSourceRange(), User) ||
+        Source.Others.replace(Sources.getExpansionLoc(D->getLocation()),
+                              User) ||
+        (!D->getParentFunctionOrMethod() &&
+         Source.Others.mention(identifierOf(D))))
       return true;
     NameFinder Parts;
     Parts.TraverseDecl(D);
@@ -42,7 +44,7 @@ bool Variation::mayDiffer(const NamedDecl *D) {
 bool Variation::mayDiffer(const Expr *E) {
   NameFinder Parts;
   Parts.TraverseStmt(E);
-  return Others.changeValues(E->getSourceRange(), User) ||
+  return Source.Others.changeValues(E->getSourceRange(), User) ||
          anyMayDiffer(Parts.Named.getArrayRef());
 }
 
@@ -71,7 +73,7 @@ bool Variation::argumentsMayDiffer(const DeclRefExpr *Name,
   for (const NamedDecl *Parameter :
        *Instance->getPrimaryTemplate()->getTemplateParameters())
     Parts.TraverseDecl(Parameter);
-  return Others.changeValues(Deciding->getSourceRange(), User) ||
+  return Source.Others.changeValues(Deciding->getSourceRange(), User) ||
          anyMayDiffer(Parts.Named.getArrayRef());
 }
 
@@ -120,8 +122,8 @@ bool Variation::mayHaveOtherInstances(const FunctionDecl *Function) {
     return true;
   return remembered(HasOtherInstances, Template->getCanonicalDecl(), [&] {
     // A macro in a condition decides what an instantiation drops.
-    return Others.changeValues(Template->getSourceRange(), User) ||
-           Others.changeValues(Pattern->getSourceRange(), User) ||
+    return Source.Others.changeValues(Template->getSourceRange(), User) ||
+           Source.Others.changeValues(Pattern->getSourceRange(), User) ||
            hasUnseenUses(Template);
   });
 }

@@ -12,8 +12,7 @@ namespace cudamem {
 /// Answers for code in one file, since other files may include that one.
 class Variation {
 public:
-  Variation(Program &Source, OtherBuilds &Others, clang::FileID User)
-      : Source(Source), Others(Others), User(User) {}
+  Variation(Program &Source, clang::FileID User) : Source(Source), User(User) {}
 
   /// Whether \p D, or any constant or type that it is made from, may differ.
   /// Template arguments are left aside.
@@ -30,7 +29,6 @@ private:
   bool hasUnseenUses(const clang::FunctionTemplateDecl *Template);
 
   Program &Source;
-  OtherBuilds &Others;
   clang::FileID User;
   /// Both are false while they are being worked out, which ends recursion.
   llvm::DenseMap<const clang::Decl *, bool> Differs, HasOtherInstances;

@@ -22,6 +22,10 @@ inline bool isDeviceCode(const clang::FunctionDecl &Function) {
          isMarked<clang::CUDAGlobalAttr>(&Function);
 }
 
+inline bool runsOnlyOnDevice(const clang::FunctionDecl &Function) {
+  return isDeviceCode(Function) && !isMarked<clang::CUDAHostAttr>(&Function);
+}
+
 } // namespace cudamem
 
 #endif
