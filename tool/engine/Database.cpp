@@ -61,6 +61,11 @@ llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Path) {
   return Result;
 }
 
+size_t sharedEnding(StringRef A, StringRef B) {
+  return std::mismatch(A.rbegin(), A.rend(), B.rbegin(), B.rend()).first -
+         A.rbegin();
+}
+
 /// Where a build of the project in \p Dir may have left its database.
 std::vector<std::string> candidatesIn(StringRef Dir) {
   std::vector<std::string> Paths{Dir.str()};
@@ -93,12 +98,26 @@ Database::commandsFor(const std::string &File) const {
   return nullptr;
 }
 
+bool Database::isForAnotherTree() const {
+  return !Commands.empty() && llvm::none_of(Commands, [](const auto &Entry) {
+    return llvm::sys::fs::exists(Entry.first);
+  });
+}
+
 llvm::ArrayRef<CompileCommand>
 Database::nearest(const std::string &File) const {
   if (const std::vector<CompileCommand> *Own = commandsFor(File))
     return *Own;
   if (Commands.empty())
     return {};
+  // Where another tree lies says nothing, but its layout is ours.
+  if (isForAnotherTree())
+    return llvm::max_element(Commands,
+                             [&](const auto &A, const auto &B) {
+                               return sharedEnding(File, A.first) <
+                                      sharedEnding(File, B.first);
+                             })
+        ->second.front();
   // In sorted order, a neighbour shares the longest prefix.
   auto After = Commands.lower_bound(File);
   auto Before = After == Commands.begin() ? After : std::prev(After);

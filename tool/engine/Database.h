@@ -22,6 +22,8 @@ struct Database {
   /// By the real path of the file, which a build may compile more than once.
   std::map<std::string, std::vector<CompileCommand>> Commands, HostCommands;
 
+  /// None of its CUDA files exists.
+  bool isForAnotherTree() const;
   /// Null if \p File has no entry.
   const std::vector<CompileCommand> *commandsFor(const std::string &File) const;
   /// The commands for \p File, or else the first of the CUDA file nearest to it

@@ -205,18 +205,13 @@ std::optional<Skipped> Planner::obstacleTo(const Candidate &C) {
   return std::nullopt;
 }
 
-void Planner::noteForeignDatabases(const Candidate &C,
+void Planner::noteForeignDatabases(const std::string &File,
                                    std::vector<Skipped> &Skips) {
-  if (C.IsInDatabase)
-    return;
-  const Database *Used = buildOf(C.Work.File);
+  const Database *Used = buildOf(File);
   std::vector<const Database *> Foreign;
   if (!Used)
-    Foreign = Env.Builds.passedOverFor(path::parent_path(C.Work.File));
-  else if (!Used->Commands.empty() &&
-           llvm::none_of(Used->Commands, [&](const auto &Entry) {
-             return Files.exists(Entry.first);
-           }))
+    Foreign = Env.Builds.passedOverFor(path::parent_path(File));
+  else if (!Used->commandsFor(File) && Used->isForAnotherTree())
     Foreign = {Used};
   for (const Database *Build : Foreign)
     Skips.push_back({{Build->Path},
@@ -231,13 +226,14 @@ Plans Planner::plan(llvm::ArrayRef<std::string> Wanted, size_t MaxIncluders) {
   std::map<std::string, UnitPlan> ByFile;
   for (const std::string &File : Wanted) {
     llvm::Expected<Candidate *> Own = candidate(File);
+    noteForeignDatabases(File, Made.Skips);
     if (std::optional<Skipped> Obstacle =
             Own ? obstacleTo(**Own)
                 : Skipped{{File}, toString(Own.takeError())}) {
       Made.Skips.push_back(std::move(*Obstacle));
       continue;
     }
-    noteForeignDatabases(**Own, Made.Skips);
+
     std::vector<Candidate *> Units;
     if (MaxIncluders)
       Units = unitsFor(**Own);

@@ -89,7 +89,8 @@ private:
   bool standsAlone(const Candidate &C);
   std::vector<Candidate *> unitsFor(Candidate &C);
   std::optional<Skipped> obstacleTo(const Candidate &C);
-  void noteForeignDatabases(const Candidate &C, std::vector<Skipped> &Skips);
+  void noteForeignDatabases(const std::string &File,
+                            std::vector<Skipped> &Skips);
 
   Environment &Env;
   llvm::vfs::FileSystem &Files;
