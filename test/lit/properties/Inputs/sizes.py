@@ -1,101 +1,114 @@
-"""Generates programs whose sizes come from argv, and holds each overrun that is reported to a model of the program."""
+"""Holds the findings in random programs whose sizes come from argv to native runs of the same programs.
 
-import json
-import random
-import re
-import subprocess
-import sys
-from dataclasses import dataclass
-from pathlib import Path
-
-FAULTS = ["no guard", "guard lets one more in", "count for bytes", "narrower type", "half", "copy too long"]
-TYPES = {"short": 2, "float": 4, "double": 8}
-
-
-@dataclass
-class Program:
-    fault: str | None
-    type: str
-    block: int
-    per_thread: int
-    # How the launch copes with a size that blocks do not divide.
-    tail: str
-    halo: int
-    parser: str
-
-    @property
-    def tile(self):
-        return self.block * self.per_thread
-
-    def accepts(self, n):
-        return self.tail != "refuse" or n % self.tile == 0
-
-    def blocks(self, n):
-        return n // self.tile if self.tail == "drop" else -(-n // self.tile)
-
-    def allocated(self, n):
-        count = (self.blocks(n) * self.tile if self.tail == "pad" else n) + self.halo
-        size = TYPES[self.type]
-        faulty = {"count for bytes": count, "narrower type": count * size // 2, "half": count // 2 * size}
-        return faulty.get(self.fault, count * size)
-
-    def overruns(self, n, is_copy):
-        if is_copy:
-            items = n * 2 if self.fault == "copy too long" else n
-        else:
-            items = self.blocks(n) * self.tile
-            if self.tail == "guard" and self.fault != "no guard":
-                items = min(items, n + (self.fault == "guard lets one more in"))
-            items += self.halo if items else 0
-        return self.accepts(n) and items * TYPES[self.type] > self.allocated(n)
-
-    def text(self):
-        guard = f"if (i {'<=' if self.fault == 'guard lets one more in' else '<'} n)"
-        size = f"sizeof({self.type})"
-        faulty = {"count for bytes": "count", "narrower type": f"count * {size} / 2", "half": f"count / 2 * {size}"}
-        return f"""#include <string>
-__global__ void fill({self.type} *x, int n) {{
-  for (int k = 0; k < {self.per_thread}; ++k) {{
-    int i = blockIdx.x * {self.tile} + k * blockDim.x + threadIdx.x;
-    {guard if self.tail == "guard" and self.fault != "no guard" else ""}
-    x[i + {self.halo}] = 0;
-  }}
-}}
-int main(int argc, char **argv) {{
-  if (argc != 2) return 1;
-  int n = {self.parser};
-  {f"if (n % {self.tile}) return 1;" if self.tail == "refuse" else ""}
-  int blocks = (n + {0 if self.tail == "drop" else self.tile - 1}) / {self.tile};
-  int count = {f"blocks * {self.tile}" if self.tail == "pad" else "n"} + {self.halo};
-  {self.type} *x;
-  cudaMalloc(&x, {faulty.get(self.fault, f"count * {size}")});
-  cudaMemset(x, 0, n * {size} * {2 if self.fault == "copy too long" else 1});
-  if (blocks) fill<<<blocks, {self.block}>>>(x, n);
-}}
+A correct program must have no finding, and a finding's command line must break its check when it is run.
 """
 
+import argparse
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
 
-def generate(seed):
-    choose = random.Random(seed).choice
-    fault = choose(FAULTS) if seed % 2 else None
-    tail = "guard" if fault in FAULTS[:2] else choose(["guard", "pad", "refuse", "drop"])
-    parser = choose(["atoi(argv[1])", "strtol(argv[1], nullptr, 10)", "std::stoi(argv[1])"])
-    return Program(fault, choose(list(TYPES)), choose([32, 96, 128, 256]), choose([1, 2, 4]), tail, choose([0, 1]), parser)
+from sized.faults import CHECKS, Fault
+from sized.oracle import Oracle
+from sized.programs import generate
+
+# Bounds the compiler's memory.
+PROGRAMS_IN_BATCH = 500
 
 
-folder, count = Path(sys.argv[1]), int(sys.argv[2])
-folder.mkdir(parents=True, exist_ok=True)
-programs = {f"p{seed}.cu": generate(seed) for seed in range(count)}
-for name, program in programs.items():
-    (folder / name).write_text(program.text())
-command = ["cudamem-lint", "--checks=out-of-bounds", "--format=json", *programs]
-findings = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)["findings"]
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to write the programs")
+    parser.add_argument("compiler", help="the host's C++ compiler")
+    parser.add_argument("--count", type=int, default=300, help="the number of programs, half of them faulty")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--least-found", type=float, default=0, metavar="PERCENT",
+                        help="fail if a smaller share of the faulty programs is found")
+    parser.add_argument("--list-missed", action="store_true", help="name the faulty programs that were not found")
+    return parser.parse_args()
 
-found, wrong = set(), []
-for finding in findings:
-    program = programs[finding["file"]]
-    n = int(re.match(r"with 'n' = (\d+)", finding["message"])[1])
-    found.add(finding["file"])
-    if not program.fault or not program.overruns(n, "cudaMemset" in finding["message"]):
-        wrong.append(f"{finding['file']}: {finding['message']}")
-print(f"{len(found)} of {count // 2} faulty programs found, {len(wrong)} findings wrong", *wrong, sep="\n")
+
+def lint(folder, programs):
+    """Returns each program's warnings and errors of the checks that a native run can judge."""
+    findings = {f"{program.name}.cu": [] for program in programs}
+    for file, program in zip(findings, programs):
+        (folder / file).write_text(program.text)
+    command = ["cudamem-lint", "--format=json", "--fail-on=never", *findings]
+    report = json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
+    for finding in report["findings"]:
+        if finding["check"] in CHECKS and finding["level"] != "note":
+            findings[finding["file"]].append(finding)
+    return findings.values()
+
+
+def sweep(oracle, program):
+    """Returns the checks that the program breaks, which must be what the generator meant."""
+    outcome = oracle.run(program, program.sweep)
+    if program.fault:
+        assert program.fault.check in outcome.failed_checks, f"{program.name} lacks its fault, {program.fault.name}"
+    else:
+        assert not outcome.failed_checks, f"{program.name} should be correct, but breaks {outcome.failed_checks}"
+        assert outcome.has_launched, f"{program.name} refuses every size"
+    return outcome.failed_checks
+
+
+def objection(oracle, program, failed_checks, finding):
+    """Returns why the finding is wrong, or None."""
+    check, command_line = finding["check"], finding.get("commandLine")
+    if command_line is not None and not oracle.fails(program, command_line, check):
+        return f"a run with {command_line} does not fail so"
+    if not failed_checks:
+        return "the program is correct" + ("" if command_line is None else f" in the sweep, which lacks {command_line}")
+    if command_line is None and check not in failed_checks:
+        return "no run in the sweep fails so"
+    return None
+
+
+def judge(oracle, programs):
+    """Returns the faulty programs that were missed, and a line for each wrong finding."""
+    missed, wrong = [], []
+    findings = lint(oracle.folder, programs)
+    oracle.load(programs)
+    for program, its_findings in zip(programs, findings):
+        failed_checks = sweep(oracle, program)
+        confirmed_checks = set()
+        for finding in its_findings:
+            if reason := objection(oracle, program, failed_checks, finding):
+                wrong.append(f"{finding['file']}:{finding['line']}: {finding['message']} [{finding['check']}]: {reason}")
+            else:
+                confirmed_checks.add(finding["check"])
+        if program.fault and program.fault.check not in confirmed_checks:
+            missed.append(program)
+    return missed, wrong
+
+
+def main():
+    options = parse_options()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    oracle = Oracle(options.compiler, options.folder.resolve())
+    seeds = range(options.first_seed, options.first_seed + options.count)
+    planted, missed, wrong = Counter(), {fault: [] for fault in Fault}, []
+    for start in range(0, len(seeds), PROGRAMS_IN_BATCH):
+        programs = [generate(seed) for seed in seeds[start:start + PROGRAMS_IN_BATCH]]
+        batch_missed, batch_wrong = judge(oracle, programs)
+        planted.update(program.fault for program in programs if program.fault)
+        for program in batch_missed:
+            missed[program.fault].append(program.name)
+        wrong += batch_wrong
+
+    for fault, names in missed.items():
+        print(f"{planted[fault] - len(names):4} of {planted[fault]:4}  {fault.check}: {fault.description}",
+              *(names if options.list_missed else []))
+    faulty = planted.total()
+    found = faulty - sum(map(len, missed.values()))
+    percent = 100 * found / faulty if faulty else 100
+    print(f"{options.count} programs, {found} of {faulty} faulty ones found ({percent:.0f}%), {len(wrong)} findings wrong",
+          *wrong, sep="\n")
+    if percent < options.least_found:
+        sys.exit(f"fewer than {options.least_found:g}% were found")
+    sys.exit(1 if wrong else 0)
+
+
+main()
