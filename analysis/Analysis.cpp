@@ -1,13 +1,13 @@
 #include "analysis/Analysis.h"
 
 #include "analysis/Coverage.h"
-#include "analysis/Scenarios.h"
 #include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
 #include "analysis/facts/Budgets.h"
 #include "analysis/frontend/Parse.h"
 #include "analysis/host/HostRun.h"
 #include "analysis/library/Library.h"
+#include "analysis/scenarios/Search.h"
 #include "analysis/sites/Padding.h"
 #include "clang/AST/ASTLambda.h"
 
@@ -43,11 +43,13 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
 }
 
 HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
-                     Facts &Out) {
+                     std::vector<InputGraph> &Graphs, Facts &Out) {
   HostCoverage Coverage;
   for (const FunctionDecl *Entry : entryPoints(Source))
     if (!Coverage.Reached.contains(Entry))
-      HostRun(Source, Library, Coverage, Queue, Out).run(Entry);
+      if (auto Graph =
+              HostRun(Source, Library, Coverage, Queue, Out).run(Entry))
+        Graphs.push_back(std::move(*Graph));
   return Coverage;
 }
 
@@ -116,12 +118,14 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
   LaunchQueue Queue(Source);
   std::unique_ptr<HostLibrary> HostModels = makeHostLibrary(HostView);
   std::unique_ptr<DeviceLibrary> DeviceModels = makeDeviceLibrary(Source);
-  HostCoverage Host = runHost(HostView, *HostModels, Queue, Out);
+  std::vector<InputGraph> Graphs;
+  HostCoverage Host = runHost(HostView, *HostModels, Queue, Graphs, Out);
   runKernels(Source, *DeviceModels, Queue, Out);
   findPaddableArrays(Source, Out);
   noteSites(Source, HostView, Host, Out);
   // Last, as what these runs see of shared arrays must not vouch for padding.
-  runScenarios({Source, HostView, *DeviceModels, *HostModels, Queue}, Out);
+  searchForFaults({Source, HostView, *DeviceModels, *HostModels, Queue}, Graphs,
+                  Out);
   return Out;
 }
 

@@ -39,6 +39,25 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
               shapeText(Launch.Block));
 }
 
+Draft &Draft::fault(const Facts &All, const Profile &Run,
+                    const AccessFault &Fault) {
+  if (Fault.Declared)
+    note(*Fault.Declared, "'{0}' is declared here", Fault.Evidence.Variable);
+  step(All.allocationOf(Run, Fault), "allocated here");
+  Made.Evidence.Access = Fault.Evidence;
+  return launch(All, Run);
+}
+
+std::string deedText(const Profile &Run, const AccessFault &Fault) {
+  Operation Op = Fault.Evidence.Op;
+  return llvm::formatv("thread {0} of block {1} {2}",
+                       indexText(Fault.Thread, Run.Launch.Block),
+                       indexText(Fault.Evidence.BlockIndex, Run.Launch.Grid),
+                       Op == Operation::Load    ? "reads"
+                       : Op == Operation::Store ? "writes"
+                                                : "updates");
+}
+
 std::string indexText(const Shape &Index, const Shape &Extent) {
   llvm::ArrayRef<unsigned> Axes =
       llvm::ArrayRef(Index).take_front(axesOf(Extent));

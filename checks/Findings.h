@@ -34,6 +34,8 @@ public:
   Draft &calls(llvm::ArrayRef<CallStep> Chain);
   /// The launch that shows it, as a note and as the witness.
   Draft &launch(const Facts &All, const Profile &Run);
+  /// Likewise, with the access and where its object comes from.
+  Draft &fault(const Facts &All, const Profile &Run, const AccessFault &Fault);
 
 private:
   Finding &Made;
@@ -56,6 +58,10 @@ public:
 
 inline CallStep siteOf(const Access &A) { return {A.Where, A.Function}; }
 
+inline CallStep siteOf(const AccessFault &F) { return {F.Where, F.Function}; }
+
+/// Such as "thread 1 of block 4 writes".
+std::string deedText(const Profile &Run, const AccessFault &Fault);
 /// Such as "(32, 8)" or "256".
 std::string shapeText(const Shape &S);
 /// Such as "(3, 0)" or "3", with as many axes as \p Extent has.

@@ -1,3 +1,4 @@
+#include "checks/FairLaunches.h"
 #include "checks/Findings.h"
 
 #include "analysis/facts/Shapes.h"
@@ -10,67 +11,60 @@ Level levelOf(const Launch &L) {
   return L.ExpectsFailure ? Level::Note : Level::Error;
 }
 
-void checkEmpty(const Facts &All, const Launch &L, Findings &Out) {
-  bool HasEmptyBlock = L.Block && !volume(*L.Block);
-  if (!L.HasEmptyGrid && !HasEmptyBlock)
-    return;
-  Draft Finding = Out.report(
-      levelOf(L), HasEmptyBlock ? "block-size" : "grid-size", L.Chain.back(),
-      "launch of '{0}' fails: its {1}", All.Kernels[L.Kernel].Name,
-      HasEmptyBlock ? "block has no threads" : "grid has no blocks");
-  Finding.calls(L.Chain)->Evidence.Launch = All.witnessFor(L);
-  if (L.HasEmptyGrid)
-    Finding->Evidence.Launch->Grid = L.Grid;
+std::string blockLimitText(const Kernel &K, const Shape &Block) {
+  if (volume(Block) > MaxBlockThreads)
+    return llvm::formatv("no GPU allows over {0:N}", MaxBlockThreads);
+  if (Block[2] > MaxBlockDepth)
+    return llvm::formatv("no GPU allows over {0} along z", MaxBlockDepth);
+  return llvm::formatv("its __launch_bounds__ allow {0:N}", *K.MaxThreads);
 }
 
-void checkBlock(const Facts &All, const Launch &L, Findings &Out) {
-  const Kernel &K = All.Kernels[L.Kernel];
-  if (!L.Block)
-    return;
-  uint64_t Threads = volume(*L.Block);
-  bool IsTooDeep = (*L.Block)[2] > MaxBlockDepth;
-  bool BreaksBounds = K.MaxThreads && Threads > *K.MaxThreads;
-  if (Threads <= MaxBlockThreads && !IsTooDeep && !BreaksBounds)
-    return;
-  std::string Limit =
-      Threads > MaxBlockThreads
-          ? llvm::formatv("no GPU allows over {0:N}", MaxBlockThreads)
-      : IsTooDeep
-          ? llvm::formatv("no GPU allows over {0} along z", MaxBlockDepth).str()
-          : llvm::formatv("its __launch_bounds__ allow {0:N}", *K.MaxThreads)
-                .str();
-  Draft Finding =
-      Out.report(levelOf(L), "block-size", L.Chain.back(),
-                 "launch of '{0}' fails: block {1} has {2:N} threads, and {3}",
-                 K.Name, shapeText(*L.Block), Threads, Limit);
-  Finding.calls(L.Chain);
-  Finding->Evidence.Launch = All.witnessFor(L);
-}
-
-void checkGrid(const Facts &All, const Launch &L, Findings &Out) {
-  for (auto [Axis, Blocks, Most] : llvm::enumerate(L.Grid, MaxGrid)) {
-    if (Blocks <= Most)
-      continue;
-    Draft Finding =
-        Out.report(levelOf(L), "grid-size", L.Chain.back(),
-                   "launch of '{0}' fails: its grid has {1:N} blocks along "
-                   "{2}, and no GPU allows over {3:N}",
-                   All.Kernels[L.Kernel].Name, Blocks, "xyz"[Axis], Most);
-    Finding.calls(L.Chain)->Evidence.Launch = All.witnessFor(L);
-    Finding->Evidence.Launch->Grid[Axis] = Blocks;
+std::string faultText(const Kernel &K, const Launch &L,
+                      const ShapeFault &Fault) {
+  std::string Blocks = llvm::formatv("its grid has {0:N} blocks along {1}",
+                                     L.Grid[Fault.Axis], "xyz"[Fault.Axis]);
+  switch (Fault.Is) {
+  case ShapeFault::EmptyBlock:
+    return "its block has no threads";
+  case ShapeFault::LargeBlock:
+    return llvm::formatv("block {0} has {1:N} threads, and {2}",
+                         shapeText(*L.Block), volume(*L.Block),
+                         blockLimitText(K, *L.Block));
+  case ShapeFault::EmptyGrid:
+    return "its grid has no blocks";
+  case ShapeFault::LargeGrid:
+    return llvm::formatv("{0}, and no GPU allows over {1:N}", Blocks,
+                         MaxGrid[Fault.Axis]);
+  case ShapeFault::BrokenCluster:
+    return llvm::formatv("{0}, which is no multiple of its cluster's {1}",
+                         Blocks, (*K.Cluster)[Fault.Axis]);
   }
+  llvm_unreachable("every kind has its words");
 }
 
-void checkCluster(const Facts &All, const Launch &L, Findings &Out) {
+Draft report(const Facts &All, const Launch &L, const ShapeFault &Fault,
+             Findings &Out) {
   const Kernel &K = All.Kernels[L.Kernel];
-  for (unsigned Axis = 0; K.Cluster && Axis < 3; ++Axis)
-    if (L.Grid[Axis] % (*K.Cluster)[Axis])
-      Out.report(levelOf(L), "grid-size", L.Chain.back(),
-                 "launch of '{0}' fails: its grid has {1:N} blocks along {2}, "
-                 "which is no multiple of its cluster's {3}",
-                 K.Name, L.Grid[Axis], "xyz"[Axis], (*K.Cluster)[Axis])
-          .calls(L.Chain)
-          ->Evidence.Launch = All.witnessFor(L);
+  Draft Finding = Out.report(levelOf(L),
+                             Fault.Is <= ShapeFault::LargeBlock ? "block-size"
+                                                                : "grid-size",
+                             L.Chain.back(), "launch of '{0}' fails: {1}",
+                             K.Name, faultText(K, L, Fault));
+  LaunchWitness &Witness =
+      Finding.calls(L.Chain)->Evidence.Launch.emplace(All.witnessFor(L));
+  if (L.HasEmptyGrid)
+    Witness.Grid = L.Grid;
+  else if (Fault.Is == ShapeFault::LargeGrid)
+    Witness.Grid[Fault.Axis] = L.Grid[Fault.Axis];
+  return Finding;
+}
+
+void checkTrial(const Trial &Tried, Findings &Out) {
+  for (const Launch &L : Tried.Run.Launches)
+    for (const ShapeFault &Fault : shapeFaults(Tried.Run.Kernels[L.Kernel], L))
+      if (std::optional<Judgement> Fair = judgeLaunch(Tried, L, Fault))
+        Tried.state(report(Tried.Run, L, Fault, Out), *Fair,
+                    inputsOf(Tried.Asked.at(L.where()), Fault));
 }
 
 void checkConstants(const Facts &All, Findings &Out) {
@@ -106,12 +100,11 @@ void checkBudget(const Facts &All, Findings &Out) {
 } // namespace
 
 void checkLaunchLimits(const Facts &All, Findings &Out) {
-  for (const Launch &L : All.Launches) {
-    checkEmpty(All, L, Out);
-    checkBlock(All, L, Out);
-    checkGrid(All, L, Out);
-    checkCluster(All, L, Out);
-  }
+  for (const Launch &L : All.Launches)
+    for (const ShapeFault &Fault : shapeFaults(All.Kernels[L.Kernel], L))
+      report(All, L, Fault, Out);
+  for (const Trial &Tried : trialsOf(All))
+    checkTrial(Tried, Out);
   checkConstants(All, Out);
   checkBudget(All, Out);
 }

@@ -1,48 +1,48 @@
-#include "checks/Findings.h"
-
-#include "checks/FairInputs.h"
+#include "checks/FairOverruns.h"
+#include "checks/Registry.h"
+#include "findings/Words.h"
 
 namespace cudamem {
+
 namespace {
 
-/// An access that starts inside its object is named by its end too.
-std::string bytesReached(const Overrun &O) {
-  if (uint64_t(O.Offset) >= O.Evidence.ObjectBytes.value_or(0))
-    return llvm::formatv("at byte {0:N}", O.Offset);
-  return llvm::formatv("bytes {0:N} to {1:N}", O.Offset,
-                       O.Offset + O.Evidence.Lanes.Width - 1);
+/// Such as "element 129 of 'x', which has 129". An access that starts inside
+/// its object is named by its end too.
+std::string reachText(const Overrun &O) {
+  int64_t Room = O.Evidence.ObjectBytes.value_or(0);
+  std::string Object = O.Evidence.In == Space::Shared && !O.Declared
+                           ? "dynamic shared memory"
+                           : quoted(O.Name, "a buffer");
+  llvm::StringRef OrLater = O.IsAtLeast ? " or later" : "";
+  if (O.ElementBytes && O.Offset % O.ElementBytes == 0 &&
+      Room % O.ElementBytes == 0)
+    return llvm::formatv("element {0:N}{1} of {2}, which has {3:N}",
+                         O.Offset / O.ElementBytes, OrLater, Object,
+                         Room / O.ElementBytes);
+  if (O.Offset < 0 || O.Offset >= Room)
+    return llvm::formatv("at byte {0:N}{1} of {2}, which has {3}", O.Offset,
+                         OrLater, Object, bytesText(Room));
+  return llvm::formatv("bytes {0:N} to {1:N} of {2}, which has {3}", O.Offset,
+                       O.Offset + O.Bytes - 1, Object, bytesText(Room));
 }
 
 Draft report(const Facts &All, const Profile &Run, const Overrun &O,
              Findings &Out) {
-  const Access &A = Run.Accesses[O.Access];
-  const LaunchWitness &Launch = Run.Launch;
-  const DeviceVariable *Array = A.Variable ? &Run.Shared[*A.Variable] : nullptr;
-  bool IsDynamic = Array && !Array->Bytes;
-  Draft Finding = Out.report(
-      Level::Error, "access", siteOf(A),
-      "thread {0} of block {1} is {2} {3} of {4}, which has {5}",
-      indexText(O.Thread, Launch.Block),
-      indexText(O.Evidence.BlockIndex, Launch.Grid), gerundOf(O.Evidence.Op),
-      bytesReached(O),
-      IsDynamic ? "dynamic shared memory" : quoted(A.Name, "a buffer"),
-      bytesText(O.Evidence.ObjectBytes.value_or(0)));
-  if (Array && !IsDynamic)
-    Finding.note(Array->Where, "'{0}' is declared here", Array->Name);
-  for (unsigned Index : All.Kernels[Run.Kernel].Launches) {
-    const cudamem::Launch &L = All.Launches[Index];
-    if (L.Profile && &All.Profiles[*L.Profile] == &Run && O.Evidence.Buffer) {
-      Finding.step(L.Buffers[*O.Evidence.Buffer].Allocated, "allocated here");
-      break;
-    }
-  }
-  Finding.launch(All, Run)->Evidence.Access = O.Evidence;
-  return Finding;
+  Draft Finding =
+      Out.report(O.IsAtLeast ? Level::Warning : Level::Error,
+                 O.IsLocal     ? "local-access"
+                 : O.IsAtLeast ? "known-part"
+                               : "access",
+                 siteOf(O), "{0} {1}", deedText(Run, O), reachText(O));
+  if (O.IsAtLeast)
+    Finding.note(O.Where,
+                 "only negative data would bring the index back inside");
+  return Finding.fault(All, Run, O);
 }
 
-Draft report(const Misuse &M, llvm::StringRef Kind, Findings &Out) {
+Draft report(const Misuse &M, Findings &Out) {
   Draft Finding =
-      Out.report(Level::Error, Kind, M.Chain.back(),
+      Out.report(Level::Error, "copy", M.Chain.back(),
                  "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
                  M.IsSource ? "reads" : "writes", M.End,
                  quoted(M.Target.Name, "a buffer"), bytesText(*M.Target.Bytes));
@@ -56,38 +56,52 @@ Draft report(const Misuse &M, llvm::StringRef Kind, Findings &Out) {
   return Finding;
 }
 
-void checkScenario(const Inquiry &Asked, const Facts &Tried, Findings &Out) {
-  Scenario::Kind Is = Tried.Given->Is;
-  auto IsFair = [&](const Place &Where) {
-    return Is == Scenario::Defaults ||
-           (Is == Scenario::Round && overrunsForEveryInput(Asked, Where));
-  };
-  auto Qualify = [&](Draft Finding) {
-    Finding->Message =
-        scenarioText(Asked, *Tried.Given) + ", " + Finding->Message;
-    if (Is != Scenario::Defaults)
-      Finding->Severity = Level::Warning;
-    if (Is == Scenario::Round)
-      Finding.note(Finding->Where,
-                   "no other input that was tried stays in bounds here");
-    else if (Is == Scenario::Ragged)
-      Finding.note(
-          Finding->Where,
-          "the launch rounds its grid up, so the last threads need a guard");
-  };
-  for (const Profile &Run : Tried.Profiles)
-    for (const Overrun &O : Run.Overruns)
-      if (IsFair(Run.Accesses[O.Access].Where) ||
-          (Is == Scenario::Ragged &&
-           overrunsInAddedBlock(Asked, Tried, Run, O)))
-        Qualify(report(Tried, Run, O, Out));
-  for (const Misuse &M : Tried.Misuses)
-    if (M.Kind == MisuseKind::CopyOverrun && IsFair(M.where()))
-      // A probe runs the program with no arguments, and would refute the other.
-      Qualify(
-          report(M, Is == Scenario::Defaults ? "copy" : "copy-for-input", Out));
+constexpr const char *ForAllSizes = "the two sizes differ so for every input";
+
+bool failsByFormula(const Facts &All, const Place &Where) {
+  return llvm::any_of(All.Misuses, [&](const Misuse &M) {
+    return M.Example && M.where() == Where;
+  });
 }
 
+void checkTail(const Trial &Tried, const Profile &Run, Findings &Out) {
+  if (Run.Tails.empty() || !Tried.launchIn(Scenario::Round, *Run.Launch.Site))
+    return;
+  const UnguardedTail &Tail = Run.Tails.front();
+  SiteInputs Inputs = Tried.Asked.at(Run.Launch.Site);
+  if (Inputs.GuardsItsGrid || !isInAddedBlock(Tried, Run, Tail))
+    return;
+  Draft Finding =
+      Out.report(Level::Warning, "unguarded-tail", siteOf(Tail),
+                 "{0} {1} for item {2:N}, past the {2:N} that '{3}' counts",
+                 deedText(Run, Tail), quoted(Tail.Name, "a buffer"), Tail.Items,
+                 Tail.Count);
+  Finding.note(Tail.Where,
+               "the launch rounds its grid up, and the kernel never compares "
+               "its index with '{0}'",
+               Tail.Count);
+  Tried.state(Finding.fault(Tried.Run, Run, Tail), {Level::Warning},
+              Inputs.grid());
+}
+
+void checkTrial(const Facts &All, const Trial &Tried, Findings &Out) {
+  for (const Profile &Run : Tried.Run.Profiles) {
+    for (const Overrun &O : Run.Overruns)
+      if (std::optional<Judgement> Fair = judgeOverrun(Tried, Run, O))
+        Tried.state(report(Tried.Run, Run, O, Out), *Fair,
+                    Tried.Asked.at(Run.Launch.Site).All);
+    checkTail(Tried, Run, Out);
+  }
+  for (const Misuse &M : Tried.Run.Misuses) {
+    if (M.Kind != MisuseKind::CopyOverrun || M.Example)
+      continue;
+    std::optional<Judgement> Fair = judgeOverrun(Tried, M);
+    if (Tried.kind() <= Scenario::Round && failsByFormula(All, M.where()))
+      Fair = {Level::Error, ForAllSizes};
+    if (Fair)
+      Tried.state(report(M, Out), *Fair, Tried.Asked.at(M.where()).All);
+  }
+}
 } // namespace
 
 void checkOutOfBounds(const Facts &All, Findings &Out) {
@@ -102,12 +116,21 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
                  M.Callee, bytesText(M.End), quoted(M.Target.Name, "a buffer"),
                  bytesText(M.Pitch))
           .calls(M.Chain);
-    if (M.Kind == MisuseKind::CopyOverrun)
-      report(M, "copy", Out);
+    if (M.Kind == MisuseKind::CopyOverrun && !M.Example)
+      report(M, Out);
   }
-  for (const Inquiry &Asked : All.Inquiries)
-    for (const Facts &Tried : Asked.Scenarios)
-      checkScenario(Asked, Tried, Out);
+  for (const Trial &Tried : trialsOf(All))
+    checkTrial(All, Tried, Out);
+  // Last, since a scenario that shows the same can be run again.
+  for (const Misuse &M : All.Misuses) {
+    if (!M.Example)
+      continue;
+    Draft Finding = report(M, Out);
+    std::string Values = valuesText(*M.Example);
+    Finding->Message =
+        (Values.empty() ? "for one of its sizes, " : Values) + Finding->Message;
+    Finding.note(M.where(), ForAllSizes)->Evidence.Inputs.emplace();
+  }
 }
 
 } // namespace cudamem

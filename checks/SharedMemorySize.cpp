@@ -2,6 +2,7 @@
 
 #include "analysis/facts/Shapes.h"
 #include "checks/Thresholds.h"
+#include "checks/Trial.h"
 
 namespace cudamem {
 namespace {
@@ -218,6 +219,41 @@ void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {
          All, L, *L.DynamicBytes, On.sharedPerMultiprocessor());
 }
 
+/// A size that nothing bounds has its note already. It is a fault if the code
+/// itself allows the value, or caps the size too high.
+std::optional<Judgement> judge(const Trial &Tried, const Launch &L) {
+  InputSet Inputs = Tried.Asked.at(L.where()).SharedBytes;
+  if (Tried.kind() == Scenario::Defaults)
+    return Judgement{Level::Error};
+  if (Tried.areInGivenRanges(Inputs) && Tried.kind() != Scenario::Huge)
+    return Judgement{Level::Warning, "the settings allow such inputs"};
+  if (Tried.mayBeRefused(L.where(), Inputs))
+    return std::nullopt;
+  if (Tried.areNamed(Inputs))
+    return Judgement{Level::Warning, "the code's own check allows this value"};
+  const Launch *Larger = Tried.launchIn(Scenario::Larger, L.where());
+  if (Tried.kind() == Scenario::Large && Larger &&
+      Larger->DynamicBytes == L.DynamicBytes &&
+      !(Tried.Run.Given->AtNamedValue & Inputs))
+    return Judgement{Level::Warning, "the code caps the size, but too high"};
+  return std::nullopt;
+}
+
+void checkTrial(const Trial &Tried, Findings &Out) {
+  for (const Launch &L : Tried.Run.Launches) {
+    std::optional<Judgement> Fair = judge(Tried, L);
+    size_t Before = Out.All.size();
+    if (Fair)
+      checkDynamic(Tried.Run, L, Out);
+    // A size that is right for one input is no fix.
+    if (Out.All.size() > Before)
+      Tried
+          .state(Draft(Out.All.back()), *Fair,
+                 Tried.Asked.at(L.where()).SharedBytes)
+          ->Remedy.reset();
+  }
+}
+
 } // namespace
 
 void checkSharedMemorySize(const Facts &All, Findings &Out) {
@@ -230,6 +266,8 @@ void checkSharedMemorySize(const Facts &All, Findings &Out) {
     checkGrowth(All, L, Out);
     checkOccupancy(All, L, Out);
   }
+  for (const Trial &Tried : trialsOf(All))
+    checkTrial(Tried, Out);
 }
 
 } // namespace cudamem

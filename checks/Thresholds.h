@@ -50,6 +50,11 @@ constexpr uint64_t ManyCopies = 8;
 /// Below this, measurements on an H100 showed no steady loss.
 constexpr uint64_t CostlyMigrationBytes = 64 * 1024;
 
+// Inputs.
+
+/// An input that needs more than an H100 has is none that a user meets.
+constexpr uint64_t DeviceMemoryBytes = uint64_t(80) << 30;
+
 // Shared memory.
 
 /// At or below this share of a multiprocessor's warps, latency shows.

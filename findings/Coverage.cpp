@@ -23,6 +23,7 @@ constexpr GapText Gaps[] = {
     {"run-time-shape", "the block or grid is known only at run time"},
     {"deep-recursion", "recursion is followed for only two levels"},
     {"lost-path", "the host code has paths that were not followed"},
+    {"inputs-untried", "the search for inputs that break it ran out of steps"},
     {"over-budget", "the file has too many distinct launches to run them all"},
     {"no-model", "the call has no model"},
     {"compiled-out",

@@ -27,6 +27,7 @@ enum class Gap {
   RunTimeShape,
   DeepRecursion,
   LostPath,
+  InputsUntried,
   OverBudget,
   NoModel,
   CompiledOut,

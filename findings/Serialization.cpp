@@ -35,7 +35,9 @@ FIELDS(SharedSizeWitness, StaticBytes, DynamicBytes, LimitBytes, OptInBytes,
        Device);
 FIELDS(SizeWitness, Bytes, LimitBytes);
 FIELDS(PeerWitness, KernelDevice, OwnerDevice, Parameter, FromPool);
-FIELDS(Witness, Launch, Access, OtherAccess, Copy, SharedSize, Size, Peer);
+FIELDS(InputWitness, CommandLine);
+FIELDS(Witness, Inputs, Launch, Access, OtherAccess, Copy, SharedSize, Size,
+       Peer);
 FIELDS(Note, Where, Message, IsStep);
 FIELDS(Edit, Range, Text);
 FIELDS(Fix, Title, Edits);

@@ -114,8 +114,15 @@ struct PeerWitness {
   bool FromPool = false;
 };
 
+/// The inputs for which a finding holds, when the source does not fix them.
+struct InputWitness {
+  /// The arguments that make `main` fail, if nothing else has to be chosen.
+  std::optional<std::vector<std::string>> CommandLine;
+};
+
 /// Holds the parts that the finding's check has.
 struct Witness {
+  std::optional<InputWitness> Inputs;
   std::optional<LaunchWitness> Launch;
   std::optional<AccessWitness> Access;
   /// The other half of a race.

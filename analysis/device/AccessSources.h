@@ -12,19 +12,6 @@
 namespace cudamem {
 
 /// What some lanes do to memory at once.
-struct MemoryUse {
-  Operation Op = Operation::Load;
-  /// It is made in pieces of at most `Alignment`.
-  int64_t Bytes = 0, Alignment = 1;
-  /// The lvalue, or with `IsAddress` the pointer. Null for what is no access in
-  /// the source.
-  const clang::Expr *Site = nullptr;
-  bool IsAddress = false;
-  /// Lanes may use less than `Bytes`.
-  bool IsPartial = false;
-  /// What a store writes, if that is a constant.
-  std::optional<int64_t> Stored;
-};
 
 class AccessSources {
 public:

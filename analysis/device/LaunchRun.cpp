@@ -9,7 +9,8 @@ namespace cudamem {
 LaunchRun::LaunchRun(Program &Source, DeviceLibrary &Library,
                      const KernelInput &Input, StandIns &Guesses)
     : Input(Input), Parts(Source, Input, Guesses), Runner(Parts, Library),
-      View{Source, Input, Guesses, Parts.Objects, Parts.Pace.Shown},
+      View{Source,          Input, Guesses, Parts.Objects, Parts.Values.Wrapped,
+           Parts.Pace.Shown},
       Log(Input.Launch.Block[0], Parts.Pace.Shown) {
   Parts.Events.add(Log);
 #define OBSERVER(Name) observe(observe##Name(View));
@@ -19,6 +20,23 @@ LaunchRun::LaunchRun(Program &Source, DeviceLibrary &Library,
 void LaunchRun::observe(std::unique_ptr<WarpObserver> New) {
   Parts.Events.add(*New);
   Others.push_back(std::move(New));
+}
+
+void LaunchRun::runWarp(const WarpPosition &Position, double Warps) {
+  if (Position.Block == lastIndexOf(Input.Launch.Grid))
+    OfLastBlock |= 1U << Position.Warp;
+  Runner.run(Position, Warps);
+}
+
+void LaunchRun::runEdge(unsigned Warp) {
+  const Shape &Grid = Input.Launch.Grid;
+  if (!Input.AssumedGridAxes && !(OfLastBlock >> Warp & 1))
+    runWarp({lastIndexOf(Grid), Warp, volume(Grid) == 1}, 1);
+}
+
+void LaunchRun::runLastBlock() {
+  runEdge(0);
+  runEdge(warpsOf(Input.Launch.Block) - 1);
 }
 
 void LaunchRun::runBlock(const Shape &Index, double Blocks, uint64_t Count,
@@ -42,7 +60,7 @@ void LaunchRun::runBlock(const Shape &Index, double Blocks, uint64_t Count,
     else if (Next)
       Chosen = std::max(Next * (Warps - 1) / unsigned(Count - 1),
                         Next - 1 + SecondRow);
-    Runner.run({Index, Chosen, SkipFirst}, Each);
+    runWarp({Index, Chosen, SkipFirst}, Each);
   }
 }
 
@@ -52,8 +70,8 @@ void LaunchRun::sample(uint64_t Effort) {
   Parts.Pace.HurriedSteps =
       budget::LeastStepsBeforeHaste + budget::EffortsBeforeHaste * Effort;
   if (!Effort)
-    return Runner.run({}, warpsOf(Input.Launch));
-  Runner.run({}, 1);
+    return runWarp({}, warpsOf(Input.Launch));
+  runWarp({}, 1);
   uint64_t Affordable = Effort / std::max<uint64_t>(Parts.Now.steps(), 1);
   double Blocks = volume(Grid);
   uint64_t Each = Affordable / std::min<uint64_t>(Blocks, 3);
@@ -61,10 +79,10 @@ void LaunchRun::sample(uint64_t Effort) {
     // One more warp, from the middle, stands for all the others.
     double Warps = warpsOf(Input.Launch.Block);
     if (Blocks * Warps > 1)
-      Runner.run({{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
-                  unsigned(Warps / 2),
-                  Blocks == 1},
-                 Blocks * Warps - 1);
+      runWarp({{Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
+               unsigned(Warps / 2),
+               Blocks == 1},
+              Blocks * Warps - 1);
     return;
   }
   runBlock({}, 1, std::max<uint64_t>(Each, 2), true);
@@ -72,7 +90,7 @@ void LaunchRun::sample(uint64_t Effort) {
     runBlock({Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}, Blocks - (Each ? 2 : 1),
              Each, false);
   if (Blocks == 2 || (Blocks > 2 && Each))
-    runBlock({Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, 1, Each, false);
+    runBlock(lastIndexOf(Grid), 1, Each, false);
 }
 
 void LaunchRun::run(uint64_t Effort) {
@@ -83,14 +101,9 @@ void LaunchRun::run(uint64_t Effort) {
   // warp that goes furthest.
   unsigned Warps = warpsOf(Input.Launch.Block);
   if (Warps > 1 && Parts.Pace.Shown.WantsSecondWarp)
-    Runner.run({{}, Warps - 1}, 1);
-  const Shape &Grid = Input.Launch.Grid;
-  WarpPosition Last{
-      {Grid[0] - 1, Grid[1] - 1, Grid[2] - 1}, Warps - 1, volume(Grid) == 1};
-  if (!Input.AssumedGridAxes && Input.hasSizedBuffers() &&
-      (Parts.Store.position().Block != Last.Block ||
-       Parts.Store.position().Warp != Last.Warp))
-    Runner.run(Last, 1);
+    runWarp({{}, Warps - 1}, 1);
+  if (Input.hasSizedBuffers())
+    runEdge(Warps - 1);
 }
 
 Profile LaunchRun::finish() {
@@ -99,6 +112,9 @@ Profile LaunchRun::finish() {
   Out.Work = Parts.Pace.work();
   Out.Steps = Parts.Now.steps();
   Out.RanOutOfSteps = Parts.Now.isSpent();
+  Out.GuardsItsGrid = View.Guesses.those(
+      Role::Guard, View.Guesses.those(Role::SetsGrid, ~StandInSet(0)));
+  Out.WidensLate = Parts.Values.widensLate();
   Out.HasTooDeepCalls = Runner.metTooDeepCall();
   describeAccesses(View, Log, Out);
   Parts.Events.emit(&WarpObserver::finish, Out);

@@ -21,6 +21,8 @@ public:
 
   /// Runs as many warps as fit in about \p Effort steps, and at least one.
   void run(uint64_t Effort);
+  /// Runs the last block's first warp too, where a ragged size ends.
+  void runLastBlock();
   const std::deque<AccessRecord> &accesses() const { return Log.records(); }
   /// What the observers have found. To be called once.
   Profile finish();
@@ -31,7 +33,13 @@ private:
   void runBlock(const Shape &Index, double Blocks, uint64_t Count,
                 bool SkipFirst);
 
+  /// Unless it has been run.
+  void runEdge(unsigned Warp);
+  void runWarp(const WarpPosition &Position, double Warps);
+
   const KernelInput &Input;
+  /// The warps of the last block that have been run, as bits.
+  uint32_t OfLastBlock = 0;
   WarpParts Parts;
   Warp Runner;
   LaunchView View;

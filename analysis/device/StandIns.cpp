@@ -48,6 +48,9 @@ void StandIns::mark(Role Which, StandInSet Set) {
 
 void StandIns::observe(Operator Op, const Value &L, const Value &R,
                        Value &Result) {
+  if ((isOrdering(Op) || Op == Operator::Minimum) &&
+      ((L.IsIndex && L.PerLane) || (R.IsIndex && R.PerLane)))
+    mark(Role::Guard, L.StandIns | R.StandIns);
   if (isOrdering(Op)) {
     // `incx > 0` asks for a sign, and bounds nothing.
     if (L.IsIndex || R.IsIndex)

@@ -64,6 +64,7 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
         Parts.Guesses.mark(Played, V.StandIns);
   }
   V.IsRuntime = true;
+  V.IsFromArgument = Type.Kind == ValueKind::Integer;
   return V;
 }
 

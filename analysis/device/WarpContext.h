@@ -48,6 +48,9 @@ public:
   void access(const Value &Address, const MemoryUse &Use) {
     Store.access(Address, Use);
   }
+  void span(const Value &Address, const MemoryUse &Use) {
+    Store.span(Address, Use);
+  }
   Value contentsAt(const Value &Address, clang::QualType Type,
                    const clang::Expr *Site) {
     return Store.contentsAt(Address, Type, Site);

@@ -5,6 +5,7 @@
 
 #include "analysis/facts/KernelFacts.h"
 #include "analysis/interpreter/Interpreter.h"
+#include "analysis/interpreter/Memory.h"
 
 namespace cudamem {
 
@@ -22,6 +23,33 @@ struct Sample {
   Request Lanes;
   ObjectId Object = 0;
   WarpPosition By;
+};
+
+/// Unknown lanes give their known part.
+inline Sample sampleOf(const Value &Address, LaneMask Active, unsigned Width,
+                       const WarpPosition &By) {
+  int64_t Base = Address.first(Active), Origin = Base - offsetOf(Base);
+  Sample Made{.Object = objectOf(Base), .By = By};
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Made.Lanes.Addresses[Lane] =
+        uint64_t(Active & laneBit(Lane) ? Address.at(Lane) : Base) - Origin;
+  Made.Lanes.Active = Active;
+  Made.Lanes.Width = Width;
+  return Made;
+}
+
+struct MemoryUse {
+  Operation Op = Operation::Load;
+  /// It is made in pieces of at most `Alignment`.
+  int64_t Bytes = 0, Alignment = 1;
+  /// The lvalue, or with `IsAddress` the pointer. Null for what is no access in
+  /// the source.
+  const clang::Expr *Site = nullptr;
+  bool IsAddress = false;
+  /// Lanes may use less than `Bytes`.
+  bool IsPartial = false;
+  /// What a store writes, if that is a constant.
+  std::optional<int64_t> Stored;
 };
 
 /// Identifies an access.
@@ -61,6 +89,24 @@ struct AccessEvent {
   bool IsPartial;
   /// What a store writes, if that is a constant.
   std::optional<int64_t> Stored;
+  /// These lanes get here, unless a stand-in or the block's shape is wrong.
+  bool IsSureToRun;
+
+  /// Only loaded data, if anything, leaves the address in doubt.
+  bool isCertainButForData() const {
+    return IsSureToRun && !Path.Reasons.has(Doubt::Guess) &&
+           !Address.StandIns && !Address.Doubts.has(Doubt::Guess) && !IsPartial;
+  }
+};
+
+/// Bytes that are surely used, but by no request: a bulk copy, or an element of
+/// a thread's own array.
+struct SpanEvent {
+  const MemoryUse &Use;
+  const clang::FunctionDecl *Function;
+  const Value &Address;
+  LaneMask Active;
+  const Object &Target;
 };
 
 struct SubscriptEvent {
@@ -98,6 +144,7 @@ public:
   virtual void warpStarted(const WarpPosition &, double /*Warps*/) {}
   virtual void warpEnded() {}
   virtual void accessed(const AccessEvent &) {}
+  virtual void spanned(const SpanEvent &) {}
   virtual void subscripted(const SubscriptEvent &) {}
   /// The whole block waits.
   virtual void passedBarrier(const BarrierEvent &) {}

@@ -12,6 +12,11 @@ bool isPrivate(const Object &O) { return O.Kind <= Storage::Static; }
 
 } // namespace
 
+bool WarpMemory::isSureToRun() const {
+  return !Now.doubt().UnlikelyBranches && !Now.doubts(Doubt::Data) &&
+         !Runner->isInFork() && !Now.doubts(Doubt::SkippedIterations);
+}
+
 std::optional<Gap> WarpMemory::doubtAbout(const Value &Address) const {
   if (Input.AssumedBlockAxes)
     return Gap::RunTimeShape;
@@ -30,19 +35,35 @@ const Sample *WarpMemory::sample(const Value &Address, unsigned Width) {
   LaneMask Active = Now.active();
   if ((Address.Unknown & Active) && !Address.LanesAgree)
     return nullptr;
-  int64_t Base = Address.first(Active), Origin = Base - offsetOf(Base);
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    Current.Lanes.Addresses[Lane] =
-        uint64_t(Active & laneBit(Lane) ? Address.at(Lane) : Base) - Origin;
-  Current.Object = objectOf(Base);
-  Current.Lanes.Active = Active;
-  Current.Lanes.Width = Width;
+  Current = sampleOf(Address, Active, Width, Current.By);
   return &Current;
+}
+
+void WarpMemory::span(const Value &Address, const MemoryUse &Use) {
+  const Object *O = Now.objectAt(Address);
+  if (O && Use.Site && Now.active() && !doubtAbout(Address) &&
+      !Now.doubts(Doubt::Guess))
+    Events.emit(
+        &WarpObserver::spanned,
+        SpanEvent{Use, Runner->frame()->Function, Address, Now.active(), *O});
+}
+
+void WarpMemory::useLocal(const Object &O, const Value &Address,
+                          const MemoryUse &Use) {
+  int64_t Offset = offsetOf(Address.Bits);
+  if (!Address.PerLane && Offset >= 0 && Offset + Use.Bytes <= O.Bytes)
+    return;
+  if (const auto *Array = dyn_cast_or_null<VarDecl>(O.Declaration);
+      Array && Array->getType()->isConstantArrayType() &&
+      !Source.isInLibrary(Runner->frame()->Function))
+    span(Address, Use);
 }
 
 void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
   const Object *O = Now.objectAt(Address);
-  if (!Use.Site || !Now.active() || !Use.Bytes || (O && isPrivate(*O)) ||
+  if (O && isPrivate(*O))
+    return useLocal(*O, Address, Use);
+  if (!Use.Site || !Now.active() || !Use.Bytes ||
       (O ? O->Kind == Storage::Abstract : !(Address.Unknown & Now.active())))
     return;
   unsigned Number = Sources.numberOf(Use, Runner->frame(),
@@ -57,7 +78,8 @@ void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
     Events.emit(&WarpObserver::accessed,
                 AccessEvent{Number, From, At, Now.active(),
                             sample(At, From.Width), O, Now.doubt(), Unsure,
-                            Pace.weight(), Use.IsPartial, Use.Stored});
+                            Pace.weight(), Use.IsPartial, Use.Stored,
+                            isSureToRun()});
   }
 }
 
@@ -110,8 +132,11 @@ Value WarpMemory::contentsAt(const Value &Address, QualType Type,
                                PointerType),
                        Scalar);
   }
-  if (!Address.isUniform(Now.active()))
-    return Values.unknown(Type, Site);
+  if (!Address.isUniform(Now.active())) {
+    Value Data = Values.unknown(Type, Site);
+    Data.HasKnownPart = Scalar.Kind == ValueKind::Integer;
+    return Data;
+  }
   if (Scalar.Kind == ValueKind::Pointer && !Address.StandIns)
     for (const KernelInput::Link &L : Input.Links)
       if (Address.first(Now.active()) ==
@@ -130,7 +155,11 @@ Value WarpMemory::load(const Value &Address, QualType Type, const Expr *Site) {
   if (Address.isConstant() && objectOf(Address.Bits) < FirstLastingObject) {
     ScalarType Scalar = Types.scalar(Type);
     std::optional<Value> Held = Now.readCell(Address.Bits, Scalar);
-    return Held ? std::move(*Held) : Values.unknown(Type, Site);
+    if (Held)
+      return std::move(*Held);
+    if (const Object *O = Now.objectAt(Address))
+      useLocal(*O, Address, {Operation::Load, Scalar.Bytes, 1, Site});
+    return Values.unknown(Type, Site);
   }
   access(Address,
          {Operation::Load, Types.size(Type), Types.alignment(Type), Site});
@@ -148,12 +177,13 @@ void WarpMemory::store(const Value &Address, QualType Type, Value New,
                             .Stored = New.isConstant() && !New.IsRuntime
                                           ? std::optional(New.Bits)
                                           : std::nullopt});
+  int64_t Bytes = Types.scalar(Type).Bytes;
+  useLocal(*O, Address, {Operation::Store, Bytes, 1, Site});
   if (O->Ignored)
     return;
   New.Doubts.addIf(Doubt::Guess, Now.doubts(Doubt::Guess));
   if (Address.Unknown & Now.active())
     return forget(Address, ToTheEnd);
-  int64_t Bytes = Types.scalar(Type).Bytes;
   if (!Address.PerLane)
     return Now.writeCell(Address.Bits, Bytes, std::move(New), Now.active());
   for (LaneMask Left = Now.active(); Left;) {

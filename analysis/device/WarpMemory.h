@@ -26,6 +26,8 @@ public:
 
   /// Tells the observers, unless the memory is the thread's own.
   void access(const Value &Address, const MemoryUse &Use);
+  /// Tells them of bytes that no request moves, if they are surely used.
+  void span(const Value &Address, const MemoryUse &Use);
   /// What a load from \p Address gives, which is no access.
   Value contentsAt(const Value &Address, clang::QualType Type,
                    const clang::Expr *Site);
@@ -40,6 +42,8 @@ public:
 
 private:
   Value loadLocal(const Value &Address, ScalarType Type);
+  void useLocal(const Object &O, const Value &Address, const MemoryUse &Use);
+  bool isSureToRun() const;
   /// Why an access at \p Address may not be made just so.
   std::optional<Gap> doubtAbout(const Value &Address) const;
   /// Null when the lanes' addresses are unknown. It lasts until the next call.

@@ -105,7 +105,7 @@ Value WarpValues::either(const Value &Likely, const Value &Other,
                      : Likely;
   Result.dependOn(Other);
   Result.Unknown = ~equalLanes(Likely, Other);
-  Result.LanesAgree = false;
+  Result.LanesAgree = Result.HasKnownPart = false;
   Result.IsRuntime |= Result.Unknown != 0;
   return Result;
 }

@@ -25,6 +25,12 @@ public:
     return Guesses.those(Role::Loaded, V.StandIns);
   }
 
+  void widened(const Value &V, bool IsProduct) override {
+    WidensLate |= IsProduct && V.IsIndex;
+  }
+  /// Whether the code has put a product of 32 bits in 64.
+  bool widensLate() const { return WidensLate; }
+
   Split split(const Value &Condition, const clang::Stmt *Then,
               const clang::Stmt *Else) override;
   /// No warp needs to look at \p Body against the stand-ins.
@@ -45,6 +51,7 @@ private:
   StandIns &Guesses;
   DeviceObjects &Objects;
   Interest &Shown;
+  bool WidensLate = false;
   /// The sides of each branch that some warp has run.
   llvm::DenseMap<std::pair<const clang::Stmt *, const clang::Stmt *>, uint8_t>
       SidesRun;

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_FACTS_ANALYSISOPTIONS_H
 #define CUDAMEM_ANALYSIS_FACTS_ANALYSISOPTIONS_H
 
+#include "analysis/facts/Scenarios.h"
 #include "analysis/hardware/Target.h"
 #include "findings/Witness.h"
 
@@ -24,6 +25,11 @@ struct KernelHint {
   }
 };
 
+/// The values that an input takes in real use.
+struct InputRange {
+  int64_t Lowest = 1, Highest = 1, Multiple = 1;
+};
+
 struct AnalysisOptions {
   /// Empty when none was named: a size is then an error only if no GPU allows
   /// it.
@@ -35,6 +41,10 @@ struct AnalysisOptions {
   std::vector<std::string> OptionalHeaders;
   /// Whether to write down why each access and copy was judged as it was.
   bool Traces = false;
+  /// What the file's `main` is run with.
+  std::optional<Words> CommandLine;
+  /// By the name of the input.
+  std::map<std::string, InputRange> Ranges;
 };
 
 } // namespace cudamem

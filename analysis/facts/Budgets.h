@@ -28,6 +28,8 @@ constexpr unsigned MaxFactsSearched = 48;
 constexpr unsigned MaxFormulaDepth = 12;
 /// Likewise, for the whole of a formula.
 constexpr size_t MaxFormulaNodes = 64;
+/// With what its leaves were made from.
+constexpr size_t MaxAncestors = 256;
 
 // Which launches are run.
 
@@ -146,12 +148,26 @@ constexpr unsigned MaxAbstractPasses = 8;
 
 /// No program takes more by their position.
 constexpr int64_t MaxProgramArguments = 32;
-/// Each subset of them is tried as small, so more would take too many runs.
-constexpr size_t MaxChallengedArguments = 5;
+/// Each subset of so many inputs is tried as small. Of more, only each one and
+/// all.
+constexpr int MaxInputsInSubsets = 4;
+/// Later executions of a line mostly rest on the same inputs.
+constexpr unsigned MaxDemandsPerSite = 2;
+/// A program's checks of its inputs are among this many branches before a
+/// launch.
+constexpr unsigned MaxConditions = 256;
+/// Each changes one input so that more checks pass. Few sizes have more to
+/// meet.
+constexpr unsigned MaxRepairs = 12;
+/// Covers a `switch` over the powers of 2 that a block can be.
+constexpr size_t MaxNamedValues = 11;
 /// A few warps of the first, a middle and the last block of a small kernel.
 constexpr uint64_t ScenarioEffort = 4000;
 /// For all the scenarios of one file: about as much as two long host runs.
 constexpr uint64_t ScenarioSteps = 2000000;
+/// What a scenario costs for each kernel of the file, whose description it
+/// copies.
+constexpr uint64_t StepsForEachKernel = 10;
 
 // The trace.
 

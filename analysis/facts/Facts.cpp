@@ -10,6 +10,44 @@ const Access *Facts::useOf(const Launch &L, size_t Buffer) const {
   return Use ? &Run.Accesses[*Use] : nullptr;
 }
 
+const Launch *Facts::launchOf(const Profile &Run) const {
+  for (unsigned Index : Kernels[Run.Kernel].Launches)
+    if (const Launch &L = Launches[Index];
+        L.Profile && &Profiles[*L.Profile] == &Run)
+      return &L;
+  return nullptr;
+}
+
+std::optional<Place> Facts::allocationOf(const Profile &Run,
+                                         const AccessFault &Fault) const {
+  const Launch *L = launchOf(Run);
+  const std::optional<unsigned> &Buffer = Fault.Evidence.Buffer;
+  return L && Buffer && *Buffer < L->Buffers.size()
+             ? L->Buffers[*Buffer].Allocated
+             : std::nullopt;
+}
+
+bool Facts::overrunsAt(const Place &Where) const {
+  return llvm::any_of(Profiles,
+                      [&](const Profile &Run) {
+                        return std::ranges::count(Run.Overruns, Where,
+                                                  &Overrun::Where);
+                      }) ||
+         llvm::any_of(Misuses, [&](const Misuse &M) {
+           return M.Kind == MisuseKind::CopyOverrun && M.where() == Where;
+         });
+}
+
+bool Facts::fitsAt(const Place &Where) const {
+  auto Reaches = [&](const Profile &Run) {
+    return llvm::any_of(Run.Accesses, [&](const Access &A) {
+      return A.IsBounded && A.Where == Where;
+    });
+  };
+  return (FittingCalls.contains(Where) || llvm::any_of(Profiles, Reaches)) &&
+         !overrunsAt(Where);
+}
+
 LaunchWitness Facts::witnessFor(unsigned Kernel) const {
   return Profiles[Kernels[Kernel].Profiles.front()].Launch;
 }

@@ -30,41 +30,6 @@ struct Shortfall {
   std::string Function, Setting;
 };
 
-/// Values that an entry point is run with.
-struct Scenario {
-  enum Kind : uint8_t {
-    /// `main` gets no arguments.
-    Defaults,
-    /// Each integer is the same power of 2.
-    Round,
-    /// Each is one more than that.
-    Ragged,
-    /// Other values, to see whether a fault in the round scenario goes away.
-    Challenge,
-  };
-  Kind Is = Defaults;
-  /// For `main`, without the program's name.
-  unsigned ArgumentCount = 0;
-  /// By index in `argv`, or among the parameters. The others stay unknown.
-  std::map<unsigned, int64_t> Values;
-};
-
-struct Facts;
-
-/// An entry point that is told integers, and what it does for some values of
-/// them.
-struct Inquiry {
-  /// Its place among the unit's host functions.
-  unsigned Entry = 0;
-  bool IsMain = false;
-  /// The highest index in `argv` that it reads.
-  unsigned ArgumentCount = 0;
-  /// As in `Scenario::Values`, with the variable that first holds each, or "".
-  std::map<unsigned, std::string> Inputs;
-  /// The facts of each run. The challenges are all there, or none is.
-  std::vector<Facts> Scenarios;
-};
-
 struct Facts : HostFacts {
   AnalysisOptions Options;
   std::string MainFile;
@@ -87,6 +52,15 @@ struct Facts : HostFacts {
 
   /// An access by which the kernel surely touches one of the launch's buffers.
   const Access *useOf(const Launch &L, size_t Buffer) const;
+  /// The launch that \p Run is of, or null.
+  const Launch *launchOf(const Profile &Run) const;
+  /// Where the buffer of \p Fault comes from, if that is in sight.
+  std::optional<Place> allocationOf(const Profile &Run,
+                                    const AccessFault &Fault) const;
+  /// Whether the access or copy at \p Where leaves its buffer.
+  bool overrunsAt(const Place &Where) const;
+  /// Whether it is made, and held to its bounds each time.
+  bool fitsAt(const Place &Where) const;
   /// Some launch of a kernel, since each has at least one profile.
   LaunchWitness witnessFor(unsigned Kernel) const;
   LaunchWitness witnessFor(const Launch &L) const;

@@ -4,6 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
 #define CUDAMEM_ANALYSIS_FACTS_HOSTFACTS_H
 
+#include "analysis/facts/KernelFacts.h"
 #include "analysis/facts/Storage.h"
 #include "analysis/hardware/Target.h"
 #include "findings/Coverage.h"
@@ -218,6 +219,16 @@ struct Misuse : Event {
   uint64_t End = 0;
   /// The bytes from one row to the next, with `End` those in a row.
   uint64_t Pitch = 0;
+  /// Present when its sizes are formulas that fail for any values. The figures
+  /// are then for these, of which some may have no name.
+  std::optional<std::vector<std::pair<std::string, int64_t>>> Example;
+};
+
+/// A size or offset that has wrapped is given to the runtime.
+struct SizeOverflow : Event {
+  Overflow Cause;
+  /// The function, or empty for a launch.
+  std::string Callee;
 };
 
 struct Allocation : Event {
@@ -247,6 +258,9 @@ struct HostFacts {
   std::vector<Launch> Launches;
   std::vector<OptIn> OptIns;
   std::vector<Misuse> Misuses;
+  std::vector<SizeOverflow> Overflows;
+  /// The known sizes of the device's buffers, added up and at their largest.
+  double DeviceBytes = 0, LargestBuffer = 0;
   /// On the device and of known size, and only if the options set a budget.
   std::vector<Allocation> Allocations;
   std::vector<Migration> Migrations;

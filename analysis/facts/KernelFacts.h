@@ -105,6 +105,8 @@ struct Access {
   /// It runs only for other values than the assumed ones, in place of other
   /// code.
   bool IsAlternative = false;
+  /// Some request was held to the bounds of its object.
+  bool IsBounded = false;
   /// One request of each lane pattern.
   std::vector<WeightedRequest> Patterns;
   /// An index into `Profile::Shared`.
@@ -141,12 +143,63 @@ struct Access {
   double ratio() const { return Ideal ? Actual / Ideal : 1; }
 };
 
-/// A thread that leaves an object of known size.
-struct Overrun {
-  unsigned Access = 0;
+/// One thread's access that goes wrong.
+struct AccessFault {
+  Place Where;
+  /// The array or pointer, or "".
+  std::string Name, Function;
   AccessWitness Evidence;
   Shape Thread{};
   int64_t Offset = 0;
+  /// The size of what is accessed, or 0 for a part of an element.
+  int64_t ElementBytes = 0;
+  /// Where the object is declared, if it is a variable of known size.
+  std::optional<Place> Declared;
+};
+
+/// A thread that leaves an object of known size.
+struct Overrun : AccessFault {
+  int64_t Bytes = 0;
+  /// The array is the thread's own.
+  bool IsLocal = false;
+  /// Loaded data is added to the offset.
+  bool IsAtLeast = false;
+  /// It is the thread's first such access, and no argument goes into it.
+  bool FollowsFromBlock = false;
+};
+
+/// An address that is no multiple of its access's width.
+struct Misalignment : AccessFault {
+  /// The object is known to start at a multiple.
+  bool HasAlignedStart = false;
+  /// Other addresses of the access are off by other amounts, so no start helps.
+  bool Varies = false;
+  /// The first thread of the launch makes it, as its first such access.
+  bool IsFirst = false;
+  /// It rests on an assumed block, or a stand-in chose the way to it.
+  bool IsAssumed = false;
+};
+
+/// A thread past the count that the grid was rounded up from writes on, in a
+/// buffer of unknown size.
+struct UnguardedTail : AccessFault {
+  /// The kernel's parameter.
+  std::string Count;
+  int64_t Items = 0;
+};
+
+/// Arithmetic in 32 bits whose result is wrong, and is used as an offset or
+/// size.
+struct Overflow {
+  Place Where;
+  std::string Function;
+  int64_t Exact = 0;
+  /// As in `Wrap`.
+  bool IsSigned = true, IsNarrowed = false, IsWidenedLate = false;
+};
+
+struct IndexOverflow : AccessFault {
+  Overflow Cause;
 };
 
 /// Threads of two warps that use one word with no barrier between them.
@@ -176,6 +229,10 @@ struct Profile {
   std::vector<Access> Accesses;
   std::vector<DeviceVariable> Shared;
   std::vector<Overrun> Overruns;
+
+  std::vector<Misalignment> Misalignments;
+  std::vector<UnguardedTail> Tails;
+  std::vector<IndexOverflow> Overflows;
   std::vector<Race> Races;
   std::vector<LocalArray> LocalArrays;
   /// For each buffer, an access that surely touches it.
@@ -185,6 +242,12 @@ struct Profile {
   double Work = 0;
   /// Those that it took to find this out.
   uint64_t Steps = 0;
+  /// Of the accesses that surely happen, in units of their widths.
+  int64_t HighestIndex = 0;
+  /// It compares an index with a count that its grid comes from.
+  bool GuardsItsGrid = false;
+  /// It puts a product of 32 bits in 64.
+  bool WidensLate = false;
   bool RanOutOfSteps = false;
   bool HasTooDeepCalls = false;
   /// Why some accesses were not held to their bounds, or searched for races.

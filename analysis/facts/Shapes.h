@@ -10,6 +10,10 @@ inline uint64_t volume(const Shape &S) {
   return llvm::SaturatingMultiply<uint64_t>(uint64_t(S[0]) * S[1], S[2]);
 }
 
+inline Shape lastIndexOf(const Shape &S) {
+  return {S[0] - 1, S[1] - 1, S[2] - 1};
+}
+
 inline unsigned warpsOf(const Shape &Block) {
   return llvm::divideCeil(volume(Block), WarpSize);
 }

@@ -126,6 +126,13 @@ void Allocations::freeAllOn(const Value &Device, const Expr *Site) {
   }
 }
 
+void Allocations::forgetSize(const Value &Pointer) {
+  if (Object *Buffer = H.Now.objectAt(Pointer))
+    Buffer->Bytes = 0;
+  if (auto Made = Origins.find(objectOf(Pointer.Bits)); Made != Origins.end())
+    Made->second.Bytes = Value::unknown(ValueKind::Integer);
+}
+
 void Allocations::pin(const Value &Pointer) {
   for (ObjectId Id : H.Pointers.targetsOf(Pointer)) {
     Object *O = H.Now.object(Id);

@@ -39,6 +39,8 @@ public:
   void markAsPooled(const Value &Pointer) {
     Origins[objectOf(Pointer.Bits)].IsPooled = true;
   }
+  /// The buffer may have grown.
+  void forgetSize(const Value &Pointer);
   void pin(const Value &Pointer);
   /// The program asks where this memory is, so it may handle each kind.
   void inspect(const Value &Pointer) {

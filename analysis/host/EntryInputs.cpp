@@ -1,72 +1,71 @@
 #include "analysis/host/EntryInputs.h"
 
+#include "analysis/syntax/Names.h"
+
 using namespace clang;
 
 namespace cudamem {
 
-std::optional<Value> EntryInputs::given(unsigned Index) const {
-  if (!H.Out.Given || !H.Out.Given->Values.contains(Index))
-    return std::nullopt;
-  return Value::integer(H.Out.Given->Values.at(Index));
+namespace {
+
+/// A longer expression would swamp a message.
+constexpr size_t LongestName = 40;
+} // namespace
+
+bool EntryInputs::canBeSize(QualType Type) const {
+  return Type->isIntegerType() && !Type->isEnumeralType() &&
+         Source.Types.size(Type) >= IntType.Bytes;
 }
 
-void EntryInputs::start(Call &Entry) {
-  Function = Entry.Callee;
-  Found.IsMain = Entry.Callee->isMain();
-  if (Found.IsMain && Entry.Arguments.size() > 1) {
-    List = objectOf(Entry.Arguments[1].Bits);
-    if (H.Out.Given)
-      Entry.Arguments[0] = Value::integer(H.Out.Given->ArgumentCount + 1);
+Value EntryInputs::admit(Value Unknown, FoundInput Input) {
+  if (Given) {
+    auto Chosen = Given->Values.find(Input.Key);
+    return Chosen == Given->Values.end()
+               ? Unknown
+               : convert(Value::integer(Chosen->second), LongType, Input.Type);
   }
-  for (auto [Index, Parameter, Argument] :
-       llvm::enumerate(Entry.Callee->parameters(), Entry.Arguments)) {
-    // Narrower integers and enumerations are modes, not sizes.
-    QualType Type = Parameter->getType();
-    if (Found.IsMain || !Type->isIntegerType() || Type->isEnumeralType() ||
-        H.Source.Types.size(Type) < IntType.Bytes)
-      continue;
-    Symbols[Index] = Argument.Symbol;
-    Argument = given(Index).value_or(Argument);
+  auto [Entry, IsNew] = ByKey.try_emplace(Input.Key, Found.size());
+  BySymbol[Unknown.Symbol] = Entry->second;
+  if (IsNew) {
+    Input.Symbol = Unknown.Symbol;
+    Input.StandIn = Unknown.Bits;
+    Found.push_back(std::move(Input));
   }
+  applySettings(Unknown);
+  return Unknown;
 }
 
-std::optional<unsigned> EntryInputs::indexAt(int64_t Address) const {
-  int64_t Index = offsetOf(Address) / PointerType.Bytes;
-  if (!List || objectOf(Address) != List || Index < 1 ||
-      Index > budget::MaxProgramArguments)
-    return std::nullopt;
-  return Index;
-}
-
-void EntryInputs::hostUsed(const Value &Address, const Expr *) {
-  if (Address.isConstant())
-    Found.ArgumentCount =
-        std::max(Found.ArgumentCount, indexAt(Address.Bits).value_or(0));
-}
-
-std::optional<Value> EntryInputs::parse(const Value &Text, QualType Type) {
-  std::optional<unsigned> Index = indexAt(H.Names[Text.Symbol].Element);
-  if (!Index)
-    return std::nullopt;
-  Value Result = given(*Index).value_or(H.Values.unknown(Type, nullptr));
-  Symbols.try_emplace(*Index, Result.Symbol);
-  return Result;
-}
-
-void EntryInputs::allocated(ObjectId Id, const Expr *) {
-  const Object &Made = *H.Now.object(Id);
-  HasUnsizedBuffer |= !Made.Bytes && !isPageable(Made.Kind);
-}
-
-void EntryInputs::finish() {
-  // Most functions only pass on buffers, whose sizes no scenario would show.
-  if (Symbols.empty() || H.Out.Given || (!Found.IsMain && !HasUnsizedBuffer))
+void EntryInputs::applySettings(Value &Named) const {
+  if (Options.Ranges.empty() || Named.Kind != ValueKind::Integer)
     return;
-  for (auto [Index, Id] : Symbols)
-    Found.Inputs[Index] = identifierOf(H.Names[Id].Name);
-  const auto &All = H.Source.Found.HostFunctions;
-  Found.Entry = llvm::find(All, Function) - All.begin();
-  H.Out.Inquiries.push_back(std::move(Found));
+  if (std::optional<unsigned> Index = indexOf(Named.Symbol))
+    if (const InputRange *Range = rangeOf(Found[*Index]))
+      Named.Bits = Range->Highest;
+}
+
+std::optional<unsigned> EntryInputs::indexOf(SymbolId Id) const {
+  auto Entry = BySymbol.find(Id);
+  return Entry == BySymbol.end() ? std::nullopt : std::optional(Entry->second);
+}
+
+std::string EntryInputs::nameOf(const FoundInput &Input) const {
+  StringRef Holder = identifierOf(Names[Input.Symbol].Name);
+  StringRef Text =
+      Input.Site ? Source.Where.textOf(Input.Site->getSourceRange()) : "";
+  if (Text.size() > LongestName || Text.contains('\n') ||
+      (Input.Site && Source.Where.isInLibrary(Input.Site->getBeginLoc())))
+    Text = "";
+  // The holder of a stored input is only the last part of its path.
+  bool PrefersText = Input.From == InputSource::Stored && !Text.empty();
+  return (PrefersText || Holder.empty() ? Text : Holder).str();
+}
+
+const InputRange *EntryInputs::rangeOf(const FoundInput &Input) const {
+  for (const std::string &Name :
+       {nameOf(Input), identifierOf(Names[Input.Symbol].Name).str()})
+    if (auto Range = Options.Ranges.find(Name); Range != Options.Ranges.end())
+      return &Range->second;
+  return nullptr;
 }
 
 } // namespace cudamem

@@ -1,38 +1,75 @@
-// The integers that an entry point is told: its parameters or, for `main`, the
-// arguments that it parses. In a scenario they have values.
+// The numbers that an entry point is told, from wherever they come. The first
+// run finds them, and a scenario gives them values.
 
 #ifndef CUDAMEM_ANALYSIS_HOST_ENTRYINPUTS_H
 #define CUDAMEM_ANALYSIS_HOST_ENTRYINPUTS_H
 
-#include "analysis/host/HostCore.h"
+#include "analysis/facts/AnalysisOptions.h"
+#include "analysis/facts/Scenarios.h"
+#include "analysis/interpreter/Unknowns.h"
+#include "analysis/sites/Program.h"
 
 namespace cudamem {
 
-class EntryInputs final : public HostObserver {
-public:
-  explicit EntryInputs(HostCore &H) : H(H) { H.Events.add(*this); }
+/// The same in each run of an entry point: a declaration or expression, and an
+/// offset or the calls that lead to it.
+using InputKey = std::pair<const void *, int64_t>;
 
-  /// Gives the call's unknown arguments the scenario's values.
-  void start(Call &Entry);
-  /// The integer that \p Text spells, if it is an element of `argv`.
-  std::optional<Value> parse(const Value &Text, clang::QualType Type);
+/// What a scenario tells a run.
+struct Replay {
+  std::optional<Words> CommandLine;
+  llvm::DenseMap<InputKey, int64_t> Values;
+  /// Unseen code is taken to leave integers as they are.
+  bool TrustsUnseenCode = false;
+};
+
+struct FoundInput {
+  InputKey Key;
+  InputSource From;
+  ScalarType Type;
+  /// Where it is first read, or null.
+  const clang::Expr *Site = nullptr;
+  /// On the command line: its index in `argv`, or the option that it follows.
+  unsigned Position = 0;
+  std::string Option;
+  /// The first of its symbols, and that one's stand-in.
+  SymbolId Symbol = 0;
+  int64_t StandIn = 0;
+};
+
+class EntryInputs {
+public:
+  EntryInputs(Program &Source, Unknowns &Names, const AnalysisOptions &Options,
+              const Replay *Given)
+      : Source(Source), Names(Names), Options(Options), Given(Given) {}
+
+  /// Whether a value of this type could be a size. Narrower integers and
+  /// enumerations are modes.
+  bool canBeSize(clang::QualType Type) const;
+  /// \p Unknown is the value of \p Input, unless a scenario gives another.
+  Value admit(Value Unknown, FoundInput Input);
+  /// Gives an input that has just got its name the stand-in that the settings
+  /// ask for.
+  void applySettings(Value &Named) const;
+
+  /// Null outside a scenario.
+  const Replay *scenario() const { return Given; }
+  const std::vector<FoundInput> &all() const { return Found; }
+  /// An index into `all()`.
+  std::optional<unsigned> indexOf(SymbolId Id) const;
+  /// As the user knows it, or "".
+  std::string nameOf(const FoundInput &Input) const;
+  /// Null unless the settings give one.
+  const InputRange *rangeOf(const FoundInput &Input) const;
 
 private:
-  /// Which argument the element of `argv` at \p Address is.
-  std::optional<unsigned> indexAt(int64_t Address) const;
-  /// Absent outside a scenario, and for an input that it leaves unknown.
-  std::optional<Value> given(unsigned Index) const;
-  void hostUsed(const Value &Address, const clang::Expr *) override;
-  void allocated(ObjectId Id, const clang::Expr *) override;
-  void finish() override;
-
-  HostCore &H;
-  const clang::FunctionDecl *Function = nullptr;
-  Inquiry Found;
-  ObjectId List = 0;
-  /// The first symbol of each input.
-  std::map<unsigned, SymbolId> Symbols;
-  bool HasUnsizedBuffer = false;
+  Program &Source;
+  Unknowns &Names;
+  const AnalysisOptions &Options;
+  const Replay *Given;
+  std::vector<FoundInput> Found;
+  llvm::DenseMap<InputKey, unsigned> ByKey;
+  llvm::DenseMap<SymbolId, unsigned> BySymbol;
 };
 
 } // namespace cudamem

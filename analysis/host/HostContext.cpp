@@ -6,6 +6,15 @@ using namespace clang;
 
 namespace cudamem {
 
+Value HostContext::numberIn(const Value &Text, QualType Type,
+                            const Expr *Site) {
+  FoundInput Input{
+      {Site, H.Here.callers()}, InputSource::Stored, Types.scalar(Type)};
+  Arguments.locate(Text, Input);
+  Value Number = unknown(Type, nullptr);
+  return H.Inputs.admit(std::move(Number), std::move(Input));
+}
+
 void HostContext::copyAway(const Value &Address) {
   for (ObjectId Id : H.Pointers.targetsOf(Address)) {
     H.Store.markRead(Id);
@@ -22,11 +31,6 @@ llvm::SmallVector<Value> HostContext::valuesIn(const Value &Address) {
 Value HostContext::newObject(const CXXRecordDecl *Class) {
   return Value::pointer(
       addressOf(Now.addObject({.Kind = Storage::Heap, .Declaration = Class})));
-}
-
-void HostContext::forgetSize(const Value &Pointer) {
-  if (Object *Buffer = Now.objectAt(Pointer))
-    Buffer->Bytes = 0;
 }
 
 void HostContext::mayRunLater(const FunctionDecl *Function) {

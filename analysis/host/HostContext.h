@@ -16,7 +16,8 @@ public:
                 Cuda.H.Values, Cuda.H.Store),
         Work(Cuda.Work), Gpus(Cuda.Gpus), Buffers(Cuda.Buffers),
         Members(Cuda.Members), Peers(Cuda.Peers),
-        SharedLimits(Cuda.SharedLimits), Transfers(Cuda.Transfers), Cuda(Cuda),
+        SharedLimits(Cuda.SharedLimits), Transfers(Cuda.Transfers),
+        Arguments(Cuda.Arguments), Strings(Cuda.H.Strings), Cuda(Cuda),
         H(Cuda.H) {}
 
   // The runtime.
@@ -27,6 +28,8 @@ public:
   PeerAccess &Peers;
   OptIns &SharedLimits;
   Copier &Transfers;
+  ProgramArguments &Arguments;
+  Texts &Strings;
   void launch(const LaunchRequest &Request) { launchKernel(Cuda, Request); }
   void resetDevice(const clang::Expr *Site) { Cuda.resetDevice(Site); }
   void loseSight() { Cuda.loseSight(); }
@@ -53,8 +56,21 @@ public:
     H.Store.fill(Address, Bytes, Site, By, IsZero);
   }
 
-  std::optional<Value> parseArgument(const Value &Text, clang::QualType Type) {
-    return Cuda.Inputs.parse(Text, Type);
+  void markAsRead(const Value &Pointer) {
+    for (ObjectId Id : H.Pointers.targetsOf(Pointer))
+      if (Id != H.Pointers.external())
+        H.Store.markRead(Id);
+  }
+  Value addressOfGlobal(const clang::VarDecl *Global) {
+    return Cuda.Variables.addressOfVariable(Global, Runner);
+  }
+  /// The number that an unknown \p Text spells, which is an input.
+  Value numberIn(const Value &Text, clang::QualType Type,
+                 const clang::Expr *Site);
+  /// A property of the GPU, which a scenario takes from the usual one.
+  Value deviceProperty(const void *Key, int64_t Usual, OriginSet Origins) {
+    return H.Inputs.admit(symbolic(Usual, Origins),
+                          {{Key, 0}, InputSource::Device, LongType});
   }
 
   /// The library copies the object to places that we do not track.
@@ -63,8 +79,6 @@ public:
   llvm::SmallVector<Value> valuesIn(const Value &Address);
   /// A new object, which remembers its class.
   Value newObject(const clang::CXXRecordDecl *Class);
-  /// The buffer may have grown.
-  void forgetSize(const Value &Pointer);
 
   /// The effects of code that may do anything with what it can reach.
   void callOwnCode(Call &C) { UnseenHostCalls(Cuda, Runner).callOwnCode(C); }

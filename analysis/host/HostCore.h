@@ -11,24 +11,29 @@
 namespace cudamem {
 
 struct HostCore {
-  HostCore(Program &Source, Facts &Out) : Source(Source), Out(Out) {}
+  /// \p Given is null outside a scenario.
+  HostCore(Program &Source, Facts &Out, const Replay *Given)
+      : Source(Source), Out(Out), Given(Given) {}
 
   /// Whether the path is one on which a call has failed.
   bool hasFailed() const { return Now.doubts(Doubt::FailedCall); }
 
   Program &Source;
   Facts &Out;
+  const Replay *Given;
   State Now{budget::HostSteps};
   Observers<HostObserver> Events;
   Unknowns Names;
+  EntryInputs Inputs{Source, Names, Out.Options, Given};
+  Texts Strings{Now};
   Sight Seen{Now};
   Threads Others;
   History Past;
   Whereabouts Here{Source, Now, Seen, Out};
   PointsTo Pointers{Now};
   HostValues Values{Now, Source.Types, Names, Pointers, Seen};
-  HostMemory Store{Source.AST, Source.Types, Now,    Names, Seen,
-                   Pointers,   Values,       Others, Past,  Events};
+  HostMemory Store{Source.AST, Source.Types, Now,  Names,  Seen,    Pointers,
+                   Values,     Others,       Past, Inputs, Strings, Events};
 };
 
 } // namespace cudamem

@@ -69,7 +69,7 @@ void HostMemory::markWritten(ObjectId Id, Side By) {
   if (Id == Pointers.external())
     return writeEscaped(By);
   const Object *O = Now.object(Id);
-  if (!O || O->Ignored)
+  if (!O || O->Ignored || O->IsReadOnly)
     return;
   Events.emit(&HostObserver::written, Id, By);
   eraseAll(Id);
@@ -82,13 +82,17 @@ void HostMemory::eraseAll(ObjectId Id) {
 }
 
 void HostMemory::markPerhapsWritten(ObjectId Id) {
+  bool IsTrusted = Inputs.scenario() && Inputs.scenario()->TrustsUnseenCode &&
+                   (isPageable(Now.object(Id)->Kind) ||
+                    Now.object(Id)->Kind == Storage::Foreign);
   llvm::SmallVector<Cell> Kept(Now.read(Id).Cells);
   eraseAll(Id);
   for (Cell &C : Kept) {
-    if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits ||
-        C.Held.Bits == TypicalSize)
+    if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits)
       continue;
-    C.Held.Symbol = Names.fresh(Names[C.Held.Symbol].Origins | FromImprecision);
+    if (!IsTrusted)
+      C.Held.Symbol = Names.choice(
+          C.Held.Symbol, 0, Names[C.Held.Symbol].Origins | FromImprecision);
     Now.write(Id).Cells.push_back(std::move(C));
   }
   Now.spend(Kept.size());
@@ -116,7 +120,7 @@ void HostMemory::writeEscaped(Side By) {
   for (ObjectId Id : dueFor(Last)) {
     const Object &O = *Now.object(Id);
     // Each iteration of a loop may leave one more freed buffer behind.
-    if (!canWrite(By, O.Kind) || isConstant(O, AST) ||
+    if (!canWrite(By, O.Kind) || isConstant(O, AST) || O.IsReadOnly ||
         Now.read(Id).Life == Liveness::Freed)
       continue;
     // Making it unknown twice over, with nothing between, would add nothing.

@@ -73,6 +73,17 @@ struct LaunchEvent {
   llvm::ArrayRef<ObjectId> Buffers;
 };
 
+/// The numbers that a launch is made from.
+struct ShapeEvent {
+  const clang::Expr *Site;
+  /// An index into `Facts::Kernels`.
+  unsigned Kernel;
+  llvm::ArrayRef<Value> Grid, Block;
+  const Value &SharedBytes;
+  /// Each scalar in its arguments.
+  llvm::ArrayRef<Value> Arguments;
+};
+
 /// What begins or ends a region that the program may be timing.
 enum class TimeMark {
   Clock,
@@ -111,6 +122,8 @@ public:
   virtual void givenAsSymbol(const Value &, const clang::Expr *) {}
   /// The program prefetches the memory, or gives advice for it.
   virtual void advised(const Value & /*Pointer*/) {}
+  /// Comes before `launched`, for a kernel of this file.
+  virtual void shaped(const ShapeEvent &) {}
   /// Comes before the kernel has any effect.
   virtual void launched(const LaunchEvent &) {}
   /// A library or graph gives the GPU something else to do than a copy.

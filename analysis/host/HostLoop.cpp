@@ -24,8 +24,9 @@ class HostLoop {
 public:
   HostLoop(const Loop &L, Interpreter &Runner, Runtime &Cuda)
       : L(L), Runner(Runner), H(Cuda.H), Copies(Cuda.Copies),
-        Exit(Runner.newJoin()), StartSteps(H.Now.steps()),
-        StartEvents(H.Here.events()), Widening(H, Copies) {}
+        Arguments(Cuda.Arguments), Exit(Runner.newJoin()),
+        StartSteps(H.Now.steps()), StartEvents(H.Here.events()),
+        StartUses(Arguments.uses()), Widening(H, Copies) {}
   void run();
 
 private:
@@ -39,8 +40,9 @@ private:
   Interpreter &Runner;
   HostCore &H;
   CopyRecords &Copies;
+  const ProgramArguments &Arguments;
   Join Exit;
-  uint64_t StartSteps, StartEvents;
+  uint64_t StartSteps, StartEvents, StartUses;
   Widener Widening;
   TripEstimator Estimator;
   uint64_t Trips = 0;
@@ -109,6 +111,9 @@ bool HostLoop::staysConcrete() {
   uint64_t Spent = H.Now.steps() - StartSteps;
   // The second iteration shows what is repeated for nothing.
   if (Trips < (isEventful() ? 2U : 1U))
+    return true;
+  if (Arguments.uses() != StartUses && Holds.isConstant() && !isEventful() &&
+      Trips < budget::MaxCheapTrips)
     return true;
   // Rounding up to a power of 2 and the like, whose result shapes a launch.
   const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(L.Increment);

@@ -11,6 +11,32 @@ void HostMemory::recordWrite(ObjectId Id, const Extent &Range) {
     Now.write(Id).Version = Past.add({Previous, Range});
 }
 
+Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
+                          const Expr *Site) {
+  if (!Inputs.canBeSize(Type))
+    return Unknown;
+  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Site);
+  const auto *Field = dyn_cast_or_null<MemberExpr>(
+      Element && Element->getBase()
+                     ->IgnoreParenImpCasts()
+                     ->getType()
+                     ->isArrayType()
+          ? Element->getBase()->IgnoreParenImpCasts()
+          : Site);
+  const Object *O = Now.objectAt(Address);
+  bool IsVariable = O && !Address.Symbol &&
+                    (O->Kind <= Storage::Static || O->Kind == Storage::Foreign);
+  // The elements of a buffer are data.
+  if (!IsVariable && !Field)
+    return Unknown;
+  const NamedDecl *Holder =
+      IsVariable ? O->Declaration : Field->getMemberDecl();
+  return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
+                                           InputSource::Stored,
+                                           Types.scalar(Type),
+                                           Site});
+}
+
 Value HostMemory::loadUntracked(const Value &Address, QualType Type,
                                 const Expr *Site) {
   ObjectSet Targets = Pointers.targetsOf(Address);
@@ -29,6 +55,9 @@ Value HostMemory::loadUntracked(const Value &Address, QualType Type,
       Names[Result.Symbol].Origins |= FromImprecision;
     }
   }
+  if (Targets.size() == 1 && Targets[0] == Pointers.external() &&
+      !Type.isVolatileQualified())
+    return asInput(std::move(Result), Address, Type, Site);
   // An entry of a table of functions is one of them.
   if (Scalar.Kind == ValueKind::Pointer && Targets.size() == 1 &&
       !Now.read(Targets[0]).Generation && Type->isFunctionPointerType() &&
@@ -61,11 +90,16 @@ Value HostMemory::load(const Value &Address, QualType Type, const Expr *Site) {
   int64_t Offset = offsetOf(Address.Bits);
   if (Others.mayBeChanging(*Now.object(Id)))
     return loadUntracked(Address, Type, Site);
+  if (Type->isCharType())
+    if (std::optional<StringRef> Text = Strings.at(Address))
+      return Value::integer(wrap(Text->empty() ? 0 : Text->front(), Scalar));
   std::optional<Value> Held = Now.readCell(Address.Bits, Scalar);
   if (!Held && !Now.read(Id).overlapping(Offset, Scalar.Bytes).empty())
     return loadUntracked(Address, Type, Site);
   Value Result =
       Held ? std::move(*Held) : Values.unwrittenValue(Id, Offset, Type, Site);
+  if (!Held && Now.read(Id).Generation)
+    Result = asInput(std::move(Result), Address, Type, Site);
   if (!Result.Symbol)
     return Result;
   if (isa_and_nonnull<ArraySubscriptExpr, CXXOperatorCallExpr>(Site) &&
@@ -89,8 +123,11 @@ void HostMemory::store(const Value &Address, QualType Type, Value New,
   if (New.Unknown)
     New = Values.unknown(Type, nullptr);
   const NamedDecl *Holder = Now.object(Id)->Declaration;
-  if (New.Symbol && !Names[New.Symbol].Name)
-    Names[New.Symbol].Name = Holder;
+  if (New.Symbol && !Names[New.Symbol].Name) {
+    const auto *Field = dyn_cast_or_null<MemberExpr>(Site);
+    Names[New.Symbol].Name = Field ? Field->getMemberDecl() : Holder;
+    Inputs.applySettings(New);
+  }
   if (New.Kind == ValueKind::Pointer)
     Events.emit(&HostObserver::pointerStored, New, Site, Holder);
   recordWrite(Id, {offsetOf(Address.Bits), Bytes});

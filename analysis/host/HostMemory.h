@@ -3,8 +3,10 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_HOSTMEMORY_H
 #define CUDAMEM_ANALYSIS_HOST_HOSTMEMORY_H
 
+#include "analysis/host/EntryInputs.h"
 #include "analysis/host/History.h"
 #include "analysis/host/HostValues.h"
+#include "analysis/host/Texts.h"
 #include "analysis/host/Threads.h"
 
 namespace cudamem {
@@ -13,11 +15,11 @@ class HostMemory final : public MemoryModel {
 public:
   HostMemory(clang::ASTContext &AST, Layout &Types, State &Now, Unknowns &Names,
              Sight &Seen, PointsTo &Pointers, HostValues &Values,
-             Threads &Others, History &Past,
-             const Observers<HostObserver> &Events)
+             Threads &Others, History &Past, EntryInputs &Inputs,
+             const Texts &Strings, const Observers<HostObserver> &Events)
       : AST(AST), Types(Types), Now(Now), Names(Names), Seen(Seen),
         Pointers(Pointers), Values(Values), Others(Others), Past(Past),
-        Events(Events) {}
+        Inputs(Inputs), Strings(Strings), Events(Events) {}
 
   Value load(const Value &Address, clang::QualType Type,
              const clang::Expr *Site) override;
@@ -53,6 +55,9 @@ public:
   void watchReads(ObjectId Target, unsigned Copy);
 
 private:
+  /// \p Unknown, which nothing in sight has set, as an input if it can be one.
+  Value asInput(Value Unknown, const Value &Address, clang::QualType Type,
+                const clang::Expr *Site);
   Value loadUntracked(const Value &Address, clang::QualType Type,
                       const clang::Expr *Site);
   void recordWrite(ObjectId Id, const Extent &Range);
@@ -71,6 +76,8 @@ private:
   HostValues &Values;
   Threads &Others;
   History &Past;
+  EntryInputs &Inputs;
+  const Texts &Strings;
   const Observers<HostObserver> &Events;
   /// The memory of an unseen caller that copies have gone to.
   ObjectSet ForeignTargets;

@@ -5,8 +5,10 @@ using namespace clang;
 namespace cudamem {
 
 HostRun::HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
-                 LaunchQueue &Queue, Facts &Out)
-    : H(Source, Out), Cuda(H, Queue), Thread(Cuda, Library, Coverage) {
+                 LaunchQueue &Queue, Facts &Out, const Replay *Given)
+    : H(Source, Out, Given), Cuda(H, Queue), Thread(Cuda, Library, Coverage) {
+  if (!Given)
+    Wanted.emplace(Cuda);
   RunView View{H, Cuda.Buffers};
 #define OBSERVER(Name) observe(observe##Name(View));
 #include "analysis/host/observers/Observers.def"
@@ -19,7 +21,7 @@ void HostRun::observe(std::unique_ptr<HostObserver> New) {
   Others.push_back(std::move(New));
 }
 
-void HostRun::run(const FunctionDecl *Entry) {
+std::optional<InputGraph> HostRun::run(const FunctionDecl *Entry) {
   Thread.run(Entry);
   auto Note = [&](Shortfall::Kind Which) {
     H.Out.Shortfalls.push_back(
@@ -33,6 +35,7 @@ void HostRun::run(const FunctionDecl *Entry) {
     Note(Shortfall::HostRunCutShort);
   else if (H.Seen.HasGaps && !Cuda.Copies.empty())
     Note(Shortfall::HostPathsLost);
+  return Wanted ? Wanted->takeGraph(Entry) : std::nullopt;
 }
 
 } // namespace cudamem

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_HOSTRUN_H
 #define CUDAMEM_ANALYSIS_HOST_HOSTRUN_H
 
+#include "analysis/host/Demands.h"
 #include "analysis/host/HostThread.h"
 #include "analysis/host/observers/RunView.h"
 
@@ -11,10 +12,11 @@ namespace cudamem {
 class HostRun {
 public:
   HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
-          LaunchQueue &Queue, Facts &Out);
+          LaunchQueue &Queue, Facts &Out, const Replay *Given = nullptr);
 
   /// Adds to the facts what happens, and what could not be followed.
-  void run(const clang::FunctionDecl *Entry);
+  /// Outside a scenario, it also gives what scenarios need.
+  std::optional<InputGraph> run(const clang::FunctionDecl *Entry);
   uint64_t steps() const { return H.Now.steps(); }
 
 private:
@@ -22,6 +24,7 @@ private:
   HostCore H;
   Runtime Cuda;
   HostThread Thread;
+  std::optional<Demands> Wanted;
   std::vector<std::unique_ptr<HostObserver>> Others;
 };
 

@@ -30,7 +30,18 @@ Value HostThread::parameterValue(const ParmVarDecl *Parameter) {
   // A program is mostly run without arguments.
   if (H.Seen.StartsAtMain)
     V.Bits = 1;
+  else if (H.Inputs.canBeSize(Type))
+    V = H.Inputs.admit(
+        std::move(V),
+        {{Parameter, 0}, InputSource::Parameter, Types.scalar(Type)});
   return V;
+}
+
+Value HostThread::addressOfText(const StringLiteral *Written) {
+  // Only a known command line makes it worth telling literals apart.
+  return Cuda.Arguments.words() && Written->isOrdinary()
+             ? H.Strings.literal(Written)
+             : Interpreter::addressOfText(Written);
 }
 
 void HostThread::runStartUp() {
@@ -55,7 +66,8 @@ void HostThread::run(const FunctionDecl *Entry) {
     C.This = Value::pointer(H.Values.foreignPointer(nullptr).Bits);
   for (const ParmVarDecl *Parameter : Entry->parameters())
     C.Arguments.push_back(parameterValue(Parameter));
-  Cuda.Inputs.start(C);
+  if (Entry->isMain())
+    Cuda.Arguments.start(C);
   Coverage.Reached.insert(Entry);
   runBody(Entry, C);
   if (!Entry->isMain())

@@ -21,6 +21,7 @@ private:
   Value addressOfGlobal(const clang::VarDecl *Variable) override {
     return Cuda.Variables.addressOfVariable(Variable, *this);
   }
+  Value addressOfText(const clang::StringLiteral *Written) override;
   void declareStatic(const clang::VarDecl *Variable) override;
   std::optional<Value> intercept(Call &C) override;
   void called(const Call &C, CallKind How) override {

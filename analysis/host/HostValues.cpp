@@ -112,7 +112,13 @@ bool HostValues::isDeviceCount(const Value &V) {
 
 void HostValues::derive(Value &Result, const Value &From) {
   if (From.Symbol)
-    Result.Symbol = Names.fresh(Names[From.Symbol].Origins | FromImprecision);
+    Result.Symbol = Names.derived(From.Symbol, Result.Symbol);
+}
+
+void HostValues::widened(const Value &V, bool IsProduct) {
+  WidensLate |= IsProduct && V.Symbol;
+  if (!IsProduct)
+    Names.set(Role::Widened, V.Symbol);
 }
 
 void HostValues::converted(Value &Result, ScalarType From, ScalarType To) {
@@ -225,7 +231,8 @@ Value HostValues::either(const Value &Likely, const Value &Other, bool) {
     if (!IsSettled(Likely) || !IsSettled(Other) || Likely.Bits != Other.Bits)
       Origins &= ~FromStatus;
     Result.Symbol =
-        Names.fresh(IsCapped ? OriginSet(FromDeviceCount) : Origins);
+        Names.choice(Likely.Symbol, Other.Symbol,
+                     IsCapped ? OriginSet(FromDeviceCount) : Origins);
     auto Largest = [&](const Value &V) {
       return V.isConstant() && V.Kind == ValueKind::Integer
                  ? V.Bits
@@ -251,7 +258,7 @@ Value HostValues::either(const Value &Likely, const Value &Other, bool) {
     return externalPointer();
   }
   if (Likely.Symbol || Other.Symbol || offsetOf(Likely.Bits - Other.Bits))
-    Result.Symbol = Names.fresh(FromImprecision);
+    Result.Symbol = Names.choice(Likely.Symbol, Other.Symbol, FromImprecision);
   if (objectOf(Likely.Bits) == objectOf(Other.Bits))
     return Result;
   Result.Bits = addressOf(Pointers.addAlias(Targets)) + offsetOf(Likely.Bits);

@@ -28,8 +28,12 @@ public:
   /// A loop over the GPUs has been followed as on a machine with two.
   void assumeTwoDevices() { AssumesTwoDevices = true; }
 
+  /// Whether the code has put a product of 32 bits in 64.
+  bool widensLate() const { return WidensLate; }
+
   Value unknown(clang::QualType Type, const clang::Expr *Site) override;
   void derive(Value &Result, const Value &From) override;
+  void widened(const Value &V, bool IsProduct) override;
   Split split(const Value &Condition, const clang::Stmt *Then,
               const clang::Stmt *Else) override;
   void assume(const Value &Condition, bool Truth, bool IsLikely) override;
@@ -47,7 +51,7 @@ private:
   Unknowns &Names;
   PointsTo &Pointers;
   const Sight &Seen;
-  bool AssumesTwoDevices = false;
+  bool AssumesTwoDevices = false, WidensLate = false;
   llvm::DenseMap<SymbolId, Value> ForeignPointers;
 };
 

@@ -8,7 +8,15 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-std::vector<int64_t> keyOf(const KernelInput &Input) {
+bool isKnown(const Argument &Passed) {
+  return llvm::none_of(Passed.Slots, [](const ArgumentSlot &Slot) {
+    return Slot.Assumed && !Slot.Buffer;
+  });
+}
+
+} // namespace
+
+std::vector<int64_t> LaunchQueue::keyOf(const KernelInput &Input) {
   const LaunchWitness &Launch = Input.Launch;
   std::vector<int64_t> Key{reinterpret_cast<intptr_t>(Input.Kernel),
                            int64_t(Launch.DynamicSharedBytes),
@@ -26,14 +34,6 @@ std::vector<int64_t> keyOf(const KernelInput &Input) {
     llvm::append_values(Key, Given.Offset, Given.Bits);
   return Key;
 }
-
-bool isKnown(const Argument &Passed) {
-  return llvm::none_of(Passed.Slots, [](const ArgumentSlot &Slot) {
-    return Slot.Assumed && !Slot.Buffer;
-  });
-}
-
-} // namespace
 
 LaunchQueue::LaunchQueue(Program &Source) : Source(Source) {
   for (auto [Index, Kernel] : llvm::enumerate(Source.Found.Kernels))

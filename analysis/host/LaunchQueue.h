@@ -23,6 +23,8 @@ public:
                               Interest Wanted);
 
   bool isFull() const;
+  /// Equal for launches that run alike.
+  static std::vector<int64_t> keyOf(const KernelInput &Input);
   /// Forgets the launches, and keeps what is known of the kernels.
   void clear();
 

@@ -51,7 +51,9 @@ private:
   /// The index that `Made` got among the facts.
   std::optional<unsigned> Recorded;
   KernelInput Input;
-  SymbolSet GridLeaves, BlockLeaves;
+  std::array<Value, 3> Grid, Block;
+  std::vector<Value> Scalars;
+  SymbolSet GridLeaves, GridSources, BlockLeaves;
   std::vector<ObjectId> BufferObjects;
   std::vector<PassedPointer> Pointers;
 };
@@ -66,8 +68,8 @@ std::array<Value, 3> LaunchRecorder::readShape(const Value &Address) {
 
 void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
   LaunchWitness &Shapes = Input.Launch;
-  std::array<Value, 3> Grid = readShape(Request.Grid),
-                       Block = readShape(Request.Block);
+  Grid = readShape(Request.Grid);
+  Block = readShape(Request.Block);
   for (unsigned Axis = 0; Described && Axis < 3; ++Axis) {
     if (Described->FixedBlock)
       Block[Axis] = Value::integer((*Described->FixedBlock)[Axis]);
@@ -84,6 +86,7 @@ void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
       continue;
     Input.AssumedGridAxes |= 1U << Axis;
     GridLeaves.insert_range(H.Names.leaves(Size.Symbol));
+    GridSources.insert_range(H.Names.ancestors(Size.Symbol));
     Shapes.Grid[Axis] =
         std::clamp<int64_t>(Size.Bits, 0, budget::MaxAssumedGrid);
   }
@@ -167,6 +170,7 @@ void LaunchRecorder::readArguments() {
       Value V =
           H.Store.load(H.Values.advance(Address, M.Offset), M.Type, nullptr);
       Seen.insert(offsetOf(Address.Bits) + M.Offset);
+      Scalars.push_back(V);
       ArgumentSlot Slot{unsigned(M.Offset), Scalar.Bytes, V.Bits, std::nullopt,
                         !V.isConstant() || V.mayBeElsewhere()};
       if (Scalar.Kind == ValueKind::Pointer && (V.Bits || V.Symbol)) {
@@ -188,6 +192,10 @@ void LaunchRecorder::readArguments() {
       } else if (H.Names.has(Role::PassedOn, V.Symbol)) {
         Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::PassedOn});
       }
+      if (llvm::any_of(H.Names.leaves(V.Symbol), [&](SymbolId Leaf) {
+            return GridSources.contains(Leaf);
+          }))
+        Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::SetsGrid});
       if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
         Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::Unreliable});
       Passed.Slots.push_back(Slot);
@@ -302,6 +310,9 @@ void LaunchRecorder::record() {
   readConstants();
   describeSharedMemory();
 
+  H.Events.emit(&HostObserver::shaped,
+                ShapeEvent{Request.Site, *Index, Grid, Block,
+                           Request.SharedBytes, Scalars});
   Input.Kernel = Kernel;
   Input.Launch.Site = Made.where();
   bool IsSuspect = llvm::any_of(Made.Buffers, [](const PassedBuffer &B) {
@@ -312,6 +323,14 @@ void LaunchRecorder::record() {
   bool CanRun = !Made.HasEmptyGrid &&
                 (!Made.Block || (volume(*Made.Block) &&
                                  volume(*Made.Block) <= MaxBlockThreads));
+  // A scenario shows only what the GPU would really run.
+  if (H.Given) {
+    auto IsWrapped = [](const Value &V) { return V.WrapNumber; };
+    CanRun &=
+        std::ranges::equal(Made.Grid, MaxGrid, std::less_equal()) &&
+        llvm::none_of(llvm::concat<const Value>(Grid, Scalars), IsWrapped);
+    IsSuspect = false;
+  }
   // Memory that is wrong will still be so once the shape is mended.
   if (!CanRun && IsSuspect) {
     Input.Launch.Grid = Input.Launch.Block = {};

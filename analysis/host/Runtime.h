@@ -4,9 +4,9 @@
 #define CUDAMEM_ANALYSIS_HOST_RUNTIME_H
 
 #include "analysis/host/Copier.h"
-#include "analysis/host/EntryInputs.h"
 #include "analysis/host/OptIns.h"
 #include "analysis/host/PeerAccess.h"
+#include "analysis/host/ProgramArguments.h"
 
 namespace cudamem {
 
@@ -19,7 +19,7 @@ struct Runtime {
 
   HostCore &H;
   LaunchQueue &Queue;
-  EntryInputs Inputs{H};
+  ProgramArguments Arguments{H};
   PendingWork Work{H};
   Globals Variables{H, Work};
   Devices Gpus{H, Variables};

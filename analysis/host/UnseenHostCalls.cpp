@@ -85,6 +85,20 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, QualType Type,
   }
 }
 
+Value UnseenHostCalls::resultOf(const Call &C) {
+  Value Result = Runner.unknownResult(C);
+  if (!C.Site || C.Site->isGLValue() || !H.Inputs.canBeSize(C.Site->getType()))
+    return Result;
+  for (const Value &Argument : C.Arguments)
+    if (Argument.Symbol && Argument.Kind != ValueKind::Pointer)
+      return Result;
+  return H.Inputs.admit(std::move(Result),
+                        {{C.Site, H.Here.callers()},
+                         InputSource::Result,
+                         H.Source.Types.scalar(C.Site->getType()),
+                         C.Site});
+}
+
 Value UnseenHostCalls::callUnseen(Call &C) {
   if (!H.Now.active())
     return {};
@@ -115,7 +129,7 @@ Value UnseenHostCalls::callUnseen(Call &C) {
          !H.Source.isInLibrary(C.Callee));
     if (MayUseRuntime)
       Cuda.loseSight();
-    return Runner.unknownResult(C);
+    return resultOf(C);
   }
 
   H.Events.emit(&HostObserver::called, C, CallKind::Unseen);
@@ -136,7 +150,7 @@ Value UnseenHostCalls::callUnseen(Call &C) {
   }
   if (Kind == Vendor::Nvidia && returnsStatus(C.Callee))
     return H.Values.success();
-  return Runner.unknownResult(C);
+  return resultOf(C);
 }
 
 } // namespace cudamem

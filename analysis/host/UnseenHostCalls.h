@@ -19,6 +19,8 @@ public:
   void callOwnCode(Call &C);
 
 private:
+  /// An unknown result, which is an input if it does not follow from others.
+  Value resultOf(const Call &C);
   void passToLibrary(const Value &Argument, clang::QualType Type,
                      bool IsReference, bool ReadsOnly, const Call &C);
 

@@ -14,6 +14,14 @@ Place Whereabouts::placeOf(const Expr *Site) const {
   return Source.Where.of(frame()->Function);
 }
 
+int64_t Whereabouts::callers() const {
+  llvm::hash_code Chain(0);
+  for (const Frame *F = frame(); F; F = F->Caller)
+    Chain = llvm::hash_combine(Chain, F->CallSite);
+  // Maps keep the extreme values for themselves.
+  return size_t(Chain) >> 2;
+}
+
 Event Whereabouts::eventAt(const Expr *Site) {
 
   Event Made{.SeesEverything =

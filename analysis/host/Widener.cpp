@@ -35,7 +35,8 @@ bool Widener::widenCell(ObjectId Id, Cell &C, const Value &Old) {
   bool IsNew = isFirstChange(Id, C.Offset);
   if (C.Held.Kind != ValueKind::Pointer) {
     H.Pointers.escape(Old);
-    C.Held.Symbol = H.Names.fresh(H.Names[C.Held.Symbol].Origins | NewOrigins);
+    C.Held.Symbol = H.Names.choice(C.Held.Symbol, Old.Symbol,
+                                   H.Names[C.Held.Symbol].Origins | NewOrigins);
     return IsNew;
   }
   ObjectSet Before, After;

@@ -153,6 +153,23 @@ LaneMask settledLanes(Operator Op, const Value &V) {
   return Op == Operator::Either ? V.nonZero() : ~V.nonZero() & ~V.Unknown;
 }
 
+/// Whether the result is wrong if an operand is. Remainders and masks are there
+/// to make hashes right, and a difference may undo a wrap.
+bool keepsWrap(Operator Op, ScalarType Type) {
+  return Op == Operator::Add || Op == Operator::Multiply ||
+         Op == Operator::Divide || Op == Operator::ShiftLeft ||
+         Op == Operator::Advance ||
+         (Op == Operator::Subtract && Type.Bits > IntType.Bits);
+}
+
+bool keepsKnownPart(Operator Op, const Value &L, const Value &R) {
+  auto IsSettled = [](const Value &V) { return !V.Unknown || V.HasKnownPart; };
+  auto IsFactor = [](const Value &V) { return V.isConstant() && V.Bits > 0; };
+  return IsSettled(L) && IsSettled(R) &&
+         (Op == Operator::Add || Op == Operator::Advance ||
+          (Op == Operator::Multiply && (IsFactor(L) || IsFactor(R))));
+}
+
 } // namespace
 
 Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
@@ -163,11 +180,16 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   Result.Unknown = L.Unknown | R.Unknown;
   if (Op == Operator::Both || Op == Operator::Either)
     Result.Unknown &= ~(settledLanes(Op, L) | settledLanes(Op, R));
-  if (Result.Unknown)
+  if (Result.Unknown) {
     Result.LanesAgree = L.isUniform(AllLanes) && R.isUniform(AllLanes);
+    Result.HasKnownPart =
+        (L.HasKnownPart || R.HasKnownPart) && keepsKnownPart(Op, L, R);
+  }
+  if ((L.WrapNumber || R.WrapNumber) && keepsWrap(Op, Type))
+    Result.WrapNumber = L.WrapNumber ? L.WrapNumber : R.WrapNumber;
   if (Op == Operator::Advance) {
     Result.Doubts.set(Doubt::Target, L.mayBeElsewhere());
-  } else if (Result.Unknown == AllLanes) {
+  } else if (Result.Unknown == AllLanes && !Result.HasKnownPart) {
     return Result;
   }
   if (Type.Kind == ValueKind::Real) {
@@ -207,6 +229,10 @@ Value convert(Value From, ScalarType Source, ScalarType Target) {
       !FromReal && !ToReal &&
       (Target.Bits == 64 ||
        (Target.Bits > Source.Bits && (Target.Signed || !Source.Signed)));
+  if (FromReal || ToReal || Target.Bits < std::min(Source.Bits, IntType.Bits)) {
+    From.HasKnownPart = false;
+    From.WrapNumber = 0;
+  }
   if (KeepsEveryValue || From.Unknown == AllLanes)
     return From;
   if (FromReal && !ToReal)

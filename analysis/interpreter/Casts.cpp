@@ -4,6 +4,19 @@ using namespace clang;
 
 namespace cudamem {
 
+namespace {
+
+/// Whether \p E is a product, or a sum of terms of which one is.
+bool isProduct(const Expr *E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+  return Binary &&
+         (Binary->getOpcode() == BO_Mul ||
+          (Binary->getOpcode() == BO_Add &&
+           (isProduct(Binary->getRHS()) || isProduct(Binary->getLHS()))));
+}
+
+} // namespace
+
 Value Interpreter::evaluateLoad(const Expr *Source) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(Source)) {
     const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
@@ -21,6 +34,32 @@ Value Interpreter::evaluateLoad(const Expr *Source) {
   if (Assignment && Assignment->isAssignmentOp() && !Source->refersToBitField())
     return Store.load(evaluate(Source), Source->getType(), nullptr);
   return loadFrom(Source, evaluate(Source));
+}
+
+void Interpreter::noteWidening(const Expr *E, const Value &V) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  if (!Cast || Cast->getCastKind() != CK_IntegralCast ||
+      Types.size(Cast->getType()) <= IntType.Bytes ||
+      Types.size(Cast->getSubExpr()->getType()) != IntType.Bytes)
+    return;
+  bool IsProduct = isProduct(Cast->getSubExpr());
+  if (IsProduct)
+    Values.Wrapped.markAsWidened(V);
+  Values.widened(V, IsProduct);
+}
+
+Value Interpreter::evaluateIntegralCast(const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr();
+  Value From = evaluate(Operand);
+  Value Result = Values.cast(From, Operand->getType(), E->getType());
+  const auto *Implicit = dyn_cast<ImplicitCastExpr>(E);
+  if (!Implicit || Implicit->isPartOfExplicitCast())
+    noteWidening(E, Result);
+  else if (isProduct(Operand))
+    Values.Wrapped.checkConversion(
+        {Operand->IgnoreParens(), Top->Function, Now.active()}, From,
+        Types.scalar(E->getType()), Result);
+  return Result;
 }
 
 Value Interpreter::evaluateCast(const CastExpr *E) {
@@ -44,6 +83,7 @@ Value Interpreter::evaluateCast(const CastExpr *E) {
     evaluate(Operand);
     return Value::pointer(0);
   case CK_IntegralCast:
+    return evaluateIntegralCast(E);
   case CK_IntegralToBoolean:
   case CK_IntegralToFloating:
   case CK_IntegralToPointer:

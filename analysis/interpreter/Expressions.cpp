@@ -57,8 +57,8 @@ Value Interpreter::evaluateRare(const Expr *E) {
   case Stmt::ImplicitValueInitExprClass:
     return {.Kind = Types.scalar(E->getType()).Kind};
   case Stmt::StringLiteralClass:
+    return addressOfText(cast<StringLiteral>(E));
   case Stmt::PredefinedExprClass:
-    // No text is ever an index or a buffer, so one object serves for all.
     return functionPointer(nullptr);
   case Stmt::CXXThisExprClass:
     return UnderConstruction.value_or(Top->This);

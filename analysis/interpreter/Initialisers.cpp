@@ -137,8 +137,11 @@ void Interpreter::initialise(const Value &Address, const Expr *Init) {
   if (!Init)
     return;
   QualType Type = Init->getType();
-  if (!Layout::isAggregate(Type))
-    return Store.store(Address, Type, evaluate(Init), nullptr);
+  if (!Layout::isAggregate(Type)) {
+    Value New = evaluate(Init);
+    noteWidening(Init, New);
+    return Store.store(Address, Type, std::move(New), nullptr);
+  }
   Now.spend(1);
   Init = Init->IgnoreParens();
   if (Init->isGLValue())

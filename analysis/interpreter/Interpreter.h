@@ -140,6 +140,10 @@ public:
 
 protected:
   virtual Value addressOfGlobal(const clang::VarDecl *Variable) = 0;
+  /// No text is an index or a buffer, so by default one object serves for all.
+  virtual Value addressOfText(const clang::StringLiteral *) {
+    return functionPointer(nullptr);
+  }
   virtual void declareStatic(const clang::VarDecl *) {}
   virtual void declared(const clang::VarDecl *, const Value & /*Address*/) {}
   virtual void subscripted(const clang::ArraySubscriptExpr *,
@@ -188,6 +192,7 @@ private:
                             llvm::function_ref<Value(const clang::Expr *)> Run);
   Value evaluateLoad(const clang::Expr *Source);
   Value evaluateCast(const clang::CastExpr *E);
+  Value evaluateIntegralCast(const clang::CastExpr *E);
   Value evaluateUnary(const clang::UnaryOperator *E);
   Value evaluateBinary(const clang::BinaryOperator *E);
   Value evaluateLogical(const clang::BinaryOperator *E);
@@ -195,6 +200,8 @@ private:
   Value evaluateIncrement(const clang::UnaryOperator *E);
   Value operate(clang::BinaryOperatorKind Opcode, const Value &L,
                 clang::QualType LType, const Value &R, clang::QualType RType);
+  /// Tells the model if \p E, which gave \p V, widens an integer.
+  void noteWidening(const clang::Expr *E, const Value &V);
   Value loadFrom(const clang::Expr *Source, const Value &Address);
   void storeTo(const clang::Expr *Target, const Value &Address, Value New);
   Value fieldAddress(const Value &Base, const clang::FieldDecl *Field);

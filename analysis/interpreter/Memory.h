@@ -104,6 +104,8 @@ struct Object {
   bool Volatile = false;
   /// Its values cannot matter, so none is kept.
   bool Ignored = false;
+  /// Unseen code leaves it as it is.
+  bool IsReadOnly = false;
   /// What it holds on a path that has not written it.
   ContentsPtr Initial = nullptr;
   /// The step at which the host run last read or wrote it, on any path.

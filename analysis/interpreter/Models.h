@@ -7,6 +7,7 @@
 #include "analysis/interpreter/Arithmetic.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/interpreter/State.h"
+#include "analysis/interpreter/Wraps.h"
 #include "clang/AST/Expr.h"
 
 namespace cudamem {
@@ -29,12 +30,17 @@ public:
   virtual void derive(Value &Result, const Value &From) {
     Result.dependOn(From);
   }
+  /// The code puts a narrower integer in 64 bits, by a cast or in a variable.
+  /// It \p IsProduct if its expression multiplies.
+  virtual void widened(const Value &, bool /*IsProduct*/) {}
   /// Gives each active lane at least one side. \p Then and \p Else identify the
   /// sides, and may be null.
   virtual Split split(const Value &Condition, const clang::Stmt *Then,
                       const clang::Stmt *Else) = 0;
   /// Tells the current path which side of a fork it is.
   virtual void assume(const Value &Condition, bool Truth, bool IsLikely) = 0;
+
+  Wraps Wrapped;
 
 protected:
   /// Passes the operands' doubt on to \p Result. Called only if they have some.

@@ -76,6 +76,7 @@ Value Interpreter::evaluateBinary(const BinaryOperator *E) {
   switch (E->getOpcode()) {
   case BO_Assign: {
     Value New = evaluate(Right);
+    noteWidening(Right, New);
     Value Address = evaluate(Left);
     storeTo(Left, Address, std::move(New));
     return Address;
@@ -98,9 +99,14 @@ Value Interpreter::evaluateBinary(const BinaryOperator *E) {
   }
   if (!operatorOf(E->getOpcode()) || E->isTypeDependent())
     return evaluateOpaquely(E);
-  Value L = evaluate(Left);
-  return operate(E->getOpcode(), L, Left->getType(), evaluate(Right),
-                 Right->getType());
+  Value L = evaluate(Left), R = evaluate(Right);
+  Value Result =
+      operate(E->getOpcode(), L, Left->getType(), R, Right->getType());
+  if (E->getOpcode() == BO_Mul || E->getOpcode() == BO_Add)
+    Values.Wrapped.checkOperation({E, Top->Function, Now.active()},
+                                  *operatorOf(E->getOpcode()), L, R,
+                                  Types.scalar(E->getType()), Result);
+  return Result;
 }
 
 Value Interpreter::evaluateLogical(const BinaryOperator *E) {
@@ -138,9 +144,11 @@ Value Interpreter::evaluateCompound(const CompoundAssignOperator *E) {
   QualType Stored = Target->getType(), Wide = E->getComputationLHSType();
   BinaryOperatorKind Opcode =
       BinaryOperator::getOpForCompoundAssignment(E->getOpcode());
-  Value Result =
-      operate(Opcode, Values.cast(loadFrom(Target, Address), Stored, Wide),
-              Wide, R, E->getRHS()->getType());
+  Value L = Values.cast(loadFrom(Target, Address), Stored, Wide);
+  Value Result = operate(Opcode, L, Wide, R, E->getRHS()->getType());
+  Values.Wrapped.checkOperation({E, Top->Function, Now.active()},
+                                *operatorOf(Opcode), L, R, Types.scalar(Wide),
+                                Result);
   if (R.isConstant() && (Opcode == BO_Add || Opcode == BO_Sub))
     markAsCounter(Result);
   storeTo(Target, Address,

@@ -44,6 +44,18 @@ SymbolId Unknowns::fresh(OriginSet Origins) {
   return All.size() - 1;
 }
 
+SymbolId Unknowns::choice(SymbolId A, SymbolId B, OriginSet Origins) {
+  All.push_back(
+      {.Left = {A}, .Right = {B}, .Origins = Origins, .IsChoice = true});
+  return All.size() - 1;
+}
+
+SymbolId Unknowns::derived(SymbolId A, SymbolId B) {
+  OriginSet Origins = All[A].Origins | FromImprecision;
+  All.push_back({.Left = {A}, .Right = {B}, .Origins = Origins});
+  return All.size() - 1;
+}
+
 SymbolId Unknowns::input(uint64_t Source, int64_t Offset, unsigned Size) {
   SymbolId &Id = Known[{0, Source, Offset, Size}];
   if (!Id)
@@ -81,14 +93,48 @@ SymbolSet Unknowns::leaves(SymbolId Id) const {
   return Found;
 }
 
-int64_t Unknowns::evaluate(SymbolId Id, int64_t Leaf) const {
+SymbolSet Unknowns::ancestors(SymbolId Id) const {
+  SymbolSet Found;
+  if (Id)
+    Found.insert(Id);
+  for (size_t Next = 0; Next < std::min(Found.size(), budget::MaxAncestors);
+       ++Next)
+    for (SymbolId Parent :
+         {All[Found[Next]].Left.Id, All[Found[Next]].Right.Id})
+      if (Parent)
+        Found.insert(Parent);
+  return Found;
+}
+
+Value Unknowns::evaluate(SymbolId Id, Lookup Given, bool MayGuess,
+                         size_t &Left) const {
   const Symbol &S = All[Id];
-  if (!S.Op)
-    return Leaf;
+  if (std::optional<int64_t> Bits = Given(Id))
+    return Value::integer(*Bits);
+  if (!Id || !Left || (!S.Op && !(S.IsChoice && MayGuess)))
+    return Value::unknown(ValueKind::Integer);
+  --Left;
   auto Of = [&](const Symbol::Operand &O) {
-    return Value::integer(O.Id ? evaluate(O.Id, Leaf) : O.Bits);
+    return O.Id || !S.Op ? evaluate(O.Id, Given, MayGuess, Left)
+                         : Value::integer(O.Bits);
   };
-  return compute(*S.Op, Of(S.Left), Of(S.Right), S.Type).Bits;
+  Value First = Of(S.Left);
+  if (!S.Op)
+    return First.Unknown ? Of(S.Right) : First;
+  return compute(*S.Op, First, Of(S.Right), S.Type);
+}
+
+Value Unknowns::evaluate(SymbolId Id, Lookup Given, bool MayGuess) const {
+  size_t Left = budget::MaxAncestors;
+  return evaluate(Id, Given, MayGuess, Left);
+}
+
+int64_t Unknowns::evaluate(SymbolId Id, int64_t Leaf) const {
+  return evaluate(Id,
+                  [&](SymbolId Part) {
+                    return All[Part].Op ? std::nullopt : std::optional(Leaf);
+                  })
+      .Bits;
 }
 
 bool Unknowns::isStatus(SymbolId Id) const {

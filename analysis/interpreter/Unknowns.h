@@ -54,6 +54,12 @@ enum class Role : uint8_t {
   PassedOn,
   /// A branch compares it, so it may be bounded.
   Tested,
+  /// The code puts it in 64 bits.
+  Widened,
+  /// The host works out the kernel's grid from it.
+  SetsGrid,
+  /// The kernel compares or clamps an index that differs between lanes with it.
+  Guard,
   /// It counts GPUs, though the runtime did not give it.
   CountsGpus,
 };
@@ -65,6 +71,7 @@ struct Symbol {
   };
   /// Absent for a leaf.
   std::optional<Operator> Op;
+  /// Those of a leaf are what it was made from in some other way.
   Operand Left, Right;
   ScalarType Type;
   OriginSet Origins = 0;
@@ -74,6 +81,8 @@ struct Symbol {
   int64_t Element = 0;
   /// Where paths met, the largest constant that one of them gave it.
   int64_t Largest = 0;
+  /// It is a leaf that equals one of its operands, as where paths met.
+  bool IsChoice = false;
 };
 
 using SymbolSet = llvm::SmallSetVector<SymbolId, 4>;
@@ -91,12 +100,25 @@ public:
   Symbol &operator[](SymbolId Id) { return All[Id]; }
   const Symbol &operator[](SymbolId Id) const { return All[Id]; }
 
+  /// One more than the newest symbol.
+  SymbolId size() const { return All.size(); }
   SymbolId fresh(OriginSet Origins = 0);
+  /// A leaf that equals \p A or \p B, we do not know which.
+  SymbolId choice(SymbolId A, SymbolId B, OriginSet Origins);
+  /// A leaf that follows from \p A and \p B by no formula.
+  SymbolId derived(SymbolId A, SymbolId B = 0);
   /// The same input each time that it is asked for with the same numbers.
   SymbolId input(uint64_t Source, int64_t Offset, unsigned Size = 0);
   SymbolId combine(Operator Op, const Value &L, const Value &R,
                    ScalarType Type);
   SymbolSet leaves(SymbolId Id) const;
+  /// \p Id and all that it was made from, through leaves too.
+  SymbolSet ancestors(SymbolId Id) const;
+  /// Gives a symbol's value, or nothing to have it worked out.
+  using Lookup = llvm::function_ref<std::optional<int64_t>(SymbolId)>;
+  /// Unknown if it needs a leaf with no value. If it \p MayGuess, a choice is
+  /// taken to be its first operand that has one.
+  Value evaluate(SymbolId Id, Lookup Given, bool MayGuess = false) const;
   /// The value of \p Id if its only leaf is \p Leaf.
   int64_t evaluate(SymbolId Id, int64_t Leaf) const;
   /// Whether \p Id depends on nothing but whether calls succeed.
@@ -121,6 +143,7 @@ public:
 
 private:
   void learn(State &Now, SymbolId Condition, bool Truth, unsigned Depth);
+  Value evaluate(SymbolId Id, Lookup Given, bool MayGuess, size_t &Left) const;
 
   std::vector<Symbol> All{1};
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, int64_t, int64_t>, SymbolId>

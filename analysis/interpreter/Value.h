@@ -65,6 +65,13 @@ struct Value {
   bool HasUnitTerm : 1 = false;
   /// The compiler cannot know it, even where we do.
   bool IsRuntime : 1 = false;
+  /// Derived from an integer that the kernel is passed.
+  bool IsFromArgument : 1 = false;
+  /// The unknown lanes hold what they would if the data in them were 0, and
+  /// grow with that data.
+  bool HasKnownPart : 1 = false;
+  /// Names the entry of `Wraps` that it rests on. 0 is none.
+  uint16_t WrapNumber = 0;
 
   static Value integer(int64_t Bits) { return {.Bits = Bits}; }
   static Value pointer(int64_t Address) {
@@ -122,6 +129,7 @@ struct Value {
     StandIns |= Source.StandIns;
     IsIndex |= Source.IsIndex;
     IsRuntime |= Source.IsRuntime;
+    IsFromArgument |= Source.IsFromArgument;
     Doubts.addIf(Doubt::Guess, Source.Doubts.has(Doubt::Guess));
   }
 

@@ -1,4 +1,4 @@
-// The C library's memory functions, parsers of integers, clocks and `typeid`.
+// The C library's memory functions, clocks and `typeid`.
 
 #include "analysis/library/Models.h"
 
@@ -18,29 +18,8 @@ std::optional<Value> compareTypes(HostContext &H, Call &C) {
                  C.Arguments[0], PointerType);
 }
 
-std::optional<Value> parseInteger(HostContext &H, Call &C) {
-  // The program does not ask where the number ends, and reads it as decimal.
-  for (const Value &Option : llvm::drop_begin(C.Arguments))
-    if (!Option.isConstant() || (Option.Bits && Option.Bits != 10))
-      return std::nullopt;
-  Value Text = C.Arguments[0];
-  // `std::stoi` takes a string that is made for the call.
-  if (const auto *Made = dyn_cast_or_null<CXXConstructExpr>(
-          C.Sources.empty() ? nullptr : C.Sources[0]->IgnoreImplicit());
-      Made && Made->getNumArgs() &&
-      Made->getArg(0)->getType()->isPointerType() &&
-      (Made->getNumArgs() == 1 || Made->getArg(1)->isDefaultArgument()) &&
-      !Made->getArg(0)->HasSideEffects(H.AST))
-    Text = H.evaluate(Made->getArg(0));
-  return H.parseArgument(Text, C.Callee->getReturnType());
-}
-
-constexpr llvm::StringLiteral IntegerParsers =
-    "atoi atol atoll strtol strtoll strtoul strtoull stoi stol stoll stoul "
-    "stoull";
-
 const ModelRow<HostStep> Table[] = {
-    {IntegerParsers, 1, parseInteger},
+
     {"malloc alloca valloc", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        return allocate(H, C, C.Arguments[0]);
@@ -104,10 +83,7 @@ const ModelRow<HostStep> Table[] = {
 HostModel findCLibrary(const LibraryName &F) {
   if (F.Class == "type_info" && F.Function->isOverloadedOperator())
     return compareTypes;
-  bool IsStandard =
-      F.Namespace == "std" &&
-      (F.Name == "now" ||
-       llvm::is_contained(llvm::split(IntegerParsers, ' '), F.Name));
+  bool IsStandard = F.Namespace == "std" && F.Name == "now";
   return (F.Namespace.empty() && F.Class.empty()) || IsStandard
              ? lookUp(Table, F)
              : nullptr;

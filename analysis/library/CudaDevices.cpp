@@ -11,15 +11,17 @@ struct Property {
   llvm::StringLiteral Field, Attribute;
   int64_t StandIn;
   OriginSet Origins = 0;
+  bool SizesLaunches = false;
 };
 
 /// Those of an H100, so that launch shapes worked out from them are plausible.
 constexpr Property Properties[] = {
     {"major", "ComputeCapabilityMajor", 9},
     {"minor", "ComputeCapabilityMinor", 0},
-    {"multiProcessorCount", "MultiProcessorCount", 132},
+    {"multiProcessorCount", "MultiProcessorCount", 132, 0, true},
     {"maxThreadsPerBlock", "MaxThreadsPerBlock", 1024},
-    {"maxThreadsPerMultiProcessor", "MaxThreadsPerMultiProcessor", 2048},
+    {"maxThreadsPerMultiProcessor", "MaxThreadsPerMultiProcessor", 2048, 0,
+     true},
     {"sharedMemPerBlock", "MaxSharedMemoryPerBlock", 49152},
     {"sharedMemPerBlockOptin", "MaxSharedMemoryPerBlockOptin", 232448,
      FromBlockMaximum},
@@ -33,8 +35,9 @@ constexpr Property Properties[] = {
 Value propertyValue(HostContext &H, const Property &P) {
   bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
                      P.Field == "sharedMemPerBlock";
-  return IsUniversal ? Value::integer(P.StandIn)
-                     : H.symbolic(P.StandIn, FromDeviceQuery | P.Origins);
+  return IsUniversal       ? Value::integer(P.StandIn)
+         : P.SizesLaunches ? H.deviceProperty(&P, P.StandIn, FromDeviceQuery)
+                           : H.symbolic(P.StandIn, FromDeviceQuery | P.Origins);
 }
 
 std::optional<Value> getProperties(HostContext &H, Call &C) {

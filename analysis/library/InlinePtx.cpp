@@ -34,6 +34,7 @@ private:
   void perform(const PtxInstruction &I, bool IsForAll);
   void moveMatrices(const PtxInstruction &I);
   void copyAsync(const PtxInstruction &I);
+  void copyInBulk(const PtxInstruction &I);
   void useMemory(const PtxInstruction &I);
   void step(const PtxInstruction &I);
 
@@ -120,6 +121,22 @@ void AssemblyRun::copyAsync(const PtxInstruction &I) {
   if (Bytes.isConstant())
     cudamem::copyAsync(W, {To.Held, To.Source}, {From.Held, From.Source},
                        Bytes.Bits, SourceBytes);
+}
+
+void AssemblyRun::copyInBulk(const PtxInstruction &I) {
+  Value Bytes = read(I.Operands[2]).Held;
+  // The destination's space is named first.
+  auto Spaces = llvm::make_filter_range(I.Parts, [](StringRef Part) {
+    return Part == "global" || Part.starts_with("shared");
+  });
+  if (!Bytes.isConstant() || Bytes.Bits <= 0 || Bytes.Bits > INT32_MAX)
+    return;
+  for (auto [Op, Space, Operand] : llvm::zip(
+           std::array{Operation::Store, Operation::Load}, Spaces, I.Operands)) {
+    Register Address = addressIn(Operand, Space != "global");
+    W.span(Address.Held,
+           {Op, Bytes.Bits, 1, Address.Source, /*IsAddress=*/true});
+  }
 }
 
 std::optional<AssemblyRun::Register>
@@ -216,6 +233,9 @@ void AssemblyRun::useMemory(const PtxInstruction &I) {
   } else if (Name == "cp" && I.has("async") && !I.has("bulk") &&
              I.Operands.size() > 2) {
     copyAsync(I);
+  } else if (Name == "cp" && !I.has("tensor") && !I.has("prefetch") &&
+             I.Operands.size() > 2) {
+    copyInBulk(I);
   }
 }
 

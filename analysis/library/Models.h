@@ -31,6 +31,8 @@ HostModel findCudaLaunch(const LibraryName &F);
 HostModel findCudaPools(const LibraryName &F);
 HostModel findCudaStreams(const LibraryName &F);
 HostModel findCLibrary(const LibraryName &F);
+HostModel findStrings(const LibraryName &F);
+HostModel findOptions(const LibraryName &F);
 HostModel findVector(const LibraryName &F);
 HostModel findIterators(const LibraryName &F);
 HostModel findSmartPointer(const LibraryName &F);
@@ -66,6 +68,9 @@ Value giveMemory(HostContext &H, const Call &C, Storage Kind,
                  const Value &Bytes, std::optional<Value> Device = {});
 /// The value of argument \p Index, also when it is passed by reference.
 Value scalarArgument(Machine &On, const Call &C, unsigned Index);
+/// The characters of argument \p Index, a pointer or a string that we follow.
+std::optional<Value> textArgument(HostContext &H, const Call &C,
+                                  unsigned Index);
 /// The address of a named field of the struct at \p Base.
 std::optional<Value> fieldOf(Machine &On, const Value &Base,
                              clang::QualType Record, llvm::StringRef Name);

@@ -85,7 +85,7 @@ void Vector::resize(const Value &Count) {
         bytesOf(H, Count, Element), C.Site,
         IsOnDevice ? "thrust::device_vector" : "std::vector");
   else if (!isSame(Count, size()))
-    H.forgetSize(Data);
+    H.Buffers.forgetSize(Data);
   set(Data, Count);
 }
 
@@ -170,7 +170,7 @@ bool Vector::append() {
     return false;
   Value Index = size();
   resize(H.apply(Operator::Add, Index, Value::integer(1), LongType));
-  H.forgetSize(data());
+  H.Buffers.forgetSize(data());
   if (!TakesElement)
     return !Constructs || constructAt(H, C, at(Index), Element);
   H.copy(at(Index), C.Arguments[0], Element, nullptr, nullptr);
@@ -223,7 +223,7 @@ std::optional<Value> Vector::run() {
     return When(fill(C.Arguments[0], 1, size()));
   if (Name == "reserve") {
     resize(size());
-    H.forgetSize(data());
+    H.Buffers.forgetSize(data());
     return Value();
   }
   if (Name == "clear" && destroy()) {

@@ -18,7 +18,8 @@ llvm::Expected<FileOptions> Linter::optionsFor(llvm::StringRef File) {
   auto Project = Finder.forFile(File);
   if (!Project)
     return Project.takeError();
-  FileOptions Options{Project->Flags, Project->Directory, Project->Analysis,
+  FileOptions Options{Project->Flags, Project->Directory,
+                      Project->analysisOf(File),
                       Project->excludes(File) || OfOtherShards.contains(File)};
   if (!Line.Targets.empty())
     Options.Analysis.Targets = Line.Targets;

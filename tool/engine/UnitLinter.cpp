@@ -41,8 +41,13 @@ std::string toolIdentity() {
 
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
-  const auto &[Targets, Hints, Budget, OptionalHeaders, Traces] = Options;
+  const auto &[Targets, Hints, Budget, OptionalHeaders, Traces, CommandLine,
+               Ranges] = Options;
   llvm::json::Array All{Budget, Traces, llvm::json::Array(OptionalHeaders)};
+  if (CommandLine)
+    All.push_back(llvm::json::Array(*CommandLine));
+  for (const auto &[Name, Range] : Ranges)
+    All.push_back({Name, Range.Lowest, Range.Highest, Range.Multiple});
   for (const Target &T : Targets)
     All.push_back(T.name());
   auto ShapeOf = [](const std::optional<Shape> &S) {

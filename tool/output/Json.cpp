@@ -72,6 +72,9 @@ private:
     text("function", Found.Function);
     J.attribute("wastedBytes", finite(Found.Waste));
     list("notes", Found.Notes);
+    if (const auto &Inputs = Found.Evidence.Inputs;
+        Inputs && Inputs->CommandLine)
+      J.attribute("commandLine", llvm::json::Array(*Inputs->CommandLine));
     if (Found.Remedy)
       text("fix", Found.Remedy->Title);
     if (Found.Verified)

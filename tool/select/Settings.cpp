@@ -36,6 +36,14 @@ bool Settings::excludes(llvm::StringRef File) const {
          Excluded.matches(shortPath(File, Directory));
 }
 
+AnalysisOptions Settings::analysisOf(llvm::StringRef File) const {
+  AnalysisOptions Options = Analysis;
+  for (const auto &[Path, Line] : CommandLines)
+    if (realPath(absoluteIn(Directory, Path)) == File)
+      Options.CommandLine = Line;
+  return Options;
+}
+
 llvm::StringRef SettingsFinder::nearest(llvm::StringRef Directory) {
   if (Directory.empty())
     return "";

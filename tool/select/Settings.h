@@ -45,8 +45,11 @@ struct Settings {
   std::vector<std::string> Flags;
   PathPatterns Excluded;
   AnalysisOptions Analysis;
+  /// By the path of the file with `main`, from `Directory`.
+  std::map<std::string, Words> CommandLines;
 
   bool excludes(llvm::StringRef File) const;
+  AnalysisOptions analysisOf(llvm::StringRef File) const;
 };
 
 /// Errors start with \p Path and the line.

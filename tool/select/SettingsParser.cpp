@@ -7,6 +7,9 @@
 namespace cudamem {
 namespace {
 
+/// No memory holds more.
+constexpr int64_t MaxInput = int64_t(1) << 42;
+
 class SettingsParser : YamlReader {
 public:
   using YamlReader::YamlReader;
@@ -30,6 +33,8 @@ private:
                   {"exclude", Each(&SettingsParser::exclude)},
                   {"optional-headers", Each(&SettingsParser::optionalHeader)},
                   {"kernels", Each(&SettingsParser::kernel)},
+                  {"command-lines", [&](Node *N) { commandLines(N); }},
+                  {"inputs", [&](Node *N) { inputs(N); }},
                   {"device-memory", [&](Node *N) { budget(N); }}});
   }
 
@@ -113,6 +118,40 @@ private:
                   {"arguments", Arguments}});
     if (Hint.Kernel.empty())
       fail(Item, "this kernel has no 'name'");
+  }
+
+  void commandLines(Node *Mapping) {
+    entries(Mapping, [&](llvm::StringRef File, Node *, Node *List) {
+      Words &Line = Result.CommandLines[File.str()];
+      items(List, [&](Node *Word) { Line.emplace_back(text(Word)); });
+    });
+  }
+
+  InputRange range(Node *Value) {
+    if (!llvm::isa<llvm::yaml::MappingNode>(Value)) {
+      int64_t Only = integer(Value, 0, MaxInput);
+      return {Only, Only};
+    }
+    InputRange Range{1, -1};
+    fields(Value,
+           {{"min", [&](Node *N) { Range.Lowest = integer(N, 0, MaxInput); }},
+            {"max", [&](Node *N) { Range.Highest = integer(N, 0, MaxInput); }},
+            {"multiple-of", [&](Node *N) {
+               Range.Multiple = std::max<int64_t>(integer(N, 1, MaxInput), 1);
+             }}});
+    if (Range.Highest < 0)
+      fail(Value, "this range has no 'max'");
+    Range.Lowest = llvm::alignTo(Range.Lowest, Range.Multiple);
+    Range.Highest -= Range.Highest % Range.Multiple;
+    if (Range.Lowest > Range.Highest)
+      fail(Value, "this range holds no value");
+    return Range;
+  }
+
+  void inputs(Node *Mapping) {
+    entries(Mapping, [&](llvm::StringRef Name, Node *, Node *Value) {
+      Result.Analysis.Ranges[Name.str()] = range(Value);
+    });
   }
 
   void budget(Node *Value) {

@@ -14,12 +14,14 @@ struct LaunchView {
   const KernelInput &Input;
   const StandIns &Guesses;
   const DeviceObjects &Objects;
+  const Wraps &Wrapped;
   Interest &Shown;
 };
 
 #define OBSERVER(Name)                                                         \
   std::unique_ptr<WarpObserver> observe##Name(const LaunchView &Launch);
 #include "analysis/device/observers/Observers.def"
+#include "analysis/interpreter/Wraps.h"
 /// Writes down what `--trace` shows.
 std::unique_ptr<WarpObserver> observeForTrace(const LaunchView &Launch);
 

@@ -1,5 +1,5 @@
-// How much device memory is live after each allocation, if the user set a
-// limit.
+// How much device memory a run takes and, if the user set a limit, how much is
+// live after each allocation.
 
 #include "analysis/host/observers/RunView.h"
 
@@ -15,8 +15,11 @@ public:
 
   void allocated(ObjectId Id, const Expr *Site) override {
     const Object &New = *H.Now.object(Id);
-    if (!H.Out.Options.DeviceMemoryBudget || H.hasFailed() ||
-        !isOnDevice(New.Kind) || !New.Bytes)
+    if (H.hasFailed() || isOnHost(New.Kind) || !New.Bytes)
+      return;
+    H.Out.DeviceBytes += New.Bytes;
+    H.Out.LargestBuffer = std::max<double>(H.Out.LargestBuffer, New.Bytes);
+    if (!H.Out.Options.DeviceMemoryBudget || !isOnDevice(New.Kind))
       return;
     Allocation Made{H.Here.eventAt(Site), Buffers.describe(Id)};
     const Value &Device = Buffers.find(Id)->Owner.Number;

@@ -1,5 +1,6 @@
 // Calls and dereferences that cannot work on the memory that they are given.
 
+#include "analysis/host/Excess.h"
 #include "analysis/host/observers/RunView.h"
 
 using namespace clang;
@@ -41,6 +42,10 @@ private:
   /// Returns why its bounds could not be checked.
   std::optional<Gap> checkCopy(const CopyRequest &Request, const Value &Pointer,
                                bool IsSource);
+
+  /// Looks for an overrun in sizes that are formulas.
+  void checkFormulas(const CopyRequest &Request, const Value &Pointer,
+                     bool IsSource);
 
   HostCore &H;
   const Allocations &Buffers;
@@ -97,6 +102,41 @@ void Misuses::freeing(const FreeEvent &E) {
   }
 }
 
+void Misuses::checkFormulas(const CopyRequest &Request, const Value &Pointer,
+                            bool IsSource) {
+  ObjectId Id = objectOf(Pointer.Bits);
+  const Allocated *From = Buffers.find(Id);
+  if (!From || !From->Bytes.Symbol)
+    return;
+  Value Start = Pointer;
+  Start.Kind = ValueKind::Integer;
+  Value Span = Request.Bytes;
+  auto Apply = [&](Operator Op, const Value &L, const Value &R) {
+    return H.Values.apply(Op, L, R, LongType);
+  };
+  if (Request.Rows)
+    Span =
+        Apply(Operator::Add, Span,
+              Apply(Operator::Multiply,
+                    Apply(Operator::Subtract, *Request.Rows, Value::integer(1)),
+                    IsSource ? Request.FromPitch : Request.ToPitch));
+  Value End =
+      Apply(Operator::Add, Span,
+            Apply(Operator::Subtract, Start, Value::integer(addressOf(Id))));
+  std::optional<Excess> Found = findExcess(H.Names, End, From->Bytes);
+  Misuse *Made = Found ? misuse(MisuseKind::CopyOverrun, Pointer, Request.Site,
+                                calleeOf(Request.Site))
+                       : nullptr;
+  if (!Made)
+    return;
+  Made->IsSource = IsSource;
+  Made->End = Found->Used;
+  Made->Target.Bytes = Found->Room;
+  Made->Example.emplace();
+  for (auto [Leaf, Bits] : Found->Values)
+    Made->Example->push_back({identifierOf(H.Names[Leaf].Name).str(), Bits});
+}
+
 std::optional<Gap> Misuses::checkCopy(const CopyRequest &Request,
                                       const Value &Pointer, bool IsSource) {
   const Object *O = H.Now.objectAt(Pointer);
@@ -133,8 +173,11 @@ std::optional<Gap> Misuses::checkCopy(const CopyRequest &Request,
   else if (HasWidth && HasRows && Request.Rows->Bits > 1 &&
            Request.Bytes.Bits > Pitch.Bits && Request.ChecksPitch)
     Kind = MisuseKind::RowOverPitch;
-  else if (IsSized && O->Bytes && End > O->Bytes)
+  else if (IsSized && O->Bytes && End > O->Bytes && !Request.Bytes.WrapNumber &&
+           !Pointer.WrapNumber)
     Kind = MisuseKind::CopyOverrun;
+  else
+    checkFormulas(Request, Pointer, IsSource);
   Misuse *Made = Kind ? misuse(*Kind, Pointer, Request.Site, Callee) : nullptr;
   if (Made) {
     Made->Stated = Request.Stated.value_or(Direction::HostToDevice);

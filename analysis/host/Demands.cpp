@@ -1,0 +1,223 @@
+#include "analysis/host/Demands.h"
+
+using namespace clang;
+
+namespace cudamem {
+
+namespace {
+
+constexpr size_t MaxVariables = std::numeric_limits<InputSet>::digits - 1;
+
+Symbol::Operand operandOf(const Value &V) { return {V.Symbol, V.Bits}; }
+} // namespace
+
+Demands::Execution *Demands::add(const Expr *Site,
+                                 std::optional<unsigned> Kernel,
+                                 ArrayRef<Value> Numbers) {
+  SymbolSet Others;
+  for (const Value &V : Numbers) {
+    const Allocated *Buffer = V.Kind == ValueKind::Pointer
+                                  ? Cuda.Buffers.find(objectOf(V.Bits))
+                                  : nullptr;
+    for (SymbolId Id : {V.Symbol, Buffer ? Buffer->Bytes.Symbol : 0})
+      if (Id && V.Kind != ValueKind::Real)
+        Others.insert(Id);
+  }
+  if (Others.empty() || H.hasFailed())
+    return nullptr;
+  Place Where = H.Here.placeOf(Site);
+  if (++Counts[{Where, Kernel}] > budget::MaxDemandsPerSite)
+    return nullptr;
+  Execution &Made = Executions.emplace_back(
+      Execution{{Where, Kernel}, std::move(Others), Vetted.size()});
+  for (const PathFact *Fact = H.Now.facts();
+       Fact && Made.Conditions.size() < budget::MaxConditions;
+       Fact = Fact->Older.get())
+    if (Fact->Certain)
+      Made.Conditions.push_back({Fact->Symbol, Fact->Bits});
+  return &Made;
+}
+
+void Demands::called(const Call &C, CallKind How) {
+  if (How != CallKind::Unseen ||
+      (C.Callee && (C.Callee->isDefined() || H.Source.isInLibrary(C.Callee))))
+    return;
+  for (const Value &Argument : C.Arguments)
+    if (Argument.Symbol && Argument.Kind == ValueKind::Integer)
+      Vetted.push_back(Argument.Symbol);
+}
+
+void Demands::allocated(ObjectId Id, const Expr *Site) {
+  if (!isPageable(H.Now.object(Id)->Kind))
+    add(Site, std::nullopt, Value::pointer(addressOf(Id)));
+}
+
+void Demands::copying(const CopyRequest &Request, std::optional<Direction>) {
+  if (Request.IsCudaCall)
+    add(Request.Site, std::nullopt,
+        {Request.To, Request.From, Request.Bytes, Request.ToPitch,
+         Request.FromPitch, Request.Rows.value_or(Value())});
+}
+
+void Demands::shaped(const ShapeEvent &E) {
+  std::vector<Value> Numbers{E.SharedBytes};
+  for (ArrayRef<Value> Part : {E.Grid, E.Block, E.Arguments})
+    llvm::append_range(Numbers, Part);
+  if (Execution *Made = add(E.Site, E.Kernel, Numbers)) {
+    llvm::transform(E.Grid, Made->Grid.begin(), operandOf);
+    llvm::transform(E.Block, Made->Block.begin(), operandOf);
+    Made->SharedBytes = operandOf(E.SharedBytes);
+  }
+}
+
+llvm::SmallVector<unsigned> Demands::inputsBehind(SymbolId Id) const {
+  llvm::SmallVector<unsigned> Found;
+  for (SymbolId Ancestor : H.Names.ancestors(Id))
+    if (std::optional<unsigned> Input = H.Inputs.indexOf(Ancestor))
+      Found.push_back(*Input);
+  return Found;
+}
+
+InputSet Demands::variablesBehind(SymbolId Id) const {
+  InputSet Found = 0;
+  for (SymbolId Ancestor : H.Names.ancestors(Id))
+    if (auto Known = Graph.IndexOf.find(Ancestor); Known != Graph.IndexOf.end())
+      Found |= InputSet(1) << Known->second;
+  return Found;
+}
+
+void Demands::addVariable(unsigned Input, bool IsSize) {
+  if (Graph.Variables.size() == MaxVariables ||
+      !VariableOfInput.try_emplace(Input, Graph.Variables.size()).second)
+    return;
+  const FoundInput &Found = H.Inputs.all()[Input];
+  const InputRange *Range = H.Inputs.rangeOf(Found);
+  Variable &Made = Graph.Variables.emplace_back(Variable{Found, IsSize});
+  bool IsWide =
+      Found.Type.Kind == ValueKind::Integer && Found.Type.Bits > IntType.Bits;
+  if (Found.From == InputSource::Device)
+    Made.Range = {Found.StandIn, Found.StandIn};
+  else
+    Made.Range = Range ? *Range : InputRange{0, IsWide ? INT64_MAX : INT32_MAX};
+  Graph.Asked.Ranged |= InputSet(Range != nullptr) << Graph.Asked.Inputs.size();
+  std::string Name = H.Inputs.nameOf(Found);
+  if (Name.empty())
+    Name = Found.Position ? "argv[" + std::to_string(Found.Position) + "]"
+                          : Found.Option;
+  Graph.Asked.Inputs.push_back({Name, Found.From, IsWide});
+}
+
+void Demands::chooseVariables() {
+  std::set<unsigned> Sizes;
+  bool ChoosesBlock = false;
+  for (const Execution &Site : Executions) {
+    for (SymbolId Id : Site.Others)
+      for (unsigned Input : inputsBehind(Id))
+        Sizes.insert(Input);
+    ChoosesBlock |= Site.Block[0].Id || Site.SharedBytes.Id;
+  }
+  for (unsigned Input : Sizes)
+    addVariable(Input, true);
+  // A command line needs all its words, and a branch on any number that the
+  // entry point is told may choose a block.
+  for (auto [Input, Found] : llvm::enumerate(H.Inputs.all()))
+    if (Found.Position || H.Inputs.rangeOf(Found) ||
+        (ChoosesBlock && Found.From <= InputSource::Parameter))
+      addVariable(Input, false);
+  for (SymbolId Id = 1; Id < H.Names.size(); ++Id)
+    if (auto Input = H.Inputs.indexOf(Id);
+        Input && VariableOfInput.contains(*Input))
+      Graph.IndexOf[Id] = VariableOfInput[*Input];
+}
+
+void Demands::addArgumentCount() {
+  const ProgramArguments::Usage &Usage = Cuda.Arguments.usage();
+  if (!Usage.Count)
+    return;
+  int64_t Count = Usage.Positions + 1;
+  for (const Variable &V : Graph.Variables)
+    Count += V.Option.empty() ? 0 : 2;
+  Graph.Count = Graph.IndexOf[Usage.Count] = Graph.Variables.size();
+  Graph.Variables.push_back(
+      {.Range = {Count, Count + budget::MaxProgramArguments}});
+  Graph.Asked.Inputs.emplace_back();
+  for (const Execution &Site : Executions)
+    for (const Condition &Holds : Site.Conditions)
+      if (auto Match = Usage.Matches.find(Holds.Symbol);
+          Match != Usage.Matches.end() && !Holds.Bits)
+        Graph.FixedWords.insert(Match->second);
+}
+
+/// What the formulas tell of the variables that they take as they are.
+void Demands::readComparisons() {
+  auto VariableAt = [&](SymbolId Id) -> std::optional<unsigned> {
+    while (H.Names[Id].IsChoice)
+      Id = H.Names[Id].Left.Id ? H.Names[Id].Left.Id : H.Names[Id].Right.Id;
+    auto Known = Graph.IndexOf.find(Id);
+    return Known == Graph.IndexOf.end() ? std::nullopt
+                                        : std::optional(Known->second);
+  };
+  for (SymbolId Id = 1; Id < H.Names.size(); ++Id) {
+    const Symbol &S = H.Names[Id];
+    if (H.Names.has(Role::Widened, Id))
+      if (std::optional<unsigned> Index = VariableAt(Id))
+        Graph.Asked.Inputs[*Index].IsWide = true;
+    if (S.Op == Operator::ShiftLeft && !S.Left.Id)
+      if (std::optional<unsigned> Index = VariableAt(S.Right.Id))
+        Graph.Variables[*Index].IsExponent = true;
+    if (!S.Op || !isComparison(*S.Op) || (S.Left.Id && S.Right.Id) ||
+        S.Type.Kind != ValueKind::Integer)
+      continue;
+    SymbolId Open = S.Left.Id | S.Right.Id;
+    int64_t Constant = S.Left.Id ? S.Right.Bits : S.Left.Bits;
+    Graph.Asked.TestsForHugeSizes |= isOrdering(*S.Op) &&
+                                     Constant >= INT32_MAX &&
+                                     Constant <= int64_t(UINT32_MAX) + 1;
+    if (std::optional<unsigned> Index = VariableAt(Open);
+        Index && Constant >= 0) {
+      Variable &Tested = Graph.Variables[*Index];
+      (isOrdering(*S.Op) ? Tested.Bounds : Tested.Cases).insert(Constant);
+    }
+  }
+}
+
+void Demands::describe(Execution &Site) {
+  SiteInputs &Inputs = Graph.Asked.Sites[Site.Where];
+  for (SymbolId Id : Site.Others)
+    Inputs.All |= variablesBehind(Id);
+  for (auto [Set, Blocks, Threads] :
+       llvm::zip(Inputs.Grid, Site.Grid, Site.Block)) {
+    Set |= variablesBehind(Blocks.Id);
+    Inputs.Block |= variablesBehind(Threads.Id);
+    Inputs.ChoosesBlock |= Threads.Id != 0;
+  }
+  Inputs.SharedBytes |= variablesBehind(Site.SharedBytes.Id);
+  for (SymbolId Id : ArrayRef(Vetted)
+                         .take_front(Site.VettedBefore)
+                         .take_back(budget::MaxConditions))
+    Inputs.Vetted |= variablesBehind(Id);
+  for (auto [Index, V] : llvm::enumerate(Graph.Variables))
+    V.SetsBlock |=
+        (Inputs.Block >> Index & 1) && (Inputs.grid() & ~Inputs.Block);
+  for (Condition &Holds : Site.Conditions)
+    Holds.Inputs = variablesBehind(Holds.Symbol);
+  llvm::erase_if(Site.Conditions, [](const Condition &C) { return !C.Inputs; });
+  Graph.Demands.push_back(std::move(Site));
+}
+
+std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
+  if (Executions.empty())
+    return std::nullopt;
+  chooseVariables();
+  addArgumentCount();
+  if (Graph.Variables.empty())
+    return std::nullopt;
+  readComparisons();
+  llvm::for_each(Executions, [&](Execution &Site) { describe(Site); });
+  Graph.Entry = Entry;
+  Graph.WidensLate = H.Values.widensLate();
+  Graph.Names = std::move(H.Names);
+  return std::move(Graph);
+}
+
+} // namespace cudamem

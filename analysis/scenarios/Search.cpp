@@ -1,0 +1,230 @@
+#include "analysis/scenarios/Search.h"
+
+#include "analysis/scenarios/Variations.h"
+
+#include <cmath>
+
+namespace cudamem {
+
+namespace {
+
+/// Far enough past the limit for the blocks that are run to pass it too.
+constexpr double PastSigned = 1.2 * 0x1p31, PastUnsigned = 1.2 * 0x1p32;
+
+bool runsNothing(const Place &, unsigned) { return false; }
+
+/// The highest index that each launch uses, and that of all buffers in words.
+std::map<Place, double> reachOf(const Facts &Run) {
+  std::map<Place, double> Highest{{Place(), Run.LargestBuffer / sizeof(float)}};
+  for (const Profile &P : Run.Profiles) {
+    if (!P.Steps)
+      continue;
+    double &AtSite = Highest[*P.Launch.Site];
+    AtSite = std::max<double>(AtSite, P.HighestIndex);
+  }
+  return Highest;
+}
+
+/// Runs the scenarios of one family.
+class FamilySearch {
+public:
+  FamilySearch(ScenarioRunner &Runner, const Family &Of, const Facts &First,
+               Inquiry &Asked)
+      : Runner(Runner), Of(Of), Graph(Of.graph()), First(First), Asked(Asked),
+        Round(Asked.Scenarios.size()) {}
+
+  void run();
+
+private:
+  /// Whether the launch is this family's, or one that no family expects.
+  bool isOwn(const Place &Site, unsigned Kernel) const;
+  /// Null once the budget is spent.
+  const Facts *add(Scenario Given, bool RunsKernels = true);
+  void challenge(const Place &Where, const Place &Site,
+                 const std::optional<Place> &Allocated, bool IsLocal);
+  void challengeOverruns();
+  bool meansHugeSizes() const;
+  void growPast(double Index, const std::map<Place, double> &Doubled,
+                InputSet Growing);
+  void growHuge();
+
+  ScenarioRunner &Runner;
+  const Family &Of;
+  const InputGraph &Graph;
+  const Facts &First;
+  Inquiry &Asked;
+  unsigned Round;
+  std::set<Valuation> Grown;
+};
+
+bool FamilySearch::isOwn(const Place &Site, unsigned Kernel) const {
+  auto IsIt = [&](const Demand &D) {
+    return D.Kernel == Kernel && D.Where == Site;
+  };
+  return llvm::any_of(llvm::make_pointee_range(Of.members()), IsIt) ||
+         llvm::none_of(Graph.Demands, IsIt);
+}
+
+const Facts *FamilySearch::add(Scenario Given, bool RunsKernels) {
+  Given.Family = Round;
+  auto IsOwn = [&](const Place &Site, unsigned Kernel) {
+    return isOwn(Site, Kernel);
+  };
+  std::optional<Facts> Run =
+      Runner.run(Graph, std::move(Given),
+                 RunsKernels ? ScenarioRunner::Filter(IsOwn) : runsNothing);
+  return Run ? &Asked.Scenarios.emplace_back(std::move(*Run)) : nullptr;
+}
+
+void FamilySearch::challenge(const Place &Where, const Place &Site,
+                             const std::optional<Place> &Allocated,
+                             bool IsLocal) {
+  if (Asked.Challenges.contains(Where) || First.overrunsAt(Where))
+    return;
+  InputSet Inputs = Asked.at(Site).All & Of.sizes();
+  // A branch on any other may have led here.
+  for (auto [Index, V] : llvm::enumerate(Graph.Variables))
+    if (Index != Graph.Count && !V.Cases.empty() && !V.IsSize)
+      Inputs |= InputSet(1) << Index;
+  ChallengeResult &Result = Asked.Challenges[Where];
+  for (Scenario &Given : challenges(Of, Inputs, Asked.at(Allocated).All)) {
+    std::optional<Facts> Run =
+        Runner.run(Graph, std::move(Given),
+                   [&](const Place &Other, unsigned) { return Other == Site; });
+    if (!Run)
+      return;
+    bool Overruns = Run->overrunsAt(Where);
+    // A thread's own array is only heard of when it is left.
+    auto WasRun = [](const Profile &P) { return P.Steps != 0; };
+    if (IsLocal ? !Overruns && llvm::any_of(Run->Profiles, WasRun)
+                : Run->fitsAt(Where))
+      return;
+    ++Result.Tried;
+    Result.Failed += Overruns;
+  }
+  Result.Stands = true;
+}
+
+void FamilySearch::challengeOverruns() {
+  const Facts &Run = Asked.Scenarios[Round];
+  for (const Misuse &M : Run.Misuses)
+    if (M.Kind == MisuseKind::CopyOverrun)
+      challenge(M.where(), M.where(), M.Target.Allocated, false);
+  for (const Profile &P : Run.Profiles)
+    for (const Overrun &O : P.Overruns)
+      challenge(O.Where, *P.Launch.Site, Run.allocationOf(P, O), O.IsLocal);
+}
+
+bool FamilySearch::meansHugeSizes() const {
+  for (auto [Index, Input] : llvm::enumerate(Asked.Inputs))
+    if (Input.IsWide && isIn(Of.sizes(), Index))
+      return true;
+  return Graph.WidensLate || Asked.TestsForHugeSizes ||
+         std::ranges::count(Asked.Scenarios[Round].Profiles, true,
+                            &Profile::WidensLate);
+}
+
+void FamilySearch::growPast(double Index,
+                            const std::map<Place, double> &Doubled,
+                            InputSet Growing) {
+  // For each power by which indices grow, the highest of them.
+  std::map<long, double> Highest;
+  for (auto [Site, Before] : reachOf(Asked.Scenarios[Round]))
+    if (auto After = Doubled.find(Site);
+        Before > 1 && After != Doubled.end() && After->second > 1.5 * Before) {
+      double &OfPower = Highest[std::lround(std::log2(After->second / Before))];
+      OfPower = std::max(OfPower, Before);
+    }
+  auto Try = [&](InputSet Inputs, double Factor) {
+    std::optional<Valuation> Values = scaled(Of, Inputs, Factor);
+    if (Values && Grown.insert(*Values).second)
+      add({Scenario::Huge, 0, *Values});
+    return Values.has_value();
+  };
+  for (auto [Power, Reach] : Highest)
+    // A check on the whole may leave one size free.
+    if (!Try(Growing, std::pow(Index / Reach, 1.0 / Power)) &&
+        Asked.TestsForHugeSizes)
+      for (InputSet Left = Growing; Left; Left &= Left - 1)
+        Try(Left & -Left, Index / Reach);
+}
+
+void FamilySearch::growHuge() {
+  Valuation Twice = doubled(Of);
+  InputSet Growing = 0;
+  for (auto [Index, New, Old] : llvm::enumerate(Twice, Of.round()))
+    Growing |= InputSet(New != Old) << Index;
+  const Facts *Run = Growing ? add({Scenario::Challenge, 0, Twice}) : nullptr;
+  if (!Run)
+    return;
+  std::map<Place, double> Doubled = reachOf(*Run);
+  Asked.Scenarios.pop_back();
+  growPast(PastSigned, Doubled, Growing);
+  if (meansHugeSizes())
+    growPast(PastUnsigned, Doubled, Growing);
+}
+
+void FamilySearch::run() {
+  if (!add({Scenario::Round, 0, Of.round()}))
+    return;
+  for (auto Vary : {raggedScenarios, smallScenarios, largeScenarios,
+                    namedScenarios, scenariosPastLimits})
+    for (Scenario &Given : Vary(Of)) {
+      bool RunsKernels =
+          Given.Is != Scenario::Larger && Given.Is != Scenario::PastLimit;
+      add(std::move(Given), RunsKernels);
+    }
+  challengeOverruns();
+  growHuge();
+}
+
+void noteGuards(const Facts &First, Inquiry &Asked) {
+  for (const Launch &L : First.Launches)
+    if (auto Site = Asked.Sites.find(L.where());
+        Site != Asked.Sites.end() && L.Profile)
+      Site->second.GuardsItsGrid |= First.Profiles[*L.Profile].GuardsItsGrid;
+}
+
+/// Returns the sites that were left when the budget ran out.
+std::vector<const Demand *> inquire(ScenarioRunner &Runner,
+                                    const InputGraph &Graph, const Facts &First,
+                                    Inquiry &Asked) {
+  if (Graph.Count)
+    if (std::optional<Facts> Run =
+            Runner.run(Graph, {Scenario::Defaults},
+                       [](const Place &, unsigned) { return true; }))
+      Asked.Scenarios.push_back(std::move(*Run));
+  std::vector<const Demand *> Open;
+  llvm::append_range(Open, llvm::make_pointer_range(Graph.Demands));
+  // The way to a launch passes the most checks.
+  std::ranges::stable_partition(
+      Open, [](const Demand *D) { return D->Kernel.has_value(); });
+  while (!Open.empty() && !Runner.isSpent()) {
+    Family Next(Graph, Open, Runner.steps());
+    if (Next.isFeasible() &&
+        (Next.sizes() || Graph.Variables.size() > Graph.Count.has_value()))
+      FamilySearch(Runner, Next, First, Asked).run();
+    if (Runner.isSpent())
+      llvm::append_range(Open, Next.members());
+  }
+  return Open;
+}
+} // namespace
+
+void searchForFaults(const ScenarioTools &With,
+                     llvm::ArrayRef<InputGraph> Graphs, Facts &Out) {
+  if (Out.HostCodeLost)
+    return;
+  ScenarioRunner Runner(With, Out);
+  for (const InputGraph &Graph : Graphs) {
+    Inquiry Asked = Graph.Asked;
+    noteGuards(Out, Asked);
+    for (const Demand *Left : inquire(Runner, Graph, Out, Asked))
+      if (Left->Kernel)
+        Out.Sites.push_back(
+            {Left->Where, SiteKind::Launch, Gap::InputsUntried});
+    Out.Inquiries.push_back(std::move(Asked));
+  }
+}
+
+} // namespace cudamem

@@ -1,0 +1,123 @@
+#include "checks/Trial.h"
+
+#include "checks/Thresholds.h"
+
+namespace cudamem {
+
+namespace {
+
+/// A message that lists more is not read.
+constexpr size_t MaxListed = 6;
+} // namespace
+
+std::vector<const Facts *> Trial::family() const {
+  std::vector<const Facts *> Members;
+  for (const Facts &Other : Asked.Scenarios)
+    if (Other.Given->Is != Scenario::Defaults &&
+        Other.Given->Family == Run.Given->Family)
+      Members.push_back(&Other);
+  return Members;
+}
+
+const Facts *Trial::sibling(Scenario::Kind Which) const {
+  for (const Facts *Other : family())
+    if (Other->Given->Is == Which)
+      return Other;
+  return nullptr;
+}
+
+const Launch *Trial::launchIn(Scenario::Kind Which, const Place &Site) const {
+  if (const Facts *Other = sibling(Which))
+    for (const Launch &L : Other->Launches)
+      if (L.where() == Site)
+        return &L;
+  return nullptr;
+}
+
+InputSet Trial::variable(InputSet Inputs) const {
+  for (auto [Index, Input] : llvm::enumerate(Asked.Inputs))
+    Inputs &= ~(InputSet(Input.From == InputSource::Device) << Index);
+  return Inputs;
+}
+
+bool Trial::areNamed(InputSet Inputs) const {
+  return Run.Given->AtNamedValue &&
+         !(variable(Inputs) & ~Run.Given->AtNamedValue);
+}
+
+bool Trial::hasWide(InputSet Inputs) const {
+  return llvm::any_of(llvm::enumerate(Asked.Inputs), [&](const auto &Each) {
+    return isIn(Inputs, Each.index()) && Each.value().IsWide &&
+           Each.value().From != InputSource::Device;
+  });
+}
+
+bool Trial::fitsInMemory(double Bytes) const {
+  return std::max(Run.DeviceBytes, Bytes) <=
+         Run.Options.DeviceMemoryBudget.value_or(threshold::DeviceMemoryBytes);
+}
+
+Draft Trial::state(Draft Finding, const Judgement &Fair,
+                   InputSet Inputs) const {
+  const Scenario &Given = *Run.Given;
+  Finding->Severity = std::min(Finding->Severity, Fair.Severity);
+  if (!Fair.Reason.empty())
+    Finding.note(Finding->Where, "{0}", Fair.Reason);
+  Inputs |= Given.AtNamedValue;
+  bool IsAllOnCommandLine =
+      Given.CommandLine &&
+      llvm::all_of(*Given.CommandLine,
+                   [](const auto &Word) { return Word.has_value(); });
+  std::vector<std::pair<std::string, int64_t>> Values;
+  for (auto [Index, Value] : llvm::enumerate(Given.Values)) {
+    const ProgramInput &Input = Asked.Inputs[Index];
+    if (Inputs ? !isIn(Inputs, Index) : Input.Name.empty())
+      continue;
+    Values.emplace_back(Input.Name, Value);
+    IsAllOnCommandLine &= Input.From == InputSource::CommandLine ||
+                          Input.From == InputSource::Device;
+  }
+  Finding->Message = (Given.Is == Scenario::Defaults ? "with no arguments, "
+                                                     : valuesText(Values)) +
+                     Finding->Message;
+  InputWitness &Told = Finding->Evidence.Inputs.emplace();
+  if (!IsAllOnCommandLine)
+    return Finding;
+  Told.CommandLine.emplace();
+  for (const std::optional<std::string> &Word : *Given.CommandLine)
+    Told.CommandLine->push_back(*Word);
+  if (!Told.CommandLine->empty())
+    Finding.note(Finding->Where,
+                 "the program fails so with the arguments '{0}'",
+                 llvm::join(*Told.CommandLine, " "));
+  return Finding;
+}
+
+std::vector<Trial> trialsOf(const Facts &All) {
+  std::vector<Trial> Trials;
+  for (const Inquiry &Asked : All.Inquiries)
+    for (const Facts &Run : Asked.Scenarios)
+      Trials.emplace_back(Asked, Run);
+  return Trials;
+}
+
+std::string valuesText(llvm::ArrayRef<std::pair<std::string, int64_t>> Values) {
+  std::vector<std::string> Parts;
+  for (const auto &[Name, Value] : Values)
+    if (std::string Part = llvm::formatv("'{0}' = {1}", Name, Value);
+        !Name.empty() && !llvm::is_contained(Parts, Part))
+      Parts.push_back(std::move(Part));
+  if (Parts.empty())
+    return "";
+  if (Parts.size() > MaxListed) {
+    Parts[MaxListed - 1] =
+        llvm::formatv("{0} more", Parts.size() - MaxListed + 1);
+    Parts.resize(MaxListed);
+  }
+  std::string Last = std::move(Parts.back());
+  Parts.pop_back();
+  return "with " + llvm::join(Parts, ", ") + (Parts.empty() ? "" : " and ") +
+         Last + ", ";
+}
+
+} // namespace cudamem
