@@ -56,8 +56,10 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
   if (mayBeCapped(Tried, Inputs) || !Tried.fitsInMemory())
     return {Level::Note};
   if (Fault.Is == ShapeFault::LargeBlock) {
+    // The block is then the input over the grid, as a grid should be over a
+    // block.
     bool IsSwapped =
-        !Site.grid() && L.Grid[0] > 1 && volume(L.Grid) <= MaxBlockThreads &&
+        L.Grid[0] >= WarpSize && volume(L.Grid) <= MaxBlockThreads &&
         largestOf(Tried, Inputs) > int64_t(volume(L.Grid) * MaxBlockThreads);
     return IsSwapped ? Judgement{Level::Warning,
                                  "the block grows with the input and the grid "
@@ -109,13 +111,17 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
     return Judgement{Level::Error};
   if (Is == Scenario::Huge || Is == Scenario::Larger)
     return std::nullopt;
-  if (Is == Scenario::Round && failsForEveryInput(Tried, L, Fault))
+  // A grid that is empty for all that was tried may only need a larger input.
+  bool IsEmpty =
+      Fault.Is == ShapeFault::EmptyGrid || Fault.Is == ShapeFault::EmptyBlock;
+  if (Is == Scenario::Round && !IsEmpty && failsForEveryInput(Tried, L, Fault))
     return Judgement{Level::Warning,
                      "it works for no other input that was tried"};
   if (Tried.areInGivenRanges(Inputs))
     return Judgement{Level::Warning, "the settings allow such inputs"};
   Judgement Fair{Level::Note};
   const Launch *Round = Tried.launchIn(Scenario::Round, L.where());
+  const Launch *Ragged = Tried.launchIn(Scenario::Ragged, L.where());
   if (Fault.Is == ShapeFault::LargeBlock && Tried.areNamed(Inputs))
     Fair = {Level::Warning, "the code's own check allows this value"};
   else if (Is == Scenario::PastLimit &&
@@ -125,8 +131,12 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
   else if (Is == Scenario::Ragged && Fault.Is == ShapeFault::BrokenCluster &&
            Round && Round->Grid != L.Grid)
     Fair = {Level::Warning, "round the grid up to whole clusters"};
+  else if (Is == Scenario::Round && IsEmpty && Ragged &&
+           !hasFault(*Tried.sibling(Scenario::Ragged), *Ragged, Fault))
+    Fair = {Level::Warning,
+            "nothing is left for it when the size is a round one"};
   else if (Is == Scenario::Small && Fault.Is == ShapeFault::EmptyGrid)
-    Fair = Site.GuardsItsGrid && !Site.Block
+    Fair = Site.GuardsItsGrid
                ? Judgement{Level::Warning, "the kernel is written for any "
                                            "size, but the grid is rounded down"}
                : Fair;

@@ -9,14 +9,38 @@ namespace {
 /// Fewer may all have missed the inputs that are meant.
 constexpr unsigned LeastFailingChallenges = 2;
 
-bool failsForEveryInput(const Trial &Tried, const Place &Where) {
-  auto Result = Tried.Asked.Challenges.find(Where);
-  return Result != Tried.Asked.Challenges.end() && Result->second.Stands &&
-         Result->second.Failed >=
-             std::min(Result->second.Tried, LeastFailingChallenges) &&
-         llvm::none_of(Tried.Asked.Scenarios, [&](const Facts &Other) {
-           return Other.Given->Is != Scenario::Huge && Other.fitsAt(Where);
-         });
+/// Why an overrun is a fault that no challenge has cleared, or "".
+llvm::StringRef reasonToStand(const Trial &Tried, const Place &Where) {
+  auto Found = Tried.Asked.Challenges.find({Where, Tried.kind()});
+  if (Found == Tried.Asked.Challenges.end())
+    return "";
+  const ChallengeResult &Result = Found->second;
+  if (!Result.Stands ||
+      Result.Failed < std::min(Result.Tried, LeastFailingChallenges))
+    return "";
+  if (Tried.kind() == Scenario::Large)
+    return "the code's own check allows this value";
+  if (Result.Held)
+    return "it does so whenever the work fills a block";
+  bool FitsElsewhere =
+      llvm::any_of(Tried.Asked.Scenarios, [&](const Facts &Other) {
+        return Other.Given->Is != Scenario::Huge && Other.fitsAt(Where);
+      });
+  return FitsElsewhere ? ""
+                       : "no other input that was tried stays in bounds here";
+}
+
+/// Whether the kernel guards its index with the one input that sizes its
+/// buffer, and yet reaches the element at that count.
+bool isOffByOne(const Trial &Tried, const Profile &Run, const Overrun &Found) {
+  SiteInputs Site = Tried.Asked.at(Run.Launch.Site);
+  InputSet OfBuffer = Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All;
+  return Site.GuardsItsGrid && std::has_single_bit(Site.All) &&
+         OfBuffer == Site.All &&
+         uint64_t(Found.Offset) == Found.Evidence.ObjectBytes &&
+         Found.ElementBytes &&
+         Run.isPassed(Found.Offset / Found.ElementBytes) &&
+         !Tried.mayBeRefused(*Run.Launch.Site, Site.All);
 }
 
 /// Whether the code, and not its caller, has settled on this block: it names
@@ -37,9 +61,8 @@ std::optional<Judgement> judge(const Trial &Tried, const Place &Where,
                                const Place &Site) {
   if (Tried.kind() == Scenario::Defaults)
     return Judgement{Level::Error};
-  if (Tried.kind() == Scenario::Round && failsForEveryInput(Tried, Where))
-    return Judgement{Level::Warning,
-                     "no other input that was tried stays in bounds here"};
+  if (llvm::StringRef Reason = reasonToStand(Tried, Where); !Reason.empty())
+    return Judgement{Level::Warning, Reason};
   if (Tried.areInGivenRanges(Tried.Asked.at(Site).All))
     return Judgement{Level::Warning, "the settings allow such inputs"};
   if (Tried.kind() == Scenario::Ragged &&
@@ -83,6 +106,20 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
     return Judgement{
         Level::Warning,
         "the launch rounds its grid up, so the last threads need a guard"};
+  if (Tried.kind() == Scenario::Ragged && Found.Evidence.Buffer &&
+      !Tried.launchIn(Scenario::Round, Site) &&
+      std::popcount(Tried.Asked.at(Site).All & ~Tried.Asked.at(Site).Block) <=
+          1 &&
+      !Tried.mayBeRefused(Site, Tried.Asked.at(Site).All))
+    return Judgement{Level::Warning,
+                     "this launch is there for such a remainder"};
+  if (Tried.kind() <= Scenario::Ragged && isOffByOne(Tried, Run, Found))
+    return Judgement{Level::Warning,
+                     "the kernel's guard lets one index too many through"};
+  // A buffer of fixed size says nothing of odd sizes.
+  if (Found.Evidence.Buffer &&
+      !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All)
+    return std::nullopt;
   if (Found.Evidence.In == Space::Shared && Found.FollowsFromBlock &&
       Tried.Asked.at(Site).ChoosesBlock)
     return hasChosenBlock(Tried, Site)
@@ -95,8 +132,15 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
 }
 
 std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
-  return Tried.kind() == Scenario::Huge
-             ? std::nullopt
+  if (Tried.kind() == Scenario::Huge)
+    return std::nullopt;
+  // Only a round width equals the pitch that the runtime gives for it.
+  bool MistakesPitch = Copy.Kind == MisuseKind::RowOverPitch &&
+                       Tried.kind() == Scenario::Ragged &&
+                       Copy.End == llvm::alignTo(Copy.Pitch, PitchAlignment);
+  return MistakesPitch
+             ? Judgement{Level::Warning,
+                         "the width looks like the pitch of the other side"}
              : judge(Tried, Copy.where(), Copy.where());
 }
 

@@ -41,9 +41,22 @@ Draft report(const Facts &All, const Profile &Run, const Misalignment &M,
   return Finding.fault(All, Run, M);
 }
 
+/// Whether the access starts a row whose length is an input and a little more.
+bool startsPaddedRow(const Trial &Tried, const Profile &Run,
+                     const Misalignment &M) {
+  constexpr int64_t MostPadding = 32;
+  return llvm::any_of(Tried.Run.Given->Values, [&](int64_t Length) {
+    return Length > MostPadding && Run.isPassed(Length) &&
+           llvm::any_of(llvm::seq(Length + 1, Length + MostPadding + 1),
+                        [&](int64_t Padded) {
+                          return M.Offset % Padded == 0 && Run.isPassed(Padded);
+                        });
+  });
+}
+
 /// Nearly all code that moves vectors takes its rows to be whole vectors, so
-/// that alone is no fault for an odd size. Memory that the code carves up
-/// itself is.
+/// that alone is no fault for an odd size. Memory that the code carves up or
+/// pads itself is.
 std::optional<Level> judge(const Trial &Tried, const Profile &Run,
                            const Misalignment &M) {
   const Place &Site = *Run.Launch.Site;
@@ -54,7 +67,8 @@ std::optional<Level> judge(const Trial &Tried, const Profile &Run,
     return Level::Warning;
   if (Tried.kind() != Scenario::Ragged)
     return std::nullopt;
-  return M.IsFirst && M.HasAlignedStart && !Tried.mayBeRefused(Site, Inputs)
+  return (M.IsFirst || startsPaddedRow(Tried, Run, M)) && M.HasAlignedStart &&
+                 !Tried.mayBeRefused(Site, Inputs)
              ? Level::Warning
              : Level::Note;
 }

@@ -41,6 +41,14 @@ Draft report(const Facts &All, const Profile &Run, const Overrun &O,
 }
 
 Draft report(const Misuse &M, Findings &Out) {
+  if (M.Kind == MisuseKind::RowOverPitch)
+    return Out
+        .report(Level::Error, "invalid-call", M.Chain.back(),
+                "'{0}' fails: rows of {1} do not fit the pitch of {2}, which "
+                "is {3}",
+                M.Callee, bytesText(M.End), quoted(M.Target.Name, "a buffer"),
+                bytesText(M.Pitch))
+        .calls(M.Chain);
   Draft Finding =
       Out.report(Level::Error, "copy", M.Chain.back(),
                  "'{0}' {1} up to byte {2:N} of {3}, which has {4}", M.Callee,
@@ -93,7 +101,7 @@ void checkTrial(const Facts &All, const Trial &Tried, Findings &Out) {
     checkTail(Tried, Run, Out);
   }
   for (const Misuse &M : Tried.Run.Misuses) {
-    if (M.Kind != MisuseKind::CopyOverrun || M.Example)
+    if (!M.isOverrun() || M.Example)
       continue;
     std::optional<Judgement> Fair = judgeOverrun(Tried, M);
     if (Tried.kind() <= Scenario::Round && failsByFormula(All, M.where()))
@@ -108,17 +116,9 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
   for (const Profile &Run : All.Profiles)
     for (const Overrun &O : Run.Overruns)
       report(All, Run, O, Out);
-  for (const Misuse &M : All.Misuses) {
-    if (M.Kind == MisuseKind::RowOverPitch)
-      Out.report(Level::Error, "invalid-call", M.Chain.back(),
-                 "'{0}' fails: rows of {1} do not fit the pitch of {2}, which "
-                 "is {3}",
-                 M.Callee, bytesText(M.End), quoted(M.Target.Name, "a buffer"),
-                 bytesText(M.Pitch))
-          .calls(M.Chain);
-    if (M.Kind == MisuseKind::CopyOverrun && !M.Example)
+  for (const Misuse &M : All.Misuses)
+    if (M.isOverrun() && !M.Example)
       report(M, Out);
-  }
   for (const Trial &Tried : trialsOf(All))
     checkTrial(All, Tried, Out);
   // Last, since a scenario that shows the same can be run again.

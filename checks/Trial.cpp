@@ -27,11 +27,8 @@ const Facts *Trial::sibling(Scenario::Kind Which) const {
 }
 
 const Launch *Trial::launchIn(Scenario::Kind Which, const Place &Site) const {
-  if (const Facts *Other = sibling(Which))
-    for (const Launch &L : Other->Launches)
-      if (L.where() == Site)
-        return &L;
-  return nullptr;
+  const Facts *Other = sibling(Which);
+  return Other ? Other->launchAt(Site) : nullptr;
 }
 
 InputSet Trial::variable(InputSet Inputs) const {
@@ -77,6 +74,12 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
     IsAllOnCommandLine &= Input.From == InputSource::CommandLine ||
                           Input.From == InputSource::Device;
   }
+  // If some are to be left out, let them be those that are alike.
+  auto Peers = [All = Values](const auto &Each) {
+    return llvm::count(llvm::make_second_range(All), Each.second);
+  };
+  if (Values.size() > MaxListed)
+    std::ranges::stable_sort(Values, {}, Peers);
   Finding->Message = (Given.Is == Scenario::Defaults ? "with no arguments, "
                                                      : valuesText(Values)) +
                      Finding->Message;

@@ -23,20 +23,50 @@ void LaunchRun::observe(std::unique_ptr<WarpObserver> New) {
 }
 
 void LaunchRun::runWarp(const WarpPosition &Position, double Warps) {
-  if (Position.Block == lastIndexOf(Input.Launch.Grid))
-    OfLastBlock |= 1U << Position.Warp;
+  uint64_t Before = Parts.Store.requests();
   Runner.run(Position, Warps);
+  Worked[{Position.Block, Position.Warp}] = Parts.Store.requests() != Before;
 }
 
-void LaunchRun::runEdge(unsigned Warp) {
+bool LaunchRun::works(const Shape &Block, unsigned Warp) {
+  if (!Worked.contains({Block, Warp}))
+    runWarp({Block, Warp, Block == Shape()}, 1);
+  return Worked[{Block, Warp}];
+}
+
+void LaunchRun::runEdge() {
+  if (Input.AssumedGridAxes)
+    return;
+  // Guards turn away all that lies past some index, so halving finds it.
+  auto Last = [](unsigned Count, auto Works) {
+    unsigned Low = 0, High = Count - 1;
+    if (Works(High))
+      return High;
+    while (High - Low > 1)
+      (Works((Low + High) / 2) ? Low : High) = (Low + High) / 2;
+    return Low;
+  };
+  Shape Block = lastIndexOf(Input.Launch.Grid);
+  unsigned Warps = warpsOf(Input.Launch.Block);
+  if (!works(Block, Warps - 1) && !works(Block, 0) && works({}, 0)) {
+    Block = {};
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Block[Axis] = Last(Input.Launch.Grid[Axis], [&](unsigned Index) {
+        Shape Other = Block;
+        Other[Axis] = Index;
+        return works(Other, 0);
+      });
+  }
+  Last(Warps, [&](unsigned Warp) { return works(Block, Warp); });
+}
+
+void LaunchRun::runEnds() {
+  runEdge();
+  if (Input.AssumedGridAxes)
+    return;
   const Shape &Grid = Input.Launch.Grid;
-  if (!Input.AssumedGridAxes && !(OfLastBlock >> Warp & 1))
-    runWarp({lastIndexOf(Grid), Warp, volume(Grid) == 1}, 1);
-}
-
-void LaunchRun::runLastBlock() {
-  runEdge(0);
-  runEdge(warpsOf(Input.Launch.Block) - 1);
+  works(lastIndexOf(Grid), 0);
+  works({Grid[0] > 1, Grid[1] > 1, 0}, 0);
 }
 
 void LaunchRun::runBlock(const Shape &Index, double Blocks, uint64_t Count,
@@ -103,7 +133,7 @@ void LaunchRun::run(uint64_t Effort) {
   if (Warps > 1 && Parts.Pace.Shown.WantsSecondWarp)
     runWarp({{}, Warps - 1}, 1);
   if (Input.hasSizedBuffers())
-    runEdge(Warps - 1);
+    runEdge();
 }
 
 Profile LaunchRun::finish() {

@@ -21,8 +21,9 @@ public:
 
   /// Runs as many warps as fit in about \p Effort steps, and at least one.
   void run(uint64_t Effort);
-  /// Runs the last block's first warp too, where a ragged size ends.
-  void runLastBlock();
+  /// Runs the warps that a ragged size affects most: the last that works, the
+  /// first of the last block, and the first that starts an odd row.
+  void runEnds();
   const std::deque<AccessRecord> &accesses() const { return Log.records(); }
   /// What the observers have found. To be called once.
   Profile finish();
@@ -33,13 +34,15 @@ private:
   void runBlock(const Shape &Index, double Blocks, uint64_t Count,
                 bool SkipFirst);
 
-  /// Unless it has been run.
-  void runEdge(unsigned Warp);
+  /// Finds and runs the last warp that does any work, as it goes furthest.
+  void runEdge();
+  /// Runs the warp, unless it has been run. Returns whether it uses memory.
+  bool works(const Shape &Block, unsigned Warp);
   void runWarp(const WarpPosition &Position, double Warps);
 
   const KernelInput &Input;
-  /// The warps of the last block that have been run, as bits.
-  uint32_t OfLastBlock = 0;
+  /// For each warp that has been run, whether it used memory.
+  std::map<std::pair<Shape, unsigned>, bool> Worked;
   WarpParts Parts;
   Warp Runner;
   LaunchView View;

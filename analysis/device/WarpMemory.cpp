@@ -71,6 +71,7 @@ void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
   const AccessSource &From = Sources[Number];
   if (From.IsVolatile || Use.Op == Operation::Atomic)
     Order.signal();
+  ++Requests;
   std::optional<Gap> Unsure = doubtAbout(Address);
   for (int64_t Piece = 0; Piece < std::min(Use.Bytes, budget::MaxLoggedBytes);
        Piece += From.Width) {

@@ -24,6 +24,9 @@ public:
   void startWarp(const WarpPosition &Next) { Current.By = Next; }
   const WarpPosition &position() const { return Current.By; }
 
+  /// How many accesses the observers have been told of.
+  uint64_t requests() const { return Requests; }
+
   /// Tells the observers, unless the memory is the thread's own.
   void access(const Value &Address, const MemoryUse &Use);
   /// Tells them of bytes that no request moves, if they are surely used.
@@ -61,6 +64,7 @@ private:
   const Interpreter *Runner = nullptr;
   AccessSources Sources;
   Sample Current;
+  uint64_t Requests = 0;
 };
 
 } // namespace cudamem

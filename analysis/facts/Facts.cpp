@@ -10,6 +10,11 @@ const Access *Facts::useOf(const Launch &L, size_t Buffer) const {
   return Use ? &Run.Accesses[*Use] : nullptr;
 }
 
+const Launch *Facts::launchAt(const Place &Site) const {
+  auto Found = std::ranges::find(Launches, Site, &Launch::where);
+  return Found == Launches.end() ? nullptr : &*Found;
+}
+
 const Launch *Facts::launchOf(const Profile &Run) const {
   for (unsigned Index : Kernels[Run.Kernel].Launches)
     if (const Launch &L = Launches[Index];
@@ -34,7 +39,7 @@ bool Facts::overrunsAt(const Place &Where) const {
                                                   &Overrun::Where);
                       }) ||
          llvm::any_of(Misuses, [&](const Misuse &M) {
-           return M.Kind == MisuseKind::CopyOverrun && M.where() == Where;
+           return M.isOverrun() && M.where() == Where;
          });
 }
 

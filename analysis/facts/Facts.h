@@ -52,6 +52,8 @@ struct Facts : HostFacts {
 
   /// An access by which the kernel surely touches one of the launch's buffers.
   const Access *useOf(const Launch &L, size_t Buffer) const;
+  /// The first launch from \p Site, or null.
+  const Launch *launchAt(const Place &Site) const;
   /// The launch that \p Run is of, or null.
   const Launch *launchOf(const Profile &Run) const;
   /// Where the buffer of \p Fault comes from, if that is in sight.

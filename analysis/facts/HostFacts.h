@@ -222,6 +222,10 @@ struct Misuse : Event {
   /// Present when its sizes are formulas that fail for any values. The figures
   /// are then for these, of which some may have no name.
   std::optional<std::vector<std::pair<std::string, int64_t>>> Example;
+
+  bool isOverrun() const {
+    return Kind == MisuseKind::CopyOverrun || Kind == MisuseKind::RowOverPitch;
+  }
 };
 
 /// A size or offset that has wrapped is given to the runtime.

@@ -256,6 +256,15 @@ struct Profile {
   std::vector<Place> Barriers;
   /// Empty unless the options ask for it.
   std::vector<TraceLine> Trace;
+
+  /// Whether an integer in its arguments is known to be \p Number.
+  bool isPassed(int64_t Number) const {
+    return llvm::any_of(Launch.Arguments, [&](const Argument &Passed) {
+      return llvm::any_of(Passed.Slots, [&](const ArgumentSlot &Slot) {
+        return !Slot.Assumed && !Slot.Buffer && Slot.Bits == Number;
+      });
+    });
+  }
 };
 
 } // namespace cudamem

@@ -4,8 +4,11 @@
 #define CUDAMEM_ANALYSIS_FACTS_SCENARIOS_H
 
 #include "findings/Place.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 #include <array>
+#include <bit>
 #include <map>
 #include <optional>
 #include <set>
@@ -17,6 +20,11 @@ namespace cudamem {
 /// Bit `i` stands for `Inquiry::Inputs[i]`.
 using InputSet = uint64_t;
 inline bool isIn(InputSet Set, size_t Index) { return Set >> Index & 1; }
+inline auto indicesOf(InputSet Set) {
+  return llvm::make_filter_range(
+      llvm::seq<size_t>(std::bit_width(Set)),
+      [Set](size_t Index) { return isIn(Set, Index); });
+}
 
 /// The arguments of `main`, without the program's name. A word is absent when
 /// we cannot tell what it should be, as for the name of a file.
@@ -68,8 +76,9 @@ struct Scenario {
     Ragged,
     /// The least that they allow.
     Small,
-    /// Large values, or the most allowed, for what chooses a block or its
-    /// shared memory; and then twice those.
+    /// The most that they allow of inputs with a low limit, and large values
+    /// for
+    /// what chooses a block or its shared memory; and then twice those.
     Large,
     Larger,
     /// One input has a value that the code or the settings name.
@@ -96,6 +105,8 @@ struct ChallengeResult {
   unsigned Tried = 0, Failed = 0;
   /// All were tried, and none stayed in bounds.
   bool Stands = false;
+  /// The inputs that kept their values.
+  InputSet Held = 0;
 };
 
 struct Facts;
@@ -111,8 +122,8 @@ struct Inquiry {
   std::map<Place, SiteInputs> Sites;
   /// The facts of each run.
   std::vector<Facts> Scenarios;
-  /// For each access or copy that overruns in a round scenario.
-  std::map<Place, ChallengeResult> Challenges;
+  /// For each access or copy that overruns in a round or a large scenario.
+  std::map<std::pair<Place, Scenario::Kind>, ChallengeResult> Challenges;
 
   /// None for a place that only a scenario has reached.
   SiteInputs at(const std::optional<Place> &Where) const {

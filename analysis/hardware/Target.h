@@ -21,6 +21,8 @@ constexpr unsigned MaxBlockThreads = 1024;
 constexpr unsigned MaxBlockDepth = 64;
 constexpr std::array<unsigned, 3> MaxGrid{INT32_MAX, UINT16_MAX, UINT16_MAX};
 constexpr unsigned MaxThreadRegisters = 255;
+/// What `cudaMallocPitch` rounds rows up to on current GPUs.
+inline constexpr int64_t PitchAlignment = 512;
 
 struct Target {
   /// 86 for compute capability 8.6.

@@ -197,8 +197,8 @@ void Demands::describe(Execution &Site) {
                          .take_back(budget::MaxConditions))
     Inputs.Vetted |= variablesBehind(Id);
   for (auto [Index, V] : llvm::enumerate(Graph.Variables))
-    V.SetsBlock |=
-        (Inputs.Block >> Index & 1) && (Inputs.grid() & ~Inputs.Block);
+    V.SetsBlock |= isIn(Inputs.Block & Inputs.grid(), Index) &&
+                   (Inputs.grid() & ~Inputs.Block);
   for (Condition &Holds : Site.Conditions)
     Holds.Inputs = variablesBehind(Holds.Symbol);
   llvm::erase_if(Site.Conditions, [](const Condition &C) { return !C.Inputs; });

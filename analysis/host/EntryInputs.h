@@ -21,6 +21,8 @@ struct Replay {
   llvm::DenseMap<InputKey, int64_t> Values;
   /// Unseen code is taken to leave integers as they are.
   bool TrustsUnseenCode = false;
+  /// The sizes need more than 32 bits.
+  bool IsHuge = false;
 };
 
 struct FoundInput {

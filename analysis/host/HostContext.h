@@ -44,6 +44,12 @@ public:
   Value symbolic(int64_t StandIn, OriginSet Origins = 0) {
     return H.Values.symbolic(StandIn, Origins);
   }
+  /// An unknown that follows from \p A and \p B.
+  Value derived(int64_t StandIn, const Value &A, const Value &B, Origin From) {
+    SymbolId Id = H.Names.derived(A.Symbol, B.Symbol);
+    H.Names[Id].Origins |= From;
+    return {.Bits = StandIn, .Symbol = Id};
+  }
   Value success() { return H.Values.success(); }
   Value externalPointer() { return H.Values.externalPointer(); }
   ObjectId soleObject(const Value &Address) const {

@@ -7,6 +7,7 @@ namespace cudamem {
 HostRun::HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
                  LaunchQueue &Queue, Facts &Out, const Replay *Given)
     : H(Source, Out, Given), Cuda(H, Queue), Thread(Cuda, Library, Coverage) {
+  H.Values.Wrapped.CountsEveryConversion = Given && Given->IsHuge;
   if (!Given)
     Wanted.emplace(Cuda);
   RunView View{H, Cuda.Buffers};

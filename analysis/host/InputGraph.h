@@ -37,6 +37,9 @@ struct Variable : FoundInput {
   /// The constants that the code compares it with, and those that it is tested
   /// to equal.
   std::set<int64_t> Bounds, Cases;
+
+  /// The first iterations of loops compare it with smaller numbers.
+  bool hasUpperBound() const { return !Bounds.empty() && *Bounds.rbegin() > 2; }
 };
 
 struct InputGraph {

@@ -55,10 +55,10 @@ Value Interpreter::evaluateIntegralCast(const CastExpr *E) {
   const auto *Implicit = dyn_cast<ImplicitCastExpr>(E);
   if (!Implicit || Implicit->isPartOfExplicitCast())
     noteWidening(E, Result);
-  else if (isProduct(Operand))
+  else
     Values.Wrapped.checkConversion(
         {Operand->IgnoreParens(), Top->Function, Now.active()}, From,
-        Types.scalar(E->getType()), Result);
+        Types.scalar(E->getType()), isProduct(Operand), Result);
   return Result;
 }
 

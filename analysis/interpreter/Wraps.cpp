@@ -66,9 +66,10 @@ void Wraps::checkOperation(const Context &At, Operator Op, const Value &L,
 }
 
 void Wraps::checkConversion(const Context &At, const Value &From,
-                            ScalarType Target, Value &Result) {
-  if (Target.Bits != IntType.Bits || Result.Unknown == AllLanes ||
-      Result.isDoubtful() || Result.WrapNumber || boundOf(From) <= INT32_MAX)
+                            ScalarType Target, bool IsProduct, Value &Result) {
+  if ((!IsProduct && !CountsEveryConversion) || Target.Bits != IntType.Bits ||
+      Result.Unknown == AllLanes || Result.isDoubtful() || Result.WrapNumber ||
+      boundOf(From) <= INT32_MAX)
     return;
   bool IsNarrowed = At.Site->getType()->isIntegerType() &&
                     At.Function->getASTContext().getTypeSize(
@@ -76,12 +77,14 @@ void Wraps::checkConversion(const Context &At, const Value &From,
   check(At, Target, Result, IsNarrowed, [&](unsigned Lane) {
     return IsNarrowed || isMagnitude(From.at(Lane)) ? From.at(Lane) : 0;
   });
+  if (Result.WrapNumber)
+    All[Result.WrapNumber - 1].IsMereConversion = !IsProduct;
 }
 
 const Wrap *Wraps::of(const Value &V, LaneMask Active) const {
-  return V.WrapNumber && (All[V.WrapNumber - 1].Lanes & Active)
-             ? &All[V.WrapNumber - 1]
-             : nullptr;
+  const Wrap *Found = V.WrapNumber ? &All[V.WrapNumber - 1] : nullptr;
+  return Found && (Found->Lanes & Active) && !Found->IsMereConversion ? Found
+                                                                      : nullptr;
 }
 
 } // namespace cudamem

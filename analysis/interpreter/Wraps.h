@@ -23,6 +23,7 @@ struct Wrap {
   bool IsNarrowed = false;
   /// The code puts the result in 64 bits, which is too late.
   bool IsWidenedLate = false;
+  bool IsMereConversion = false;
 };
 
 Overflow describe(const Wrap &Cause, Places &Where);
@@ -36,12 +37,16 @@ public:
     LaneMask Active;
   };
 
+  /// Other values than products may be cut on purpose. With this they are
+  /// marked all the same, though `of` passes over them.
+  bool CountsEveryConversion = false;
+
   /// Marks \p Result if it is not the exact result.
   void checkOperation(const Context &At, Operator Op, const Value &L,
                       const Value &R, ScalarType Type, Value &Result);
   /// Likewise, for a conversion of \p From.
   void checkConversion(const Context &At, const Value &From, ScalarType Target,
-                       Value &Result);
+                       bool IsProduct, Value &Result);
   void markAsWidened(const Value &V) {
     if (V.WrapNumber)
       All[V.WrapNumber - 1].IsWidenedLate = true;

@@ -8,9 +8,6 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-/// What `cudaMallocPitch` rounds rows up to on current GPUs.
-constexpr int64_t PitchAlignment = 512;
-
 /// The driver's pointers are integers, which we keep as pointers all the same.
 Value pointerArgument(HostContext &H, const Call &C, unsigned Index) {
   Value Pointer = C.Arguments[Index];
@@ -24,9 +21,12 @@ template <Storage Kind> std::optional<Value> allocate(HostContext &H, Call &C) {
 }
 
 Value pitchFor(HostContext &H, const Value &RowBytes) {
-  return H.symbolic((uint64_t(RowBytes.Bits) + PitchAlignment - 1) &
-                        -PitchAlignment,
-                    FromImprecision | FromPitch);
+  int64_t Usual =
+      (uint64_t(RowBytes.Bits) + PitchAlignment - 1) & -PitchAlignment;
+  Value Alignment = H.deviceProperty(&PitchAlignment, PitchAlignment, 0);
+  if (Alignment.isConstant() && RowBytes.isConstant())
+    return Value::integer(Usual);
+  return H.derived(Usual, RowBytes, Alignment, FromPitch);
 }
 
 std::optional<Value> allocatePitched(HostContext &H, Call &C) {

@@ -8,6 +8,8 @@ namespace cudamem {
 namespace {
 
 constexpr int64_t UsualBlock = 256;
+/// No block takes so many times more items than a round size has.
+constexpr int64_t MostFilling = 64;
 /// Checks on sizes seldom ask for more.
 constexpr int64_t LargestRepair = 1 << 24;
 
@@ -52,15 +54,34 @@ Family::Family(const InputGraph &Graph, std::vector<const Demand *> &Open,
   repair();
   if (!isFeasible())
     return;
+  // One site's checks must not keep the odd sizes from another.
+  InputSet Held = heldRound(*Members.front(), ~InputSet(0));
   llvm::erase_if(Open, [&](const Demand *Other) {
     bool IsReached = llvm::none_of(Other->Conditions, [&](const Condition &C) {
       return !Listed.contains({C.Symbol, C.Bits}) && fails(C, Round);
     });
+    InputSet Own = Graph.Asked.at(Other->Where).All;
+    IsReached =
+        IsReached && heldRound(*Other, Own | Sizes) == (Held & (Own | Sizes));
     if (IsReached)
       add(*Other);
     return IsReached;
   });
   repair();
+  fillLastBlocks();
+}
+
+InputSet Family::heldRound(const Demand &Site, InputSet Inputs) const {
+  InputSet Held = 0;
+  Valuation Values = Round;
+  for (const Condition &Holds : Site.Conditions)
+    for (size_t Index : indicesOf(Holds.Inputs & Inputs & ~Held)) {
+      ++Values[Index];
+      Held |= InputSet(Graph.Variables[Index].IsSize && fails(Holds, Values))
+              << Index;
+      --Values[Index];
+    }
+  return Held;
 }
 
 void Family::add(const Demand &Member) {
@@ -100,13 +121,17 @@ bool Family::fails(const Condition &Holds, const Valuation &Values) const {
 bool Family::breaksLimit(const Demand &Launch, const Valuation &Values) const {
   if (!Launch.Kernel)
     return false;
+  // Where paths met, one may have clamped the input that we would guess.
+  bool MayBeClamped = llvm::any_of(
+      indicesOf(Graph.Asked.at(Launch.Where).Block),
+      [&](size_t Index) { return Graph.Variables[Index].hasUpperBound(); });
   double Threads = 1;
   for (auto [Grid, Block, Most] :
        llvm::zip(Launch.Grid, Launch.Block, MaxGrid)) {
-    int64_t Blocks = valueOf(Grid, Values, false).value_or(1);
-    if (Blocks < 1 || Blocks > Most)
+    if (guess(Grid, Values).value_or(1) < 1 ||
+        valueOf(Grid, Values, false).value_or(1) > Most)
       return true;
-    Threads *= valueOf(Block, Values, false).value_or(1);
+    Threads *= valueOf(Block, Values, !MayBeClamped).value_or(1);
   }
   return Threads < 1 || Threads > MaxBlockThreads ||
          (Launch.SharedBytes.Id &&
@@ -141,19 +166,25 @@ bool Family::launches(const Valuation &Values) const {
 }
 
 bool Family::improve(InputSet Inputs, llvm::ArrayRef<int64_t> Hints) {
-  auto Try = [&](auto ValueFor) {
-    for (auto [Index, V] : llvm::enumerate(Graph.Variables)) {
-      Valuation Other = Round;
+  auto TryOn = [&](InputSet Changed, auto ValueFor) {
+    Valuation Other = Round;
+    for (size_t Index : indicesOf(Changed)) {
       Other[Index] = ValueFor(Round[Index]);
-      InputSet Changed = InputSet(1) << Index;
-      if ((Inputs & Changed) && Other[Index] > 0 &&
-          isInRange(V.Range, Other[Index]) &&
-          faults(Other, Changed) < faults(Round, Changed)) {
-        Round = std::move(Other);
-        return true;
-      }
+      if (Other[Index] <= 0 ||
+          !isInRange(Graph.Variables[Index].Range, Other[Index]))
+        return false;
     }
-    return false;
+    bool IsBetter = faults(Other, Changed) < faults(Round, Changed);
+    if (IsBetter)
+      Round = std::move(Other);
+    return IsBetter;
+  };
+  // Changing all keeps them alike, as callers' sizes tend to be.
+  auto Try = [&](auto ValueFor) {
+    return (std::popcount(Inputs) > 1 && TryOn(Inputs, ValueFor)) ||
+           llvm::any_of(indicesOf(Inputs), [&](size_t Index) {
+             return TryOn(InputSet(1) << Index, ValueFor);
+           });
   };
   for (int64_t Factor = 2; Factor <= LargestRepair; Factor *= 2)
     if (Try([&](int64_t Old) { return Old / Factor; }) || Try([&](int64_t Old) {
@@ -186,6 +217,30 @@ bool Family::repairOnce() {
     return breaksLimit(*Member, Round) &&
            improve(shapeInputs(Graph.Asked.at(Member->Where)), {});
   });
+}
+
+void Family::fillLastBlocks() {
+  for (const Demand *Member : Members)
+    for (SiteInputs Site = Graph.Asked.at(Member->Where);
+         auto [Blocks, Inputs] : llvm::zip(Member->Grid, Site.Grid))
+      for (size_t Index : indicesOf(Inputs & Sizes)) {
+        Valuation Other = Round;
+        std::optional<int64_t> Before = guess(Blocks, Round);
+        int64_t Low = Round[Index], High = Low * MostFilling;
+        auto Grows = [&](int64_t Value) {
+          Other[Index] = Value;
+          return guess(Blocks, Other) > Before;
+        };
+        if (!Before || Graph.Variables[Index].SetsBlock || Grows(Low + 1) ||
+            !Grows(High))
+          continue;
+        while (High - Low > 1)
+          (Grows((Low + High) / 2) ? High : Low) = (Low + High) / 2;
+        Other[Index] = Low;
+        // A grid that is rounded down grows just after an odd size.
+        if (Low % 2 == 0 && launches(Other))
+          Round = std::move(Other);
+      }
 }
 
 void Family::repair() {

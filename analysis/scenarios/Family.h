@@ -46,8 +46,12 @@ private:
   unsigned faults(const Valuation &Values, InputSet Changed) const;
   /// Tries other values for one of \p Inputs, \p Hints first.
   bool improve(InputSet Inputs, llvm::ArrayRef<int64_t> Hints);
+  /// Those of \p Inputs that cannot be one more on the way to \p Site.
+  InputSet heldRound(const Demand &Site, InputSet Inputs) const;
   bool repairOnce();
   void repair();
+  /// Raises sizes until they fill the blocks that they are shared out among.
+  void fillLastBlocks();
   void add(const Demand &Member);
 
   const InputGraph &Graph;

@@ -38,7 +38,7 @@ Profile ScenarioRunner::runKernel(const KernelInput &Input) {
     StandIns Guesses;
     LaunchRun Launch(With.Device, With.DeviceModels, Input, Guesses);
     Launch.run(budget::ScenarioEffort);
-    Launch.runLastBlock();
+    Launch.runEnds();
     Entry->second = Launch.finish();
     Steps += Entry->second.Steps;
   }
@@ -54,6 +54,7 @@ std::optional<Facts> ScenarioRunner::run(const InputGraph &Graph,
   Given.CommandLine = commandLine(Graph, Given);
   Replay Told;
   Told.CommandLine = Given.CommandLine;
+  Told.IsHuge = Given.Is == Scenario::Huge;
   Told.TrustsUnseenCode = Given.Is != Scenario::Defaults;
   for (auto [V, Value] : llvm::zip(Graph.Variables, Given.Values))
     Told.Values[V.Key] = Value;

@@ -40,9 +40,14 @@ private:
   bool isOwn(const Place &Site, unsigned Kernel) const;
   /// Null once the budget is spent.
   const Facts *add(Scenario Given, bool RunsKernels = true);
-  void challenge(const Place &Where, const Place &Site,
-                 const std::optional<Place> &Allocated, bool IsLocal);
-  void challengeOverruns();
+  /// An access or copy that overruns.
+  struct Suspect {
+    Place Where, Site;
+    InputSet OfBuffer = 0;
+    bool IsLocal = false, FollowsFromBlock = false;
+  };
+  void challenge(const Scenario &Failing, const Suspect &Found);
+  void challengeOverruns(const Facts &Run);
   bool meansHugeSizes() const;
   void growPast(double Index, const std::map<Place, double> &Doubled,
                 InputSet Growing);
@@ -61,8 +66,12 @@ bool FamilySearch::isOwn(const Place &Site, unsigned Kernel) const {
   auto IsIt = [&](const Demand &D) {
     return D.Kernel == Kernel && D.Where == Site;
   };
-  return llvm::any_of(llvm::make_pointee_range(Of.members()), IsIt) ||
-         llvm::none_of(Graph.Demands, IsIt);
+  if (llvm::any_of(llvm::make_pointee_range(Of.members()), IsIt) ||
+      llvm::none_of(Graph.Demands, IsIt))
+    return true;
+  // No round size leads to the launch for a remainder.
+  return Asked.Scenarios.size() > Round &&
+         !Asked.Scenarios[Round].launchAt(Site);
 }
 
 const Facts *FamilySearch::add(Scenario Given, bool RunsKernels) {
@@ -76,28 +85,42 @@ const Facts *FamilySearch::add(Scenario Given, bool RunsKernels) {
   return Run ? &Asked.Scenarios.emplace_back(std::move(*Run)) : nullptr;
 }
 
-void FamilySearch::challenge(const Place &Where, const Place &Site,
-                             const std::optional<Place> &Allocated,
-                             bool IsLocal) {
-  if (Asked.Challenges.contains(Where) || First.overrunsAt(Where))
+void FamilySearch::challenge(const Scenario &Failing, const Suspect &Found) {
+  const Place &Where = Found.Where;
+  // A limit of the code's own is at fault only if nothing else sizes the
+  // object.
+  bool IsAtLimit = Failing.Is == Scenario::Large;
+  SiteInputs Site = Asked.at(Found.Site);
+  InputSet Held = IsAtLimit ? Failing.AtNamedValue & Site.All
+                  : Found.FollowsFromBlock && Site.GuardsItsGrid ? Site.grid()
+                                                                 : 0;
+  if ((IsAtLimit && (Found.OfBuffer || !Held)) || First.overrunsAt(Where) ||
+      Asked.Challenges.contains({Where, Failing.Is}))
     return;
-  InputSet Inputs = Asked.at(Site).All & Of.sizes();
+  // The work has to be large enough to meet that limit.
+  if (IsAtLimit && Site.GuardsItsGrid && (Held & ~Site.grid()))
+    Held |= Site.grid();
+  InputSet Inputs = Site.All & Of.sizes();
   // A branch on any other may have led here.
   for (auto [Index, V] : llvm::enumerate(Graph.Variables))
     if (Index != Graph.Count && !V.Cases.empty() && !V.IsSize)
       Inputs |= InputSet(1) << Index;
-  ChallengeResult &Result = Asked.Challenges[Where];
-  for (Scenario &Given : challenges(Of, Inputs, Asked.at(Allocated).All)) {
+  ChallengeResult &Result =
+      Asked.Challenges[{Where, Failing.Is}] = {.Held = Held};
+  for (Scenario &Given :
+       challenges(Of, Failing.Values, Inputs & ~Held, Found.OfBuffer)) {
     std::optional<Facts> Run =
-        Runner.run(Graph, std::move(Given),
-                   [&](const Place &Other, unsigned) { return Other == Site; });
+        Runner.run(Graph, std::move(Given), [&](const Place &Other, unsigned) {
+          return Other == Found.Site;
+        });
     if (!Run)
       return;
     bool Overruns = Run->overrunsAt(Where);
     // A thread's own array is only heard of when it is left.
     auto WasRun = [](const Profile &P) { return P.Steps != 0; };
-    if (IsLocal ? !Overruns && llvm::any_of(Run->Profiles, WasRun)
-                : Run->fitsAt(Where))
+    bool Fits = Found.IsLocal ? !Overruns && llvm::any_of(Run->Profiles, WasRun)
+                              : Run->fitsAt(Where);
+    if (Fits)
       return;
     ++Result.Tried;
     Result.Failed += Overruns;
@@ -105,14 +128,26 @@ void FamilySearch::challenge(const Place &Where, const Place &Site,
   Result.Stands = true;
 }
 
-void FamilySearch::challengeOverruns() {
-  const Facts &Run = Asked.Scenarios[Round];
+void FamilySearch::challengeOverruns(const Facts &Run) {
   for (const Misuse &M : Run.Misuses)
-    if (M.Kind == MisuseKind::CopyOverrun)
-      challenge(M.where(), M.where(), M.Target.Allocated, false);
+    if (M.isOverrun())
+      challenge(*Run.Given,
+                {M.where(), M.where(),
+                 M.Target.Allocator.empty() || !isPageable(M.Target.Kind)
+                     ? Asked.at(M.Target.Allocated).All
+                     : Asked.at(M.where()).All});
   for (const Profile &P : Run.Profiles)
-    for (const Overrun &O : P.Overruns)
-      challenge(O.Where, *P.Launch.Site, Run.allocationOf(P, O), O.IsLocal);
+    for (const Overrun &O : P.Overruns) {
+      SiteInputs Site = Asked.at(P.Launch.Site);
+      bool IsDynamicShared = O.Evidence.In == Space::Shared && !O.Declared;
+      challenge(*Run.Given,
+                {O.Where, *P.Launch.Site,
+                 IsDynamicShared ? Site.SharedBytes
+                                 : Asked.at(Run.allocationOf(P, O)).All,
+                 O.IsLocal,
+                 O.FollowsFromBlock && O.Evidence.In == Space::Shared &&
+                     !Site.ChoosesBlock && !Site.SharedBytes});
+    }
 }
 
 bool FamilySearch::meansHugeSizes() const {
@@ -174,7 +209,9 @@ void FamilySearch::run() {
           Given.Is != Scenario::Larger && Given.Is != Scenario::PastLimit;
       add(std::move(Given), RunsKernels);
     }
-  challengeOverruns();
+  for (const Facts &Run : llvm::drop_begin(Asked.Scenarios, Round))
+    if (Run.Given->Is == Scenario::Round || Run.Given->Is == Scenario::Large)
+      challengeOverruns(Run);
   growHuge();
 }
 

@@ -12,12 +12,6 @@ constexpr int64_t LargeSize = 1 << 14;
 /// More than most offsets and thresholds in programs.
 constexpr int64_t HugeSize = 1 << 22;
 
-auto indicesOf(InputSet Set) {
-  return llvm::make_filter_range(
-      llvm::seq<size_t>(std::bit_width(Set)),
-      [Set](size_t Index) { return isIn(Set, Index); });
-}
-
 /// Gives the input the first of \p Candidates for which \p Allows holds.
 template <class Predicate>
 bool choose(Valuation &Values, size_t Index, llvm::ArrayRef<int64_t> Candidates,
@@ -49,7 +43,7 @@ InputSet blockChoosers(const Family &Of) {
     if (Site.ChoosesBlock || (Member->SharedBytes.Id && !Site.SharedBytes))
       for (auto [Index, V] : llvm::enumerate(Of.graph().Variables))
         if (Index != Of.graph().Count &&
-            (!V.Cases.empty() || V.Bounds.upper_bound(2) != V.Bounds.end()))
+            (!V.Cases.empty() || V.hasUpperBound()))
           Choosers |= InputSet(1) << Index;
   }
   return Choosers;
@@ -61,8 +55,8 @@ InputSet withoutBlocks(const Family &Of, InputSet Inputs) {
   return Inputs;
 }
 
-Valuation smallest(const Family &Of, InputSet Inputs, bool MustLaunch) {
-  Valuation Values = Of.round();
+Valuation smallest(const Family &Of, Valuation Values, InputSet Inputs,
+                   bool MustLaunch) {
   for (size_t Index : indicesOf(Inputs)) {
     std::vector<int64_t> Candidates = powersOfTwo(1, Values[Index] / 2);
     Candidates.insert(
@@ -129,7 +123,8 @@ std::vector<Scenario> raggedScenarios(const Family &Of) {
 }
 
 std::vector<Scenario> smallScenarios(const Family &Of) {
-  Valuation Values = smallest(Of, withoutBlocks(Of, Of.sizes()), false);
+  Valuation Values =
+      smallest(Of, Of.round(), withoutBlocks(Of, Of.sizes()), false);
   bool ShowsMore = llvm::any_of(Of.members(), [&](const Demand *Member) {
     return Member->Block[0].Id ||
            (Member->Kernel &&
@@ -145,9 +140,9 @@ std::vector<Scenario> largeScenarios(const Family &Of) {
   auto Accepts = [&](const Valuation &Other) { return Of.accepts(Other); };
   Scenario Large{Scenario::Large, 0, Of.round()};
   InputSet Choosers = blockChoosers(Of), Unbounded = 0;
-  for (size_t Index : indicesOf(Choosers)) {
+  for (size_t Index : indicesOf(Choosers | Of.sizes())) {
     const Variable &V = Of.graph().Variables[Index];
-    if (!V.IsSize && V.Bounds.empty())
+    if (!V.hasUpperBound() && !(V.IsSize && isIn(Choosers, Index)))
       continue;
     std::vector<int64_t> Candidates = powersOfTwo(1, LargeSize);
     Candidates.push_back(std::min(V.Range.Highest, LargeSize));
@@ -156,8 +151,12 @@ std::vector<Scenario> largeScenarios(const Family &Of) {
         llvm::append_values(Candidates, Bound, Bound - 1);
     llvm::sort(Candidates, std::greater());
     choose(Large.Values, Index, Candidates, Accepts);
-    (Large.Values[Index] < LargeSize ? Large.AtNamedValue : Unbounded) |=
-        InputSet(1) << Index;
+    if (Large.Values[Index] < LargeSize)
+      Large.AtNamedValue |= InputSet(1) << Index;
+    else if (isIn(Choosers, Index))
+      Unbounded |= InputSet(1) << Index;
+    else
+      Large.Values[Index] = Of.round()[Index];
   }
   std::vector<Scenario> Made;
   if (Large.AtNamedValue || Unbounded)
@@ -222,39 +221,36 @@ std::vector<Scenario> scenariosPastLimits(const Family &Of) {
   return Made;
 }
 
-std::vector<Scenario> challenges(const Family &Of, InputSet Inputs,
-                                 InputSet OfBuffer) {
+std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
+                                 InputSet Inputs, InputSet OfBuffer) {
   std::vector<Scenario> Made;
-  std::set<Valuation> Seen{Of.round()};
+  std::set<Valuation> Seen{Failing};
   // Each input takes the value if it can, so that one check stops no other.
   auto Add = [&](InputSet Chosen, auto ValueFor, Valuation Values) {
     for (size_t Index : indicesOf(Chosen))
-      choose(Values, Index, {ValueFor(Of.round()[Index])},
+      choose(Values, Index, {ValueFor(Failing[Index])},
              [&](const Valuation &Other) { return Of.accepts(Other); });
     if (Seen.insert(Values).second)
       Made.push_back({Scenario::Challenge, 0, std::move(Values)});
   };
   auto Set = [&](InputSet Chosen, int64_t Value) {
-    Add(Chosen, [&](int64_t) { return Value; }, Of.round());
+    Add(Chosen, [&](int64_t) { return Value; }, Failing);
   };
   // Any of them may be a stride, radius, offset or mode.
   for (int64_t Small : {1, 0, 2})
     Set(Inputs & ~OfBuffer, Small);
-  for (int64_t Small : {1, 2}) {
-    Set(Inputs, Small);
-    for (InputSet Part = Inputs; Part; Part = (Part - 1) & Inputs) {
-      if (std::popcount(Inputs) > budget::MaxInputsInSubsets)
-        break;
+  bool TriesSubsets = std::popcount(Inputs) <= budget::MaxInputsInSubsets;
+  for (int64_t Small : {1, 2})
+    for (InputSet Part = Inputs; Part;
+         Part = TriesSubsets ? (Part - 1) & Inputs : 0)
       Set(Part, Small);
-    }
-  }
-  Add(Inputs, [](int64_t Old) { return Old / 4; }, Of.round());
-  Add(Inputs, [](int64_t Old) { return Old * 4; }, Of.round());
-  Valuation Least = smallest(Of, Inputs, true);
+  Add(Inputs, [](int64_t Old) { return Old / 4; }, Failing);
+  Add(Inputs, [](int64_t Old) { return Old * 4; }, Failing);
+  Valuation Least = smallest(Of, Failing, Inputs, true);
   for (size_t Index : indicesOf(Inputs)) {
     InputSet One = InputSet(1) << Index;
     Set(One, 1);
-    Set(One, 0);
+    Set(One & ~OfBuffer, 0);
     Set(Inputs & ~One, 1);
     // It may be a size that has to be huge.
     Add(One, [](int64_t) { return HugeSize; }, Least);

@@ -15,8 +15,8 @@ std::vector<Scenario> largeScenarios(const Family &Of);
 std::vector<Scenario> namedScenarios(const Family &Of);
 std::vector<Scenario> scenariosPastLimits(const Family &Of);
 /// Those that would most likely clear an overrun come first.
-std::vector<Scenario> challenges(const Family &Of, InputSet Inputs,
-                                 InputSet OfBuffer);
+std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
+                                 InputSet Inputs, InputSet OfBuffer);
 
 /// Each size that can be doubled is.
 Valuation doubled(const Family &Of);

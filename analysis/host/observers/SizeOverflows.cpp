@@ -15,8 +15,8 @@ public:
   explicit SizeOverflows(const RunView &Run) : H(Run.H), Buffers(Run.Buffers) {}
 
   void allocated(ObjectId Id, const Expr *Site) override {
-    if (!isPageable(H.Now.object(Id)->Kind))
-      check(Buffers.find(Id)->Bytes, Site);
+
+    check(Buffers.find(Id)->Bytes, Site);
   }
   void copying(const CopyRequest &Request, std::optional<Direction>) override {
     if (Request.IsCudaCall)

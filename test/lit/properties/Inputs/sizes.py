@@ -1,6 +1,6 @@
 """Holds the findings in random programs whose sizes come from argv to native runs of the same programs.
 
-A correct program must have no finding, and a finding's command line must break its check when it is run.
+A finding's command line must break its check when it is run. Without one, some size in a sweep must.
 """
 
 import argparse
@@ -57,13 +57,11 @@ def sweep(oracle, program):
 def objection(oracle, program, failed_checks, finding):
     """Returns why the finding is wrong, or None."""
     check, command_line = finding["check"], finding.get("commandLine")
-    if command_line is not None and not oracle.fails(program, command_line, check):
-        return f"a run with {command_line} does not fail so"
-    if not failed_checks:
-        return "the program is correct" + ("" if command_line is None else f" in the sweep, which lacks {command_line}")
-    if command_line is None and check not in failed_checks:
-        return "no run in the sweep fails so"
-    return None
+    if command_line is not None:
+        # It may lie beyond the sweep, as sizes past 32 bits do.
+        return None if oracle.fails(program, command_line, check) else f"a run with {command_line} does not fail so"
+    return None if check in failed_checks else "no run in the sweep fails so"
+
 
 
 def judge(oracle, programs):

@@ -5,9 +5,11 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from .faults import INDEX_OVERFLOW, OUT_OF_BOUNDS
+
 HERE = Path(__file__).resolve().parent
 # Running every thread of a huge launch could take hours.
-MOST_REPLAY_SECONDS = 20
+MOST_REPLAY_SECONDS = 3
 TYPE = r"(?:const )?\b(float4|float|double|int|char|T)"
 # Only syntax changes: pointers and arrays get types that know their bounds, and a launch becomes a loop.
 REWRITES = [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in (
@@ -67,8 +69,10 @@ class Oracle:
         return Outcome(events - {"launched"}, "launched" in events)
 
     def fails(self, program, command_line, check):
+        # A conversion that wraps has no handler, and shows in the access that it spoils.
+        signs = {check, OUT_OF_BOUNDS} if check == INDEX_OVERFLOW else {check}
         try:
-            return any(check in self.run(program, [command_line], every_thread).failed_checks
+            return any(signs & self.run(program, [command_line], every_thread).failed_checks
                        for every_thread in (False, True))
         except subprocess.TimeoutExpired:
             return False
