@@ -70,8 +70,10 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
       L.Grid[3 - Fault.Axis] <= MaxGrid[1] && L.Grid[0] <= MaxGrid[1])
     return {Level::Warning,
             "only this axis grows with the input, and x has room for it"};
-  if (Tried.Asked.TestsForHugeSizes)
-    return {Level::Warning, "the code provides for sizes of 32 bits elsewhere"};
+  if (Tried.Asked.TestsForHugeSizes &&
+      largestOf(Tried, Inputs) == L.Grid[Fault.Axis])
+    return {Level::Warning, "it has a block for each item, and the code "
+                            "provides for 2^31 items elsewhere"};
   return {Level::Note};
 }
 } // namespace
@@ -135,7 +137,7 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
            !hasFault(*Tried.sibling(Scenario::Ragged), *Ragged, Fault))
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};
-  else if (Is == Scenario::Small && Fault.Is == ShapeFault::EmptyGrid)
+  else if (Is == Scenario::PastLimit && Fault.Is == ShapeFault::EmptyGrid)
     Fair = Site.GuardsItsGrid
                ? Judgement{Level::Warning, "the kernel is written for any "
                                            "size, but the grid is rounded down"}

@@ -116,10 +116,7 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
   if (Tried.kind() <= Scenario::Ragged && isOffByOne(Tried, Run, Found))
     return Judgement{Level::Warning,
                      "the kernel's guard lets one index too many through"};
-  // A buffer of fixed size says nothing of odd sizes.
-  if (Found.Evidence.Buffer &&
-      !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All)
-    return std::nullopt;
+
   if (Found.Evidence.In == Space::Shared && Found.FollowsFromBlock &&
       Tried.Asked.at(Site).ChoosesBlock)
     return hasChosenBlock(Tried, Site)
@@ -128,20 +125,32 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
                : Judgement{Level::Note,
                            "nothing here keeps the block from this size"};
 
-  return Plain;
+  // An object of fixed size says nothing of odd sizes.
+  bool IsFixed = Found.Declared ||
+                 (Found.Evidence.Buffer &&
+                  !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All);
+  return IsFixed ? std::nullopt : Plain;
 }
 
 std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
   if (Tried.kind() == Scenario::Huge)
     return std::nullopt;
-  // Only a round width equals the pitch that the runtime gives for it.
-  bool MistakesPitch = Copy.Kind == MisuseKind::RowOverPitch &&
-                       Tried.kind() == Scenario::Ragged &&
-                       Copy.End == llvm::alignTo(Copy.Pitch, PitchAlignment);
-  return MistakesPitch
-             ? Judgement{Level::Warning,
-                         "the width looks like the pitch of the other side"}
-             : judge(Tried, Copy.where(), Copy.where());
+  std::optional<Judgement> Plain = judge(Tried, Copy.where(), Copy.where());
+  if (Tried.kind() != Scenario::Ragged ||
+      (Plain && Plain->Severity > Level::Note) ||
+      Tried.mayBeRefused(Copy.where(), Tried.Asked.at(Copy.where()).All))
+    return Plain;
+  // The buffer or its rows have just room for an odd size, so it is the copy
+  // that rounds up.
+  uint64_t Room =
+      Copy.Kind == MisuseKind::RowOverPitch ? Copy.Pitch : *Copy.Target.Bytes;
+  bool IsExact = llvm::any_of(Tried.Run.Given->Values, [&](int64_t Size) {
+    return Size > WarpSize && Size % 2 && Room % Size == 0;
+  });
+  return Plain && IsExact
+             ? Judgement{Level::Warning, "the copy's size is rounded up, and "
+                                         "the buffer's is not"}
+             : Plain;
 }
 
 } // namespace cudamem

@@ -62,8 +62,9 @@ std::optional<Level> judge(const Trial &Tried, const Overflow &Cause,
 }
 
 void checkTrial(const Trial &Tried, Findings &Out) {
+  // A kernel's first index stands for its others, which get the same mend.
   for (const Profile &Run : Tried.Run.Profiles)
-    for (const IndexOverflow &O : Run.Overflows) {
+    for (const IndexOverflow &O : llvm::ArrayRef(Run.Overflows).take_front()) {
       const Place &Site = *Run.Launch.Site;
       bool HasWideBuffer =
           O.Evidence.ObjectBytes &&

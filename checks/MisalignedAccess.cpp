@@ -65,7 +65,8 @@ std::optional<Level> judge(const Trial &Tried, const Profile &Run,
     return Level::Error;
   if (Tried.kind() == Scenario::Round || Tried.areInGivenRanges(Inputs))
     return Level::Warning;
-  if (Tried.kind() != Scenario::Ragged)
+  // An input that counts bytes is never odd.
+  if (Tried.kind() != Scenario::Ragged || (M.Offset % 2 && !M.HasAlignedStart))
     return std::nullopt;
   return (M.IsFirst || startsPaddedRow(Tried, Run, M)) && M.HasAlignedStart &&
                  !Tried.mayBeRefused(Site, Inputs)

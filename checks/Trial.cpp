@@ -60,7 +60,10 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
   Finding->Severity = std::min(Finding->Severity, Fair.Severity);
   if (!Fair.Reason.empty())
     Finding.note(Finding->Where, "{0}", Fair.Reason);
-  Inputs |= Given.AtNamedValue;
+  // Where we cannot tell which inputs matter, all that any site rests on may.
+  for (InputSet Own = Inputs;
+       const SiteInputs &Site : llvm::make_second_range(Asked.Sites))
+    Inputs |= Own ? 0 : Site.All | Given.AtNamedValue;
   bool IsAllOnCommandLine =
       Given.CommandLine &&
       llvm::all_of(*Given.CommandLine,
@@ -68,7 +71,8 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
   std::vector<std::pair<std::string, int64_t>> Values;
   for (auto [Index, Value] : llvm::enumerate(Given.Values)) {
     const ProgramInput &Input = Asked.Inputs[Index];
-    if (Inputs ? !isIn(Inputs, Index) : Input.Name.empty())
+    if (!isIn(Inputs, Index) &&
+        (Given.Is != Scenario::Named || !isIn(Given.AtNamedValue, Index)))
       continue;
     Values.emplace_back(Input.Name, Value);
     IsAllOnCommandLine &= Input.From == InputSource::CommandLine ||

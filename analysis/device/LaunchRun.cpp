@@ -61,6 +61,9 @@ void LaunchRun::runEdge() {
 }
 
 void LaunchRun::runEnds() {
+  Parts.Pace.IsThorough = true;
+  Parts.Pace.HurriedSteps = budget::ScenarioStepsBeforeHaste;
+  works({}, 0);
   runEdge();
   if (Input.AssumedGridAxes)
     return;

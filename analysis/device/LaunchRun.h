@@ -21,8 +21,8 @@ public:
 
   /// Runs as many warps as fit in about \p Effort steps, and at least one.
   void run(uint64_t Effort);
-  /// Runs the warps that a ragged size affects most: the last that works, the
-  /// first of the last block, and the first that starts an odd row.
+  /// In place of `run`, it runs only the warps at which faults show: the first,
+  /// the last that works, and the first of the second and the last block.
   void runEnds();
   const std::deque<AccessRecord> &accesses() const { return Log.records(); }
   /// What the observers have found. To be called once.

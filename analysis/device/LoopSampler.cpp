@@ -188,6 +188,9 @@ uint64_t LoopSampler::stride(uint64_t Left) const {
   uint64_t Spent = Now.steps() - StartSteps;
   if (Runs < budget::OpeningTrips && Spent < budget::CostlyKernelLoopSteps)
     return 1;
+  if (Pace.IsThorough && Index + Left <= budget::MaxWholeScenarioTrips &&
+      Spent / Runs * (Runs + Left) < budget::CostlyKernelLoopSteps / 2)
+    return 1;
   if (Spent > budget::CheapKernelLoopSteps)
     return Left > 2 && Runs <= budget::OpeningTrips ? Left / 2 : Left;
   if (Index + Left <= budget::MaxWholeKernelTrips)

@@ -44,6 +44,8 @@ public:
   uint64_t Iteration = 0;
   /// Past this many steps, each loop gets two iterations.
   uint64_t HurriedSteps = 0;
+  /// It looks for faults, which a skipped iteration may hide.
+  bool IsThorough = false;
   Interest Shown;
   llvm::DenseMap<const clang::Stmt *, LoopHabit> Habits;
 

@@ -161,8 +161,11 @@ constexpr unsigned MaxConditions = 256;
 constexpr unsigned MaxRepairs = 12;
 /// Covers a `switch` over the powers of 2 that a block can be.
 constexpr size_t MaxNamedValues = 11;
-/// A few warps of the first, a middle and the last block of a small kernel.
-constexpr uint64_t ScenarioEffort = 4000;
+/// A scenario runs cheap loops whole up to here, which covers the windows and
+/// tables that a thread keeps for itself.
+constexpr uint64_t MaxWholeScenarioTrips = 130;
+/// Enough for the few warps that a scenario runs to end their short loops.
+constexpr uint64_t ScenarioStepsBeforeHaste = 40000;
 /// For all the scenarios of one file: about as much as two long host runs.
 constexpr uint64_t ScenarioSteps = 2000000;
 /// What a scenario costs for each kernel of the file, whose description it

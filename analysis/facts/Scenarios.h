@@ -83,7 +83,7 @@ struct Scenario {
     Larger,
     /// One input has a value that the code or the settings name.
     Named,
-    /// One input has the least value that breaks a limit of launches.
+    /// One input has the nearest value that breaks a limit of launches.
     PastLimit,
     /// Indices pass 32 bits.
     Huge,

@@ -191,6 +191,9 @@ void HostMemory::copy(const Value &To, const Value &From, QualType Type,
               .empty())
         Unwritten.push_back(
             {&M, load(Values.advance(From, M.Offset), M.Type, nullptr)});
+  for (auto &[M, Held] : Unwritten)
+    if (Held.Symbol && M->Field)
+      Names[Held.Symbol].Name = M->Field;
   Value Bytes = Value::integer(Types.size(Type));
   copyValues(To, From, Bytes, Side::Host);
   if (Target)

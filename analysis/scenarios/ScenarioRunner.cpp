@@ -37,7 +37,7 @@ Profile ScenarioRunner::runKernel(const KernelInput &Input) {
   if (IsNew) {
     StandIns Guesses;
     LaunchRun Launch(With.Device, With.DeviceModels, Input, Guesses);
-    Launch.run(budget::ScenarioEffort);
+
     Launch.runEnds();
     Entry->second = Launch.finish();
     Steps += Entry->second.Steps;

@@ -11,6 +11,8 @@ namespace {
 constexpr int64_t LargeSize = 1 << 14;
 /// More than most offsets and thresholds in programs.
 constexpr int64_t HugeSize = 1 << 22;
+/// With less, a stencil's border or a window may rightly leave nothing to do.
+constexpr int64_t LeastWork = 15;
 
 /// Gives the input the first of \p Candidates for which \p Allows holds.
 template <class Predicate>
@@ -75,6 +77,25 @@ std::vector<Scenario> ifNew(const Family &Of, Scenario Made) {
   return {std::move(Made)};
 }
 
+/// The largest value of the input for which there are no \p Blocks.
+std::optional<Valuation> largestEmpty(const Family &Of, size_t Index,
+                                      const Symbol::Operand &Blocks) {
+  Valuation Values = Of.round();
+  auto IsEmpty = [&](int64_t Value) {
+    Values[Index] = Value;
+    return Of.guess(Blocks, Values) == 0;
+  };
+  int64_t Low = LeastWork, High = Values[Index];
+  if (High <= Low || !IsEmpty(Low) || IsEmpty(High))
+    return std::nullopt;
+  while (High - Low > 1)
+    (IsEmpty((Low + High) / 2) ? Low : High) = (Low + High) / 2;
+  if (!choose(Values, Index, {Low, int64_t(std::bit_floor<uint64_t>(Low))},
+              [&](const Valuation &Other) { return Of.accepts(Other); }))
+    return std::nullopt;
+  return Values;
+}
+
 /// The least value of the input at which \p Size passes \p Limit.
 std::optional<Valuation>
 leastPast(const Family &Of, Valuation Values, size_t Index, int64_t Limit,
@@ -123,17 +144,12 @@ std::vector<Scenario> raggedScenarios(const Family &Of) {
 }
 
 std::vector<Scenario> smallScenarios(const Family &Of) {
-  Valuation Values =
-      smallest(Of, Of.round(), withoutBlocks(Of, Of.sizes()), false);
-  bool ShowsMore = llvm::any_of(Of.members(), [&](const Demand *Member) {
-    return Member->Block[0].Id ||
-           (Member->Kernel &&
-            llvm::any_of(Member->Grid, [&](const auto &Blocks) {
-              return Of.guess(Blocks, Values) == 0;
-            }));
-  });
-  return ShowsMore ? ifNew(Of, {Scenario::Small, 0, Values})
-                   : std::vector<Scenario>();
+  if (llvm::none_of(Of.members(),
+                    [](const Demand *Member) { return Member->Block[0].Id; }))
+    return {};
+  return ifNew(
+      Of, {Scenario::Small, 0,
+           smallest(Of, Of.round(), withoutBlocks(Of, Of.sizes()), false)});
 }
 
 std::vector<Scenario> largeScenarios(const Family &Of) {
@@ -214,6 +230,10 @@ std::vector<Scenario> scenariosPastLimits(const Family &Of) {
     Search(Site.Grid[1], MaxGrid[1], Member->Grid[1]);
     Search(Site.Grid[2], MaxGrid[2], Member->Grid[2]);
     Search(Site.Block, MaxBlockThreads, Member->Block);
+    for (auto [Blocks, Inputs] : llvm::zip(Member->Grid, Site.Grid))
+      for (size_t Index : indicesOf(withoutBlocks(Of, Inputs & Of.sizes())))
+        if (std::optional<Valuation> Values = largestEmpty(Of, Index, Blocks))
+          Found.insert(std::move(*Values));
   }
   std::vector<Scenario> Made;
   for (const Valuation &Values : Found)

@@ -185,7 +185,7 @@ std::optional<Gap> Misuses::checkCopy(const CopyRequest &Request,
     Made->End = Kind == MisuseKind::RowOverPitch ? Request.Bytes.Bits : End;
     Made->Pitch = Pitch.Bits;
   }
-  if (H.Out.Given && IsSized && End <= O->Bytes)
+  if (H.Given && IsSized && End <= O->Bytes)
     H.Out.FittingCalls.insert(H.Here.placeOf(Request.Site));
   // The very size that was allocated fits, whatever it is.
   const Allocated *From = Buffers.find(objectOf(Pointer.Bits));
