@@ -29,14 +29,6 @@ bool failsForEveryInput(const Trial &Tried, const Launch &L,
                          Tried.launchIn(Scenario::Small, L.where()));
 }
 
-/// The largest of the scenario's values for \p Inputs.
-int64_t largestOf(const Trial &Tried, InputSet Inputs) {
-  int64_t Largest = 0;
-  for (auto [Index, Value] : llvm::enumerate(Tried.Run.Given->Values))
-    Largest = std::max(Largest, isIn(Inputs, Index) ? Value : 0);
-  return Largest;
-}
-
 /// A function out of sight may well keep to the limit, unless it deals in sizes
 /// of 64 bits.
 bool mayBeCapped(const Trial &Tried, InputSet Inputs) {
@@ -45,6 +37,14 @@ bool mayBeCapped(const Trial &Tried, InputSet Inputs) {
         return isIn(Inputs, Each.index()) &&
                Each.value().From == InputSource::Result && !Each.value().IsWide;
       });
+}
+
+/// Whether an empty axis shares out one count, which the kernel guards.
+bool isRoundedDown(const SiteInputs &Site, const Launch &L) {
+  return llvm::any_of(llvm::seq(3), [&](int Axis) {
+    return !L.Grid[Axis] && isIn(Site.GuardedAxes, Axis) &&
+           std::has_single_bit(Site.Grid[Axis] & ~Site.Block);
+  });
 }
 
 /// Nearly every grid of two dimensions passes 65,535 rows at some size, and
@@ -56,11 +56,19 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
   if (mayBeCapped(Tried, Inputs) || !Tried.fitsInMemory())
     return {Level::Note};
   if (Fault.Is == ShapeFault::LargeBlock) {
-    // The block is then the input over the grid, as a grid should be over a
+    // The block is then an input over the grid, as a grid should be over a
     // block.
-    bool IsSwapped =
-        L.Grid[0] >= WarpSize && volume(L.Grid) <= MaxBlockThreads &&
-        largestOf(Tried, Inputs) > int64_t(volume(L.Grid) * MaxBlockThreads);
+    bool IsSwapped = false;
+    for (auto [Threads, Blocks] : llvm::zip(*L.Block, L.Grid))
+      for (size_t Index : indicesOf(Inputs))
+        IsSwapped |= Blocks > 1 && Threads > 1 &&
+                     std::abs(Tried.Run.Given->Values[Index] -
+                              int64_t(Threads) * Blocks) <= Blocks;
+    IsSwapped &=
+        volume(L.Grid) >= WarpSize && volume(L.Grid) <= MaxBlockThreads &&
+        std::popcount(Inputs & ~Site.grid()) <=
+            llvm::count_if(*L.Block,
+                           [](unsigned Threads) { return Threads > 1; });
     return IsSwapped ? Judgement{Level::Warning,
                                  "the block grows with the input and the grid "
                                  "does not; are they swapped?"}
@@ -71,7 +79,7 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
     return {Level::Warning,
             "only this axis grows with the input, and x has room for it"};
   if (Tried.Asked.TestsForHugeSizes &&
-      largestOf(Tried, Inputs) == L.Grid[Fault.Axis])
+      Tried.largestOf(Inputs) == L.Grid[Fault.Axis])
     return {Level::Warning, "it has a block for each item, and the code "
                             "provides for 2^31 items elsewhere"};
   return {Level::Note};
@@ -111,7 +119,9 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
   Scenario::Kind Is = Tried.kind();
   if (Is == Scenario::Defaults)
     return Judgement{Level::Error};
-  if (Is == Scenario::Huge || Is == Scenario::Larger)
+  bool HasWrapped =
+      std::ranges::count(Tried.Run.Overflows, L.where(), &SizeOverflow::where);
+  if (Is == Scenario::Huge || Is == Scenario::Larger || HasWrapped)
     return std::nullopt;
   // A grid that is empty for all that was tried may only need a larger input.
   bool IsEmpty =
@@ -133,12 +143,13 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
   else if (Is == Scenario::Ragged && Fault.Is == ShapeFault::BrokenCluster &&
            Round && Round->Grid != L.Grid)
     Fair = {Level::Warning, "round the grid up to whole clusters"};
-  else if (Is == Scenario::Round && IsEmpty && Ragged &&
+  else if (Is == Scenario::Round && IsEmpty && std::has_single_bit(Inputs) &&
+           Ragged &&
            !hasFault(*Tried.sibling(Scenario::Ragged), *Ragged, Fault))
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};
   else if (Is == Scenario::PastLimit && Fault.Is == ShapeFault::EmptyGrid)
-    Fair = Site.GuardsItsGrid
+    Fair = isRoundedDown(Site, L)
                ? Judgement{Level::Warning, "the kernel is written for any "
                                            "size, but the grid is rounded down"}
                : Fair;

@@ -35,7 +35,7 @@ llvm::StringRef reasonToStand(const Trial &Tried, const Place &Where) {
 bool isOffByOne(const Trial &Tried, const Profile &Run, const Overrun &Found) {
   SiteInputs Site = Tried.Asked.at(Run.Launch.Site);
   InputSet OfBuffer = Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All;
-  return Site.GuardsItsGrid && std::has_single_bit(Site.All) &&
+  return Site.GuardedAxes && std::has_single_bit(Site.All) &&
          OfBuffer == Site.All &&
          uint64_t(Found.Offset) == Found.Evidence.ObjectBytes &&
          Found.ElementBytes &&
@@ -54,6 +54,19 @@ bool hasChosenBlock(const Trial &Tried, const Place &Site) {
       Large && Large->Block && volume(*Large->Block) <= MaxBlockThreads &&
       !(Tried.sibling(Scenario::Large)->Given->AtNamedValue & Inputs.Block);
   return IsCapped || Tried.areNamed(Inputs.Block);
+}
+
+/// A caller may know an array's limit, but nothing tells one who types a
+/// command.
+std::optional<Judgement> judgeFixedArray(const Trial &Tried,
+                                         const Place &Site) {
+  InputSet Inputs = Tried.Asked.at(Site).All;
+  if (Tried.kind() != Scenario::Round || !Inputs ||
+      !Tried.areOnCommandLine(Inputs) || Tried.mayBeRefused(Site, Inputs))
+    return std::nullopt;
+  return Judgement{
+      Level::Warning,
+      "the array has a fixed size, and nothing checks the argument against it"};
 }
 
 /// What holds for copies and accesses alike.
@@ -125,10 +138,11 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
                : Judgement{Level::Note,
                            "nothing here keeps the block from this size"};
 
+  if (Found.Declared)
+    return judgeFixedArray(Tried, Site);
   // An object of fixed size says nothing of odd sizes.
-  bool IsFixed = Found.Declared ||
-                 (Found.Evidence.Buffer &&
-                  !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All);
+  bool IsFixed = Found.Evidence.Buffer &&
+                 !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All;
   return IsFixed ? std::nullopt : Plain;
 }
 
@@ -136,6 +150,8 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
   if (Tried.kind() == Scenario::Huge)
     return std::nullopt;
   std::optional<Judgement> Plain = judge(Tried, Copy.where(), Copy.where());
+  if (!Plain && Copy.Target.Allocator.empty() && isOnDevice(Copy.Target.Kind))
+    return judgeFixedArray(Tried, Copy.where());
   if (Tried.kind() != Scenario::Ragged ||
       (Plain && Plain->Severity > Level::Note) ||
       Tried.mayBeRefused(Copy.where(), Tried.Asked.at(Copy.where()).All))

@@ -5,6 +5,8 @@ namespace cudamem {
 
 namespace {
 
+constexpr int64_t SmallFactor = 16;
+
 Draft report(const Overflow &Cause, llvm::StringRef Kind, Findings &Out) {
   Draft Finding = Out.report(
       Level::Error, Kind, {Cause.Where, Cause.Function},
@@ -54,7 +56,10 @@ std::optional<Level> judge(const Trial &Tried, const Overflow &Cause,
     return Level::Warning;
   if (Tried.kind() != Scenario::Huge || !Tried.fitsInMemory(Bytes))
     return std::nullopt;
-  bool IsMeant = Cause.IsWidenedLate || ShowsHugeSizes ||
+  // A count of 32 bits times a small constant passes the limit only just.
+  bool IsNearItsInput = !Tried.hasWide(Inputs) &&
+                        Cause.Exact / SmallFactor < Tried.largestOf(Inputs);
+  bool IsMeant = (Cause.IsWidenedLate && !IsNearItsInput) || ShowsHugeSizes ||
                  Tried.Asked.TestsForHugeSizes ||
                  Tried.areInGivenRanges(Inputs);
   return IsMeant && !Tried.mayBeRefused(Site, Inputs) ? Level::Warning

@@ -77,7 +77,7 @@ void checkTail(const Trial &Tried, const Profile &Run, Findings &Out) {
     return;
   const UnguardedTail &Tail = Run.Tails.front();
   SiteInputs Inputs = Tried.Asked.at(Run.Launch.Site);
-  if (Inputs.GuardsItsGrid || !isInAddedBlock(Tried, Run, Tail))
+  if (Inputs.GuardedAxes || !isInAddedBlock(Tried, Run, Tail))
     return;
   Draft Finding =
       Out.report(Level::Warning, "unguarded-tail", siteOf(Tail),
@@ -94,10 +94,17 @@ void checkTail(const Trial &Tried, const Profile &Run, Findings &Out) {
 
 void checkTrial(const Facts &All, const Trial &Tried, Findings &Out) {
   for (const Profile &Run : Tried.Run.Profiles) {
-    for (const Overrun &O : Run.Overruns)
-      if (std::optional<Judgement> Fair = judgeOverrun(Tried, Run, O))
-        Tried.state(report(Tried.Run, Run, O, Out), *Fair,
-                    Tried.Asked.at(Run.Launch.Site).All);
+    // One guard or size mends all of a kernel's accesses to one array.
+    llvm::StringMap<Level> Reported;
+    for (const Overrun &O : Run.Overruns) {
+      std::optional<Judgement> Fair = judgeOverrun(Tried, Run, O);
+      if (!Fair ||
+          (Reported.contains(O.Name) && Reported[O.Name] >= Fair->Severity))
+        continue;
+      Reported[O.Name] = Fair->Severity;
+      Tried.state(report(Tried.Run, Run, O, Out), *Fair,
+                  Tried.Asked.at(Run.Launch.Site).All);
+    }
     checkTail(Tried, Run, Out);
   }
   for (const Misuse &M : Tried.Run.Misuses) {
@@ -126,9 +133,7 @@ void checkOutOfBounds(const Facts &All, Findings &Out) {
     if (!M.Example)
       continue;
     Draft Finding = report(M, Out);
-    std::string Values = valuesText(*M.Example);
-    Finding->Message =
-        (Values.empty() ? "for one of its sizes, " : Values) + Finding->Message;
+    Finding->Message.insert(0, valuesText(*M.Example));
     Finding.note(M.where(), ForAllSizes)->Evidence.Inputs.emplace();
   }
 }

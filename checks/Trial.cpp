@@ -42,6 +42,19 @@ bool Trial::areNamed(InputSet Inputs) const {
          !(variable(Inputs) & ~Run.Given->AtNamedValue);
 }
 
+int64_t Trial::largestOf(InputSet Inputs) const {
+  int64_t Largest = 0;
+  for (auto [Index, Value] : llvm::enumerate(Run.Given->Values))
+    Largest = std::max(Largest, isIn(Inputs, Index) ? Value : 0);
+  return Largest;
+}
+
+bool Trial::areOnCommandLine(InputSet Inputs) const {
+  return llvm::all_of(indicesOf(variable(Inputs)), [&](size_t Index) {
+    return Asked.Inputs[Index].From == InputSource::CommandLine;
+  });
+}
+
 bool Trial::hasWide(InputSet Inputs) const {
   return llvm::any_of(llvm::enumerate(Asked.Inputs), [&](const auto &Each) {
     return isIn(Inputs, Each.index()) && Each.value().IsWide &&
@@ -65,7 +78,7 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
        const SiteInputs &Site : llvm::make_second_range(Asked.Sites))
     Inputs |= Own ? 0 : Site.All | Given.AtNamedValue;
   bool IsAllOnCommandLine =
-      Given.CommandLine &&
+      Given.CommandLine && areOnCommandLine(Inputs) &&
       llvm::all_of(*Given.CommandLine,
                    [](const auto &Word) { return Word.has_value(); });
   std::vector<std::pair<std::string, int64_t>> Values;
@@ -75,8 +88,6 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
         (Given.Is != Scenario::Named || !isIn(Given.AtNamedValue, Index)))
       continue;
     Values.emplace_back(Input.Name, Value);
-    IsAllOnCommandLine &= Input.From == InputSource::CommandLine ||
-                          Input.From == InputSource::Device;
   }
   // If some are to be left out, let them be those that are alike.
   auto Peers = [All = Values](const auto &Each) {
@@ -84,9 +95,9 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
   };
   if (Values.size() > MaxListed)
     std::ranges::stable_sort(Values, {}, Peers);
-  Finding->Message = (Given.Is == Scenario::Defaults ? "with no arguments, "
-                                                     : valuesText(Values)) +
-                     Finding->Message;
+  Finding->Message.insert(0, Given.Is == Scenario::Defaults
+                                 ? "with no arguments, "
+                                 : valuesText(Values));
   InputWitness &Told = Finding->Evidence.Inputs.emplace();
   if (!IsAllOnCommandLine)
     return Finding;
@@ -115,7 +126,7 @@ std::string valuesText(llvm::ArrayRef<std::pair<std::string, int64_t>> Values) {
         !Name.empty() && !llvm::is_contained(Parts, Part))
       Parts.push_back(std::move(Part));
   if (Parts.empty())
-    return "";
+    return "for some input, ";
   if (Parts.size() > MaxListed) {
     Parts[MaxListed - 1] =
         llvm::formatv("{0} more", Parts.size() - MaxListed + 1);

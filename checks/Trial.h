@@ -43,6 +43,10 @@ public:
   bool areInGivenRanges(InputSet Inputs) const {
     return Inputs && !(variable(Inputs) & ~Asked.Ranged);
   }
+  /// The largest of the values of \p Inputs, or 0.
+  int64_t largestOf(InputSet Inputs) const;
+  /// Whether anyone who runs the program can choose all of \p Inputs.
+  bool areOnCommandLine(InputSet Inputs) const;
   bool hasWide(InputSet Inputs) const;
   /// Whether the buffers and \p Bytes more fit the device's memory.
   bool fitsInMemory(double Bytes = 0) const;
@@ -58,7 +62,8 @@ private:
 
 std::vector<Trial> trialsOf(const Facts &All);
 
-/// Such as "with 'n' = 1025 and 'rows' = 4, ", or "" if none has a name.
+/// Such as "with 'n' = 1025 and 'rows' = 4, ". It leaves out those with no
+/// name.
 std::string valuesText(llvm::ArrayRef<std::pair<std::string, int64_t>> Values);
 
 } // namespace cudamem

@@ -145,8 +145,10 @@ Profile LaunchRun::finish() {
   Out.Work = Parts.Pace.work();
   Out.Steps = Parts.Now.steps();
   Out.RanOutOfSteps = Parts.Now.isSpent();
-  Out.GuardsItsGrid = View.Guesses.those(
-      Role::Guard, View.Guesses.those(Role::SetsGrid, ~StandInSet(0)));
+  StandInSet Guards = View.Guesses.those(Role::Guard, ~StandInSet(0));
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Out.GuardedAxes |=
+        View.Guesses.those(settingGrid(Axis), Guards) ? 1U << Axis : 0;
   Out.WidensLate = Parts.Values.widensLate();
   Out.HasTooDeepCalls = Runner.metTooDeepCall();
   describeAccesses(View, Log, Out);

@@ -59,7 +59,7 @@ private:
   Change Moves;
   std::optional<uint64_t> LastSignature;
   bool IsSteady = true;
-  bool WasSkipped = false;
+  bool WasSkipped = false, WasCompared = false;
   /// It has a counter and a bound that no other thread can change.
   bool IsCounted = true;
 };
@@ -152,6 +152,7 @@ Change LoopSampler::changeSince(const Memory &Before) {
 void LoopSampler::learn() {
   Change Latest = changeSince(Head);
   if (Runs > 1) {
+    WasCompared = true;
     llvm::erase_if(Latest.Counters, [&](const Counter &C) {
       bool MovesAlike = llvm::any_of(Moves.Counters, [&](const Counter &Old) {
         return Old.Id == C.Id && Old.Offset == C.Offset &&
@@ -174,8 +175,8 @@ uint64_t LoopSampler::stride(uint64_t Left) const {
   bool WasSteady = WasSeen && Known->second.IsSteady;
   // One iteration will do, unless this warp moves variables that others did
   // not.
-  bool IsFamiliar =
-      WasSteady && Known->second.Counters == Moves.Counters.size();
+  bool IsFamiliar = WasSteady && !Pace.IsThorough &&
+                    Known->second.Counters == Moves.Counters.size();
   if (Left > 1 && Now.steps() > Pace.HurriedSteps)
     return Left;
   if (Left <= 1 || Runs < (IsFamiliar ? 1 : 2))
@@ -267,7 +268,8 @@ void LoopSampler::run() {
     if (WasSkipped)
       skip(Times - 1);
   }
-  if (Runs > 1 || WasSkipped) {
+  // One step of a variable does not tell a sum from a product.
+  if (WasCompared || WasSkipped || (Runs > 1 && !IsSteady)) {
     LoopHabit &Habit = Pace.Habits[L.Statement];
     Habit = {Habit.IsSteady && IsSteady, Moves.Counters.size()};
   }

@@ -244,8 +244,9 @@ struct Profile {
   uint64_t Steps = 0;
   /// Of the accesses that surely happen, in units of their widths.
   int64_t HighestIndex = 0;
-  /// It compares an index with a count that its grid comes from.
-  bool GuardsItsGrid = false;
+  /// Bit 0, 1 or 2: it compares an index with a count that the x, y or z of its
+  /// grid comes from.
+  unsigned GuardedAxes = 0;
   /// It puts a product of 32 bits in 64.
   bool WidensLate = false;
   bool RanOutOfSteps = false;

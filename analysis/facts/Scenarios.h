@@ -59,8 +59,8 @@ struct SiteInputs {
   InputSet Vetted = 0;
   /// The host code works out its block, whether or not from inputs.
   bool ChoosesBlock = false;
-  /// The kernel compares an index with a count that its grid comes from.
-  bool GuardsItsGrid = false;
+  /// As in `Profile`.
+  unsigned GuardedAxes = 0;
 
   InputSet grid() const { return Grid[0] | Grid[1] | Grid[2]; }
 };

@@ -50,6 +50,8 @@ void Demands::called(const Call &C, CallKind How) {
 void Demands::allocated(ObjectId Id, const Expr *Site) {
   if (!isPageable(H.Now.object(Id)->Kind))
     add(Site, std::nullopt, Value::pointer(addressOf(Id)));
+  else if (SymbolId Size = Cuda.Buffers.find(Id)->Bytes.Symbol; Size && Site)
+    HostSizes.try_emplace(Site, Size);
 }
 
 void Demands::copying(const CopyRequest &Request, std::optional<Direction>) {
@@ -214,6 +216,8 @@ std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
     return std::nullopt;
   readComparisons();
   llvm::for_each(Executions, [&](Execution &Site) { describe(Site); });
+  for (auto [Site, Size] : HostSizes)
+    Graph.Asked.Sites[H.Source.Where.of(Site)].All |= variablesBehind(Size);
   Graph.Entry = Entry;
   Graph.WidensLate = H.Values.widensLate();
   Graph.Names = std::move(H.Names);

@@ -48,6 +48,8 @@ private:
   std::map<std::pair<Place, std::optional<unsigned>>, unsigned> Counts;
   /// What the user's code out of sight has been given.
   std::vector<SymbolId> Vetted;
+  /// Those of the host's own buffers, which matter only once they are copied.
+  llvm::MapVector<const clang::Expr *, SymbolId> HostSizes;
   InputGraph Graph;
   llvm::DenseMap<unsigned, unsigned> VariableOfInput;
 };

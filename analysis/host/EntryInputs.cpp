@@ -49,7 +49,16 @@ std::optional<unsigned> EntryInputs::indexOf(SymbolId Id) const {
 }
 
 std::string EntryInputs::nameOf(const FoundInput &Input) const {
-  StringRef Holder = identifierOf(Names[Input.Symbol].Name);
+  const auto *Variable = dyn_cast_or_null<ValueDecl>(Names[Input.Symbol].Name);
+  StringRef Holder = Variable && !Variable->getType()->isArrayType()
+                         ? identifierOf(Variable)
+                         : "";
+  // A method's own field is told apart by its object.
+  if (const auto *Field = dyn_cast_or_null<MemberExpr>(Input.Site);
+      Field && Field->isImplicitAccess())
+    if (StringRef Object = identifierOf(Input.Object);
+        !Object.empty() && Object != Holder)
+      return (Object + "." + Holder).str();
   StringRef Text =
       Input.Site ? Source.Where.textOf(Input.Site->getSourceRange()) : "";
   if (Text.size() > LongestName || Text.contains('\n') ||

@@ -31,6 +31,8 @@ struct FoundInput {
   ScalarType Type;
   /// Where it is first read, or null.
   const clang::Expr *Site = nullptr;
+  /// The variable that holds a stored one, or null.
+  const clang::NamedDecl *Object = nullptr;
   /// On the command line: its index in `argv`, or the option that it follows.
   unsigned Position = 0;
   std::string Option;

@@ -34,7 +34,8 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
   return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
                                            InputSource::Stored,
                                            Types.scalar(Type),
-                                           Site});
+                                           Site,
+                                           Holder});
 }
 
 Value HostMemory::loadUntracked(const Value &Address, QualType Type,

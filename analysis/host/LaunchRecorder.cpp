@@ -53,7 +53,8 @@ private:
   KernelInput Input;
   std::array<Value, 3> Grid, Block;
   std::vector<Value> Scalars;
-  SymbolSet GridLeaves, GridSources, BlockLeaves;
+  SymbolSet GridLeaves, BlockLeaves;
+  std::array<SymbolSet, 3> GridSources;
   std::vector<ObjectId> BufferObjects;
   std::vector<PassedPointer> Pointers;
 };
@@ -86,7 +87,7 @@ void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
       continue;
     Input.AssumedGridAxes |= 1U << Axis;
     GridLeaves.insert_range(H.Names.leaves(Size.Symbol));
-    GridSources.insert_range(H.Names.ancestors(Size.Symbol));
+    GridSources[Axis] = H.Names.ancestors(Size.Symbol);
     Shapes.Grid[Axis] =
         std::clamp<int64_t>(Size.Bits, 0, budget::MaxAssumedGrid);
   }
@@ -192,10 +193,11 @@ void LaunchRecorder::readArguments() {
       } else if (H.Names.has(Role::PassedOn, V.Symbol)) {
         Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::PassedOn});
       }
-      if (llvm::any_of(H.Names.leaves(V.Symbol), [&](SymbolId Leaf) {
-            return GridSources.contains(Leaf);
-          }))
-        Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::SetsGrid});
+      for (SymbolId Leaf : H.Names.leaves(V.Symbol))
+        for (unsigned Axis = 0; Axis < 3; ++Axis)
+          if (GridSources[Axis].contains(Leaf))
+            Input.Roles.push_back(
+                {unsigned(Index), Slot.Offset, settingGrid(Axis)});
       if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
         Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::Unreliable});
       Passed.Slots.push_back(Slot);

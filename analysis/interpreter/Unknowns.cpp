@@ -106,17 +106,19 @@ SymbolSet Unknowns::ancestors(SymbolId Id) const {
   return Found;
 }
 
-Value Unknowns::evaluate(SymbolId Id, Lookup Given, bool MayGuess,
+Value Unknowns::evaluate(SymbolId Id, Lookup Given, Guess Takes,
                          size_t &Left) const {
   const Symbol &S = All[Id];
-  if (std::optional<int64_t> Bits = Given(Id))
+  if (std::optional<int64_t> Bits = Id ? Given(Id) : std::nullopt)
     return Value::integer(*Bits);
-  if (!Id || !Left || (!S.Op && !(S.IsChoice && MayGuess)))
+  if (!Id || !Left || (!S.Op && !(S.IsChoice && Takes != Guess::Nothing)))
     return Value::unknown(ValueKind::Integer);
   --Left;
   auto Of = [&](const Symbol::Operand &O) {
-    return O.Id || !S.Op ? evaluate(O.Id, Given, MayGuess, Left)
-                         : Value::integer(O.Bits);
+    Value Part = evaluate(O.Id, Given, Takes, Left);
+    return S.Op && (!O.Id || (Part.Unknown && Takes == Guess::Anything))
+               ? Value::integer(O.Bits)
+               : Part;
   };
   Value First = Of(S.Left);
   if (!S.Op)
@@ -124,9 +126,9 @@ Value Unknowns::evaluate(SymbolId Id, Lookup Given, bool MayGuess,
   return compute(*S.Op, First, Of(S.Right), S.Type);
 }
 
-Value Unknowns::evaluate(SymbolId Id, Lookup Given, bool MayGuess) const {
+Value Unknowns::evaluate(SymbolId Id, Lookup Given, Guess Takes) const {
   size_t Left = budget::MaxAncestors;
-  return evaluate(Id, Given, MayGuess, Left);
+  return evaluate(Id, Given, Takes, Left);
 }
 
 int64_t Unknowns::evaluate(SymbolId Id, int64_t Leaf) const {

@@ -56,13 +56,19 @@ enum class Role : uint8_t {
   Tested,
   /// The code puts it in 64 bits.
   Widened,
-  /// The host works out the kernel's grid from it.
-  SetsGrid,
+  /// The host works out that axis of the kernel's grid from it.
+  SetsGridX,
+  SetsGridY,
+  SetsGridZ,
   /// The kernel compares or clamps an index that differs between lanes with it.
   Guard,
   /// It counts GPUs, though the runtime did not give it.
   CountsGpus,
 };
+
+inline Role settingGrid(unsigned Axis) {
+  return Role(unsigned(Role::SetsGridX) + Axis);
+}
 
 struct Symbol {
   struct Operand {
@@ -116,9 +122,15 @@ public:
   SymbolSet ancestors(SymbolId Id) const;
   /// Gives a symbol's value, or nothing to have it worked out.
   using Lookup = llvm::function_ref<std::optional<int64_t>(SymbolId)>;
-  /// Unknown if it needs a leaf with no value. If it \p MayGuess, a choice is
-  /// taken to be its first operand that has one.
-  Value evaluate(SymbolId Id, Lookup Given, bool MayGuess = false) const;
+  /// What to take for a leaf that has no value.
+  enum class Guess : uint8_t {
+    Nothing,
+    /// For a choice, its first operand that has a value.
+    Choices,
+    /// Failing that, its stand-in.
+    Anything,
+  };
+  Value evaluate(SymbolId Id, Lookup Given, Guess Takes = Guess::Nothing) const;
   /// The value of \p Id if its only leaf is \p Leaf.
   int64_t evaluate(SymbolId Id, int64_t Leaf) const;
   /// Whether \p Id depends on nothing but whether calls succeed.
@@ -143,7 +155,7 @@ public:
 
 private:
   void learn(State &Now, SymbolId Condition, bool Truth, unsigned Depth);
-  Value evaluate(SymbolId Id, Lookup Given, bool MayGuess, size_t &Left) const;
+  Value evaluate(SymbolId Id, Lookup Given, Guess Takes, size_t &Left) const;
 
   std::vector<Symbol> All{1};
   llvm::DenseMap<std::tuple<uint64_t, uint64_t, int64_t, int64_t>, SymbolId>

@@ -14,6 +14,8 @@ struct Property {
   bool SizesLaunches = false;
 };
 
+constexpr int64_t UsualMemory = int64_t(80) << 30;
+
 /// Those of an H100, so that launch shapes worked out from them are plausible.
 constexpr Property Properties[] = {
     {"major", "ComputeCapabilityMajor", 9},
@@ -27,7 +29,7 @@ constexpr Property Properties[] = {
      FromBlockMaximum},
     {"sharedMemPerMultiprocessor", "MaxSharedMemoryPerMultiprocessor", 233472,
      FromMultiprocessorTotal},
-    {"totalGlobalMem", "", int64_t(80) << 30},
+    {"totalGlobalMem", "", UsualMemory},
     {"computeMode", "ComputeMode", 0},
     {"warpSize", "WarpSize", WarpSize},
 };
@@ -111,6 +113,13 @@ const ModelRow<HostStep> Table[] = {
     {"cudaGetDevice", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, H.Gpus.current(), H.AST.IntTy);
+       return H.success();
+     }},
+    {"cudaMemGetInfo cuMemGetInfo", 2,
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       for (unsigned Index : {0, 1})
+         giveBack(H, C, Index, H.symbolic(UsualMemory, FromDeviceQuery),
+                  H.AST.getSizeType());
        return H.success();
      }},
     {"cudaGetDeviceCount cuDeviceGetCount", 1,

@@ -94,9 +94,9 @@ void Family::add(const Demand &Member) {
       Sizes |= Graph.Asked.at(Member.Where).All & InputSet(1) << Index;
 }
 
-std::optional<int64_t> Family::valueOf(const Symbol::Operand &Number,
-                                       const Valuation &Values,
-                                       bool MayGuess) const {
+std::optional<int64_t> Family::guess(const Symbol::Operand &Number,
+                                     const Valuation &Values,
+                                     Unknowns::Guess Takes) const {
   if (!Number.Id)
     return Number.Bits;
   Value Result = Graph.Names.evaluate(
@@ -110,7 +110,7 @@ std::optional<int64_t> Family::valueOf(const Symbol::Operand &Number,
                    ? std::nullopt
                    : std::optional(Values[Known->second]);
       },
-      MayGuess);
+      Takes);
   return Result.Unknown ? std::nullopt : std::optional(Result.Bits);
 }
 
@@ -119,6 +119,7 @@ bool Family::fails(const Condition &Holds, const Valuation &Values) const {
 }
 
 bool Family::breaksLimit(const Demand &Launch, const Valuation &Values) const {
+  using enum Unknowns::Guess;
   if (!Launch.Kernel)
     return false;
   // Where paths met, one may have clamped the input that we would guess.
@@ -129,13 +130,14 @@ bool Family::breaksLimit(const Demand &Launch, const Valuation &Values) const {
   for (auto [Grid, Block, Most] :
        llvm::zip(Launch.Grid, Launch.Block, MaxGrid)) {
     if (guess(Grid, Values).value_or(1) < 1 ||
-        valueOf(Grid, Values, false).value_or(1) > Most)
+        guess(Grid, Values, Nothing).value_or(1) > Most)
       return true;
-    Threads *= valueOf(Block, Values, !MayBeClamped).value_or(1);
+    Threads *=
+        guess(Block, Values, MayBeClamped ? Nothing : Choices).value_or(1);
   }
   return Threads < 1 || Threads > MaxBlockThreads ||
          (Launch.SharedBytes.Id &&
-          uint64_t(valueOf(Launch.SharedBytes, Values, false).value_or(0)) >
+          uint64_t(guess(Launch.SharedBytes, Values, Nothing).value_or(0)) >
               DefaultSharedLimit);
 }
 
@@ -157,6 +159,14 @@ bool Family::accepts(const Valuation &Values) const {
       return false;
   return llvm::none_of(Conditions,
                        [&](const Condition &C) { return fails(C, Values); });
+}
+
+bool Family::isCappedAlone(Valuation Values, size_t Index) const {
+  Values[Index] *= 2;
+  return Values[Index] > Graph.Variables[Index].Range.Highest ||
+         llvm::any_of(Conditions, [&](const Condition &Holds) {
+           return Holds.Inputs == InputSet(1) << Index && fails(Holds, Values);
+         });
 }
 
 bool Family::launches(const Valuation &Values) const {

@@ -31,15 +31,13 @@ public:
   bool accepts(const Valuation &Values) const;
   /// Whether, besides, no more launches break a limit than in the round one.
   bool launches(const Valuation &Values) const;
-  /// Takes a choice to be its operand that rests on inputs.
-  std::optional<int64_t> guess(const Symbol::Operand &Number,
-                               const Valuation &Values) const {
-    return valueOf(Number, Values, true);
-  }
+  /// Whether a check that rests on no other input refuses twice this one.
+  bool isCappedAlone(Valuation Values, size_t Index) const;
+  std::optional<int64_t>
+  guess(const Symbol::Operand &Number, const Valuation &Values,
+        Unknowns::Guess Takes = Unknowns::Guess::Choices) const;
 
 private:
-  std::optional<int64_t> valueOf(const Symbol::Operand &Number,
-                                 const Valuation &Values, bool MayGuess) const;
   bool fails(const Condition &Holds, const Valuation &Values) const;
   bool breaksLimit(const Demand &Launch, const Valuation &Values) const;
   /// Counts those that rest on one of \p Changed.

@@ -44,7 +44,7 @@ private:
   struct Suspect {
     Place Where, Site;
     InputSet OfBuffer = 0;
-    bool IsLocal = false, FollowsFromBlock = false;
+    bool IsLocal = false, FollowsFromBlock = false, IsCopy = false;
   };
   void challenge(const Scenario &Failing, const Suspect &Found);
   void challengeOverruns(const Facts &Run);
@@ -92,13 +92,13 @@ void FamilySearch::challenge(const Scenario &Failing, const Suspect &Found) {
   bool IsAtLimit = Failing.Is == Scenario::Large;
   SiteInputs Site = Asked.at(Found.Site);
   InputSet Held = IsAtLimit ? Failing.AtNamedValue & Site.All
-                  : Found.FollowsFromBlock && Site.GuardsItsGrid ? Site.grid()
-                                                                 : 0;
+                  : Found.FollowsFromBlock && Site.GuardedAxes ? Site.grid()
+                                                               : 0;
   if ((IsAtLimit && (Found.OfBuffer || !Held)) || First.overrunsAt(Where) ||
       Asked.Challenges.contains({Where, Failing.Is}))
     return;
   // The work has to be large enough to meet that limit.
-  if (IsAtLimit && Site.GuardsItsGrid && (Held & ~Site.grid()))
+  if (IsAtLimit && Site.GuardedAxes && (Held & ~Site.grid()))
     Held |= Site.grid();
   InputSet Inputs = Site.All & Of.sizes();
   // A branch on any other may have led here.
@@ -107,8 +107,11 @@ void FamilySearch::challenge(const Scenario &Failing, const Suspect &Found) {
       Inputs |= InputSet(1) << Index;
   ChallengeResult &Result =
       Asked.Challenges[{Where, Failing.Is}] = {.Held = Held};
-  for (Scenario &Given :
-       challenges(Of, Failing.Values, Inputs & ~Held, Found.OfBuffer)) {
+  // Padding may hide a copy's excess for tiny sizes, if all are the buffer's
+  // own.
+  bool TriesTiny = !Found.IsCopy || (Inputs & ~Found.OfBuffer);
+  for (Scenario &Given : challenges(Of, Failing.Values, Inputs & ~Held,
+                                    Found.OfBuffer, TriesTiny)) {
     std::optional<Facts> Run =
         Runner.run(Graph, std::move(Given), [&](const Place &Other, unsigned) {
           return Other == Found.Site;
@@ -131,11 +134,10 @@ void FamilySearch::challenge(const Scenario &Failing, const Suspect &Found) {
 void FamilySearch::challengeOverruns(const Facts &Run) {
   for (const Misuse &M : Run.Misuses)
     if (M.isOverrun())
-      challenge(*Run.Given,
-                {M.where(), M.where(),
-                 M.Target.Allocator.empty() || !isPageable(M.Target.Kind)
-                     ? Asked.at(M.Target.Allocated).All
-                     : Asked.at(M.where()).All});
+      challenge(*Run.Given, {.Where = M.where(),
+                             .Site = M.where(),
+                             .OfBuffer = Asked.at(M.Target.Allocated).All,
+                             .IsCopy = true});
   for (const Profile &P : Run.Profiles)
     for (const Overrun &O : P.Overruns) {
       SiteInputs Site = Asked.at(P.Launch.Site);
@@ -219,7 +221,7 @@ void noteGuards(const Facts &First, Inquiry &Asked) {
   for (const Launch &L : First.Launches)
     if (auto Site = Asked.Sites.find(L.where());
         Site != Asked.Sites.end() && L.Profile)
-      Site->second.GuardsItsGrid |= First.Profiles[*L.Profile].GuardsItsGrid;
+      Site->second.GuardedAxes |= First.Profiles[*L.Profile].GuardedAxes;
 }
 
 /// Returns the sites that were left when the budget ran out.

@@ -35,6 +35,14 @@ std::vector<int64_t> powersOfTwo(int64_t First, int64_t Last) {
   return Powers;
 }
 
+/// \p Wanted, and then the powers of 2 from there up to \p Old.
+std::vector<int64_t> towards(int64_t Wanted, int64_t Old) {
+  std::vector<int64_t> Values =
+      powersOfTwo(std::max<int64_t>(Wanted, 1), Old / 2);
+  Values.insert(Values.begin(), Wanted);
+  return Values;
+}
+
 /// The inputs that a block or its shared memory may rest on.
 InputSet blockChoosers(const Family &Of) {
   InputSet Choosers = 0;
@@ -60,10 +68,9 @@ InputSet withoutBlocks(const Family &Of, InputSet Inputs) {
 Valuation smallest(const Family &Of, Valuation Values, InputSet Inputs,
                    bool MustLaunch) {
   for (size_t Index : indicesOf(Inputs)) {
-    std::vector<int64_t> Candidates = powersOfTwo(1, Values[Index] / 2);
-    Candidates.insert(
-        Candidates.begin(),
-        std::max<int64_t>(Of.graph().Variables[Index].Range.Lowest, 1));
+    std::vector<int64_t> Candidates =
+        towards(std::max<int64_t>(Of.graph().Variables[Index].Range.Lowest, 1),
+                Values[Index]);
     choose(Values, Index, Candidates, [&](const Valuation &Other) {
       return MustLaunch ? Of.launches(Other) : Of.accepts(Other);
     });
@@ -83,7 +90,7 @@ std::optional<Valuation> largestEmpty(const Family &Of, size_t Index,
   Valuation Values = Of.round();
   auto IsEmpty = [&](int64_t Value) {
     Values[Index] = Value;
-    return Of.guess(Blocks, Values) == 0;
+    return Of.guess(Blocks, Values, Unknowns::Guess::Anything) == 0;
   };
   int64_t Low = LeastWork, High = Values[Index];
   if (High <= Low || !IsEmpty(Low) || IsEmpty(High))
@@ -167,7 +174,8 @@ std::vector<Scenario> largeScenarios(const Family &Of) {
         llvm::append_values(Candidates, Bound, Bound - 1);
     llvm::sort(Candidates, std::greater());
     choose(Large.Values, Index, Candidates, Accepts);
-    if (Large.Values[Index] < LargeSize)
+    if (Large.Values[Index] < LargeSize &&
+        Of.isCappedAlone(Large.Values, Index))
       Large.AtNamedValue |= InputSet(1) << Index;
     else if (isIn(Choosers, Index))
       Unbounded |= InputSet(1) << Index;
@@ -218,12 +226,19 @@ std::vector<Scenario> scenariosPastLimits(const Family &Of) {
       auto Size = [&](const Valuation &Values) {
         double Product = 1;
         for (const Symbol::Operand &Factor : Factors)
-          Product *= Of.guess(Factor, Values).value_or(1);
+          Product *=
+              Of.guess(Factor, Values, Unknowns::Guess::Anything).value_or(1);
         return Product;
       };
       for (size_t Index : indicesOf(Inputs & Of.sizes()))
         if (auto Values = leastPast(Of, Of.round(), Index, Limit, Size)) {
-          Found.insert(std::move(*Values));
+          // Where the formula rests on a stand-in, it is safer to go well past.
+          Valuation Further = *Values;
+          Further[Index] = std::bit_ceil<uint64_t>(Further[Index]) * 4;
+          bool IsRough = llvm::any_of(Factors, [&](const auto &Factor) {
+            return !Of.guess(Factor, Further);
+          });
+          Found.insert(IsRough && Of.accepts(Further) ? Further : *Values);
           break;
         }
     };
@@ -242,19 +257,22 @@ std::vector<Scenario> scenariosPastLimits(const Family &Of) {
 }
 
 std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
-                                 InputSet Inputs, InputSet OfBuffer) {
+                                 InputSet Inputs, InputSet OfBuffer,
+                                 bool TriesTiny) {
   std::vector<Scenario> Made;
   std::set<Valuation> Seen{Failing};
   // Each input takes the value if it can, so that one check stops no other.
   auto Add = [&](InputSet Chosen, auto ValueFor, Valuation Values) {
     for (size_t Index : indicesOf(Chosen))
-      choose(Values, Index, {ValueFor(Failing[Index])},
+      choose(Values, Index, towards(ValueFor(Failing[Index]), Failing[Index]),
              [&](const Valuation &Other) { return Of.accepts(Other); });
     if (Seen.insert(Values).second)
       Made.push_back({Scenario::Challenge, 0, std::move(Values)});
   };
   auto Set = [&](InputSet Chosen, int64_t Value) {
-    Add(Chosen, [&](int64_t) { return Value; }, Failing);
+    Add(
+        Chosen, [&](int64_t Old) { return TriesTiny ? Value : Old / 2; },
+        Failing);
   };
   // Any of them may be a stride, radius, offset or mode.
   for (int64_t Small : {1, 0, 2})
@@ -266,7 +284,7 @@ std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
       Set(Part, Small);
   Add(Inputs, [](int64_t Old) { return Old / 4; }, Failing);
   Add(Inputs, [](int64_t Old) { return Old * 4; }, Failing);
-  Valuation Least = smallest(Of, Failing, Inputs, true);
+  Valuation Least = TriesTiny ? smallest(Of, Failing, Inputs, true) : Failing;
   for (size_t Index : indicesOf(Inputs)) {
     InputSet One = InputSet(1) << Index;
     Set(One, 1);

@@ -16,7 +16,8 @@ std::vector<Scenario> namedScenarios(const Family &Of);
 std::vector<Scenario> scenariosPastLimits(const Family &Of);
 /// Those that would most likely clear an overrun come first.
 std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
-                                 InputSet Inputs, InputSet OfBuffer);
+                                 InputSet Inputs, InputSet OfBuffer,
+                                 bool TriesTiny);
 
 /// Each size that can be doubled is.
 Valuation doubled(const Family &Of);

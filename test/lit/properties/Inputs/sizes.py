@@ -21,7 +21,7 @@ PROGRAMS_IN_BATCH = 500
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to write the programs")
-    parser.add_argument("compiler", help="the host's C++ compiler")
+    parser.add_argument("compiler", help="clang++, for its sanitizers of integers")
     parser.add_argument("--count", type=int, default=300, help="the number of programs, half of them faulty")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--least-found", type=float, default=0, metavar="PERCENT",

@@ -33,6 +33,22 @@ constexpr size_t MostAccessesInBlock = 1 << 15;
 constexpr size_t MostSharedBytes = 48 << 10;
 constexpr size_t PitchAlignment = 512;
 
+/// An unsigned result or a conversion lost bits, which may be on purpose.
+Event Wrapped{"wrapped"};
+
+/// The layout in which the sanitizer describes one.
+struct Operation {
+  const char *File;
+  unsigned Line, Column;
+  const struct {
+    unsigned short Kind, WidthAndSign;
+  } *Type;
+};
+
+void noteOverflow(const Operation &Of) {
+  (Of.Type->WidthAndSign & 1 ? Overflow : Wrapped).HasHappened = true;
+}
+
 bool RunsEveryThread;
 size_t AccessesInBlock;
 size_t DynamicSharedBytes;
@@ -177,11 +193,12 @@ Registration::Registration(const char *Name, int (*Main)(int, char **)) {
   programs()[Name] = Main;
 }
 
-// What -fsanitize=signed-integer-overflow calls. The result then wraps.
+// What the sanitizers for integers call. The result then wraps.
 extern "C" {
-void __ubsan_handle_add_overflow() { Overflow.HasHappened = true; }
-void __ubsan_handle_sub_overflow() { Overflow.HasHappened = true; }
-void __ubsan_handle_mul_overflow() { Overflow.HasHappened = true; }
+void __ubsan_handle_add_overflow(const Operation *Of) { noteOverflow(*Of); }
+void __ubsan_handle_sub_overflow(const Operation *Of) { noteOverflow(*Of); }
+void __ubsan_handle_mul_overflow(const Operation *Of) { noteOverflow(*Of); }
+void __ubsan_handle_implicit_conversion() { Wrapped.HasHappened = true; }
 void __ubsan_handle_negate_overflow() { Overflow.HasHappened = true; }
 void __ubsan_handle_divrem_overflow() { Overflow.HasHappened = true; }
 }
@@ -194,7 +211,7 @@ int main(int, char **Arguments) {
   for (std::string Line; std::getline(std::cin, Line);)
     runProgram(Arguments[1], Line);
   for (const Event &Seen : {OutOfBounds, LaunchLimits, Misaligned, Overflow,
-                            SharedMemorySize, Launched})
+                            SharedMemorySize, Wrapped, Launched})
     if (Seen.HasHappened)
       std::cout << Seen.Name << '\n';
 }

@@ -5,11 +5,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from .faults import INDEX_OVERFLOW, OUT_OF_BOUNDS
+from .faults import INDEX_OVERFLOW
 
 HERE = Path(__file__).resolve().parent
 # Running every thread of a huge launch could take hours.
 MOST_REPLAY_SECONDS = 3
+SANITIZERS = "-fsanitize=signed-integer-overflow,unsigned-integer-overflow,implicit-integer-conversion"
 TYPE = r"(?:const )?\b(float4|float|double|int|char|T)"
 # Only syntax changes: pointers and arrays get types that know their bounds, and a launch becomes a loop.
 REWRITES = [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in (
@@ -33,6 +34,7 @@ REWRITES = [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replac
 class Outcome:
     failed_checks: set[str]
     has_launched: bool
+    has_wrapped: bool
 
 
 def translate(program):
@@ -57,7 +59,7 @@ class Oracle:
         """Compiles the programs that later runs may name."""
         (self.folder / "native.cpp").write_text('#include "Emulation.h"\n' + "".join(map(translate, programs)))
         # Emulation.cpp has the handlers, so the link needs no sanitizer library.
-        self.build("-O0", "-fsanitize=signed-integer-overflow", "-c", "native.cpp", "-o", "native.o")
+        self.build("-O0", SANITIZERS, "-c", "native.cpp", "-o", "native.o")
         self.build("native.o", "emulation.o", "-o", "native")
 
     def run(self, program, command_lines, every_thread=False):
@@ -66,13 +68,12 @@ class Oracle:
         lines = "".join("".join(f"{word}\t" for word in words) + "\n" for words in command_lines)
         timeout = MOST_REPLAY_SECONDS if every_thread else None
         events = set(subprocess.check_output(command, input=lines, text=True, timeout=timeout).split())
-        return Outcome(events - {"launched"}, "launched" in events)
+        return Outcome(events - {"launched", "wrapped"}, "launched" in events, "wrapped" in events)
 
     def fails(self, program, command_line, check):
-        # A conversion that wraps has no handler, and shows in the access that it spoils.
-        signs = {check, OUT_OF_BOUNDS} if check == INDEX_OVERFLOW else {check}
+        outcomes = (self.run(program, [command_line], every_thread) for every_thread in (False, True))
         try:
-            return any(signs & self.run(program, [command_line], every_thread).failed_checks
-                       for every_thread in (False, True))
+            return any(check in outcome.failed_checks or (check == INDEX_OVERFLOW and outcome.has_wrapped)
+                       for outcome in outcomes)
         except subprocess.TimeoutExpired:
             return False
