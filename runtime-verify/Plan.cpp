@@ -56,7 +56,8 @@ void addAccess(Record &Probe, const std::string &Which, const AccessWitness &A,
   Probe.add(Which + "Operation", nameOf(A.Op).str());
 }
 
-void addTrace(Record &Probe, const Finding &F, const SourceTree &Tree) {
+void addTrace(Record &Probe, const Finding &F, const Method &M,
+              const SourceTree &Tree) {
   const AccessWitness &A = *F.Evidence.Access;
   addAccess(Probe, "first", A, Tree);
   if (F.Evidence.OtherAccess)
@@ -67,17 +68,33 @@ void addTrace(Record &Probe, const Finding &F, const SourceTree &Tree) {
   Probe.add("space", int(A.In))
       .add("variable", A.Variable)
       .add("blockIndex", numbersOf(A.BlockIndex))
+      .add("warp", A.Warp)
+      .add("width", A.Lanes.Width)
       .add("active", A.Lanes.Active)
       .add("lanes",
            Numbers(A.Lanes.Addresses.begin(), A.Lanes.Addresses.end()));
   if (A.Buffer)
     Probe.add("accessedBuffer", *A.Buffer);
+  if (tracesFault(M.Action))
+    Probe.add("expectsFault", 1);
+}
+
+/// A size goes wrong where it is computed, but shows at the call that gets it.
+const Place &placeToObserve(const Finding &F) {
+  if (F.Check == "index-overflow" && F.Kind == "size")
+    for (const Note &Step : llvm::reverse(F.Notes))
+      if (Step.IsStep)
+        return Step.Where;
+  return F.Where;
 }
 
 void addWitness(Record &Probe, const Finding &F, const Method &M,
                 const SourceTree &Tree) {
   const Witness &W = F.Evidence;
-  addLines(Probe, "finding", F.Where, Tree);
+  addLines(Probe, "finding", placeToObserve(F), Tree);
+  if (W.Inputs && W.Inputs->CommandLine)
+    for (const std::string &Word : *W.Inputs->CommandLine)
+      Probe.add("word", Word);
   if (W.Launch && W.Launch->Site)
     addLines(Probe, "launch", *W.Launch->Site, Tree);
   else if (F.Kind == "ping-pong" && W.Copy && W.Copy->Other)
@@ -87,7 +104,7 @@ void addWitness(Record &Probe, const Finding &F, const Method &M,
               W.SharedSize ? W.SharedSize->DynamicBytes
                            : W.Launch->DynamicSharedBytes);
   if (tracesAccesses(M.Action))
-    addTrace(Probe, F, Tree);
+    addTrace(Probe, F, M, Tree);
   if (W.SharedSize && W.SharedSize->OptInBytes)
     Probe.add("optIn", *W.SharedSize->OptInBytes);
   else if (W.SharedSize && M.Action == "opt-in")
@@ -173,10 +190,16 @@ private:
       P.Steps.emplace(CommandId, Command.add("id", CommandId));
       Probe.add("program", CommandId);
     } else if (U.HasMain) {
-      Record &Program = addSources("program", Tree, "sources/own");
+      Record Run("program");
+      Run.add("executable",
+              addSources("executable", Tree, "sources/own").text("id"));
+      for (const std::string &Word : Probe.all("word"))
+        Run.add("word", Word);
+      std::string Id = "program-" + shortHash(Run.line());
+      Record &Program = P.Steps.emplace(Id, Run.add("id", Id)).first->second;
       if (Use == ProgramUse::Covered && !Program.has("coverage"))
         Program.add("coverage", 1);
-      Probe.add("program", Program.text("id"));
+      Probe.add("program", Id);
     }
   }
 
@@ -209,7 +232,7 @@ private:
     // Without the program, which need not be named again to merge results.
     std::string Id = "probe-" + shortHash(Probe.line());
     if (M->Program == ProgramUse::ForAssumptions
-            ? hasAssumptions(F)
+            ? hasAssumptions(F) && !F.Evidence.Inputs
             : M->Program != ProgramUse::None)
       addProgram(Probe, *U, Tree, M->Program);
     P.Steps.emplace(Id, Probe.add("id", Id));

@@ -13,11 +13,9 @@
 
 namespace cudamem {
 
-/// The id of the program that the user gives.
-constexpr const char *CommandId = "command";
-
 struct Plan {
-  /// The settings, then each `build`, `program` and `probe`, by id.
+  /// The settings, then each `build`, `executable`, `program` and `probe`, by
+  /// id. A `program` is one run of an executable or of the user's command.
   Record Settings;
   std::map<std::string, Record> Steps;
   /// The copies of the sources, by their path in the bundle.

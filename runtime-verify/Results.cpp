@@ -55,7 +55,7 @@ llvm::Error applyResults(Report &R, const Plan &P, const std::string &Text) {
     return llvm::createStringError("not the results of a bundle's run");
   StepResults Steps = splitSteps(Records);
   for (auto [F, Id] : llvm::zip_equal(R.Findings, P.Probes)) {
-    F.Verified = Id.empty() ? inconclusive("no probe fits this finding")
+    F.Verified = Id.empty() ? inconclusive(whyNoMethod(F))
                             : judge(F, P.Steps.at(Id), Records[0], Steps);
     if (F.Verified->Result == Verdict::Refuted)
       F.Remedy.reset();

@@ -1,11 +1,10 @@
 #include "analysis/hardware/Lanes.h"
-#include "runtime-verify/verdicts/Methods.h"
+#include "runtime-verify/verdicts/Traces.h"
 #include "runtime-verify/verdicts/Verdicts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
-#include <set>
 
 namespace cudamem {
 namespace {
@@ -14,10 +13,6 @@ namespace {
 constexpr double ConfirmingRatio = 1.5;
 /// A tile gains nothing on data that a block reads fewer times.
 constexpr double RereadTimes = 4;
-
-constexpr const char *Unreached = "the launch did not reach the access";
-constexpr const char *FromMemory =
-    "the address depends on memory, whose contents the probe makes up";
 
 /// The requests of one instruction in one launch, or a sum of such.
 struct Tally {
@@ -83,13 +78,6 @@ template <class Predicate> Tally sumWhere(const Evidence &E, Predicate Holds) {
   return Sum;
 }
 
-std::string launchText(const Evidence &E) {
-  return E.result("ones")          ? " once data and assumed flags are 1"
-         : E.result("observed")    ? " in the program's own launch"
-         : hasAssumptions(E.Found) ? " with the assumed launch"
-                                   : "";
-}
-
 Verification countsOf(const Evidence &E, const Tally &T, Verdict Result) {
   Space In = E.Found.Evidence.Access->In;
   std::string Each = numberText(T.Actual / T.Requests);
@@ -125,32 +113,6 @@ void addTimes(const Evidence &E, Verification &V) {
       Add(*Times, "recorded", "ideal",
           "; the recorded pattern alone takes {0}, an ideal one {1}: {2:F1}x");
   }
-}
-
-/// \p V if the trace covered all that the finding may be about.
-Verification ifComplete(const Evidence &E, Verification V,
-                        bool NeedsEveryRequest) {
-  std::set<int64_t> Runs;
-  for (const Record *Traced : withTag(E.Results, "traced")) {
-    Runs.insert(Traced->number("run"));
-    if (NeedsEveryRequest && Traced->number("cutShort"))
-      return inconclusive("the kernel ran too long to record it all");
-  }
-  const Record *Observed = E.result("observed");
-  if (!Observed && E.Found.Evidence.Access->NeedsLargerSizes)
-    return inconclusive(V.Detail + ", whose sizes are too small to tell");
-  if (Observed &&
-      (std::ssize(Runs) < Observed->number("distinct") || !E.sawWholeRun()))
-    return inconclusive(V.Detail + ", but not all its launches were repeated");
-  return V;
-}
-
-Verification unreached(const Evidence &E) {
-  return E.undecided(
-      llvm::any_of(withTag(E.Results, "site"),
-                   [](const Record *Site) { return Site->number("first"); })
-          ? Unreached
-          : "nvcc made no such instruction on this line");
 }
 
 } // namespace
@@ -191,29 +153,6 @@ Verification judgeReuse(const Evidence &E) {
   if (Times >= RereadTimes)
     return confirmed(Detail, {{"reads", Times}});
   return ifComplete(E, refuted(Detail, {{"reads", Times}}), true);
-}
-
-Verification judgeBounds(const Evidence &E) {
-  std::optional<Verification> Within;
-  for (const Record *Extent : withTag(E.Results, "extent")) {
-    int64_t Begin = Extent->number("begin"), End = Extent->number("end");
-    int64_t Bytes = Extent->number("bytes");
-    if (!Bytes)
-      Bytes = E.Found.Evidence.Access->ObjectBytes.value_or(0);
-    if (!Bytes && E.Found.Evidence.Access->In != Space::Shared)
-      return inconclusive("the size of the object is not known");
-    Verification V = confirmed(
-        llvm::formatv("it touches bytes {0} to {1} of an object of {2}{3}",
-                      Begin, End - 1, Bytes, launchText(E)),
-        {{"begin", double(Begin)},
-         {"end", double(End)},
-         {"bytes", double(Bytes)}});
-    if (Begin < 0 || End > Bytes)
-      return V;
-    V.Result = Verdict::Refuted;
-    Within = Extent->number("dependsOnMemory") ? inconclusive(FromMemory) : V;
-  }
-  return Within ? ifComplete(E, *Within, true) : unreached(E);
 }
 
 Verification judgeRace(const Evidence &E) {

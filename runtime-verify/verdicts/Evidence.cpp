@@ -8,6 +8,9 @@
 namespace cudamem {
 namespace {
 
+constexpr const char *WithoutInputs =
+    ", but the run did not have the finding's inputs";
+
 /// The compiler may credit a call to another line of its statement.
 bool isOnLines(const Record &Probe, const std::string &Which,
                llvm::StringRef File, int64_t Line, bool WholeStatement) {
@@ -81,10 +84,26 @@ RecordList Evidence::eventsHere(llvm::StringRef Tag) const {
   return Exact.empty() ? eventsOnLines(*this, Tag, Which, true) : Exact;
 }
 
+bool Evidence::lacksInputs() const {
+  const std::optional<InputWitness> &Inputs = Found.Evidence.Inputs;
+  const Record *Step = result("step");
+  return Inputs &&
+         (!Inputs->CommandLine || (Step && Step->text("program") == CommandId));
+}
+
 bool Evidence::sawWholeRun() const {
   const Record *End = firstWithTag(Program, "ended");
   return End && End->number("succeeded") && !firstWithTag(Program, "stopped") &&
-         firstFault(Program) == Program.end();
+         firstFault(Program) == Program.end() && !lacksInputs();
+}
+
+Verification Evidence::cleanRun(const llvm::Twine &Detail) const {
+  if (sawWholeRun())
+    return refuted(Detail);
+  return inconclusive(Detail + (lacksInputs()
+                                    ? WithoutInputs
+                                    : ", but the program's run was not seen "
+                                      "to its end"));
 }
 
 bool Evidence::ranLine() const {
@@ -116,7 +135,9 @@ std::string Evidence::whyUnseen(llvm::StringRef What) const {
       }))
     return "the program made no CUDA call from " + Probe.text("findingFile") +
            ", or was built without -g";
-  return ("the program " + End->text("how") + " without showing " + What).str();
+  return ("the program " + End->text("how") + " without showing " + What +
+          (lacksInputs() ? WithoutInputs : ""))
+      .str();
 }
 
 Verification confirmed(const llvm::Twine &Detail,

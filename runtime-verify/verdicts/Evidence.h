@@ -11,6 +11,9 @@
 
 namespace cudamem {
 
+/// The id of the program that the user gives.
+constexpr const char *CommandId = "command";
+
 using RecordList = std::vector<const Record *>;
 
 RecordList withTag(llvm::ArrayRef<Record> Records, llvm::StringRef Tag);
@@ -35,8 +38,14 @@ struct Evidence {
   /// The program's events that came from the finding's line, or for launches
   /// from the witness's launch, up to the first fault of a kernel.
   RecordList eventsHere(llvm::StringRef Tag) const;
-  /// Whether the program ran to a good end and all of it was observed.
+  /// Whether the finding is for chosen inputs that the program was not given.
+  /// Such a run may confirm it, but never refutes it.
+  bool lacksInputs() const;
+  /// Whether the program ran to a good end with the finding's inputs, and all
+  /// of it was observed.
   bool sawWholeRun() const;
+  /// Refuted, unless what went unseen may hold the fault.
+  Verification cleanRun(const llvm::Twine &Detail) const;
   bool ranLine() const;
   /// Says why the program showed nothing of \p What, such as "this copy".
   std::string whyUnseen(llvm::StringRef What) const;

@@ -45,14 +45,17 @@ std::string remedyText(const Evidence &E, llvm::StringRef Remedy) {
       .str();
 }
 
-/// \p Launches are the program's, none of which was as large as the finding's.
-Verification failingLaunch(const Record &Launch, const RecordList &Launches,
+/// The probe's \p Launch failed, and the program made none as large.
+Verification failingLaunch(const Evidence &E, const Record &Launch,
                            const llvm::Twine &Of, const llvm::Twine &After) {
   std::string Detail =
       ("a launch " + Of + " fails with " + Launch.text("status")).str();
-  if (!Launches.empty())
-    return inconclusive(Detail + ", but the program's run made none so large");
-  return confirmed(Detail + After);
+  if (E.eventsHere("launch").empty() || E.lacksInputs())
+    return confirmed(Detail + After);
+  if (E.Found.Evidence.Inputs)
+    return E.cleanRun("with these arguments the program's launches here all "
+                      "succeed");
+  return inconclusive(Detail + ", but the program's run made none so large");
 }
 
 Verification programFailed(const Record &Launch, const std::string &Field,
@@ -72,7 +75,7 @@ Verification judgeDynamicSize(const Evidence &E) {
   if (const Record *Refused = refusedLaunch(Launches))
     return programFailed(*Refused, "status", Remedy);
   std::string Of = llvm::formatv("with {0} bytes", Size.DynamicBytes);
-  if (llvm::any_of(Launches, [&](const Record *Launch) {
+  if (!E.lacksInputs() && llvm::any_of(Launches, [&](const Record *Launch) {
         return uint64_t(Launch->number("shared")) >= Size.DynamicBytes;
       }))
     return acceptedHere(E, "the program's launch " + Of + " succeeds");
@@ -88,7 +91,7 @@ Verification judgeDynamicSize(const Evidence &E) {
       Attributes->number("staticShared") + Size.DynamicBytes <=
           DefaultSharedLimit)
     return inconclusive("the launch fails for another reason than its size");
-  return failingLaunch(*Launch, Launches, Of, Remedy);
+  return failingLaunch(E, *Launch, Of, Remedy);
 }
 
 Verification judgeOptIn(const Evidence &E) {
@@ -124,8 +127,7 @@ Verification judgeOccupancy(const Evidence &E) {
 }
 
 Verification judgeLaunchShape(const Evidence &E) {
-  RecordList Launches = E.eventsHere("launch");
-  if (const Record *Refused = refusedLaunch(Launches))
+  if (const Record *Refused = refusedLaunch(E.eventsHere("launch")))
     return programFailed(*Refused, "status");
   const Record *Launch = E.result("launch");
   if (!Launch)
@@ -137,7 +139,7 @@ Verification judgeLaunchShape(const Evidence &E) {
   const Record *Tried = E.result("remedy");
   if (succeeded(*Launch) || (Tried && succeeded(*Tried)))
     return refuted("a launch " + Of + " succeeds");
-  return failingLaunch(*Launch, Launches, Of, "");
+  return failingLaunch(E, *Launch, Of, "");
 }
 
 Verification judgePeerAccess(const Evidence &E) {

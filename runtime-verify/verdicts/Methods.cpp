@@ -15,8 +15,14 @@ constexpr Method Methods[] = {
     {"divergent-constant", "divergent", "count", ForAssumptions, judgeCounts},
     {"missing-barrier", "race", "race", ForAssumptions, judgeRace},
     {"out-of-bounds", "access", "bounds", ForAssumptions, judgeBounds},
+    {"out-of-bounds", "known-part", "bounds", ForAssumptions, judgeBounds},
+    {"out-of-bounds", "unguarded-tail", "lanes", None, judgeTail},
     {"out-of-bounds", "copy", "observe", Observed, judgeCopyBounds},
     {"out-of-bounds", "invalid-call", "observe", Observed, judgeInvalidCall},
+    {"misaligned-access", "access", "alignment", ForAssumptions,
+     judgeAlignment},
+    {"index-overflow", "index", "lanes", None, judgeWrappedIndex},
+    {"index-overflow", "size", "observe", Observed, judgeWrappedSize},
     {"shared-memory-size", "static-over-limit", "assemble", None,
      judgeStaticSize},
     {"shared-memory-size", "missing-opt-in", "launch", Observed,
@@ -77,8 +83,20 @@ const Method *methodFor(const Finding &F) {
              : nullptr;
 }
 
+llvm::StringRef whyNoMethod(const Finding &F) {
+  if (F.Check == "out-of-bounds" && F.Kind == "local-access")
+    return "a per-thread array has no bounds to observe: nvcc keeps it in "
+           "registers, or in one frame with the thread's other arrays";
+  return "no probe fits this finding";
+}
+
 bool tracesAccesses(llvm::StringRef Action) {
-  return llvm::is_contained({"count", "reuse", "bounds", "race"}, Action);
+  return llvm::is_contained({"count", "reuse", "race"}, Action) ||
+         tracesFault(Action);
+}
+
+bool tracesFault(llvm::StringRef Action) {
+  return llvm::is_contained({"bounds", "alignment", "lanes"}, Action);
 }
 
 bool hasAssumptions(const Finding &F) {

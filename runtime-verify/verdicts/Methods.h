@@ -9,7 +9,8 @@ namespace cudamem {
 
 enum class ProgramUse {
   None,
-  /// To learn the real launch, when the witness's rests on stand-ins.
+  /// To learn the real launch, when the witness's rests on stand-ins. A
+  /// launch for chosen inputs is never replaced.
   ForAssumptions,
   Observed,
   /// Also to learn which lines ran.
@@ -27,8 +28,14 @@ struct Method {
 /// Null when there is none, or when the witness lacks a part that it needs.
 const Method *methodFor(const Finding &F);
 
+/// For a finding that has none.
+llvm::StringRef whyNoMethod(const Finding &F);
+
 /// Whether the runner instruments the kernel for \p Action.
 bool tracesAccesses(llvm::StringRef Action);
+
+/// Whether it does so to see an access that may stop the kernel.
+bool tracesFault(llvm::StringRef Action);
 
 /// Whether a shape or an argument of the witness's launch is a stand-in.
 bool hasAssumptions(const Finding &F);

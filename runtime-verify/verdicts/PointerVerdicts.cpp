@@ -9,14 +9,6 @@
 namespace cudamem {
 namespace {
 
-/// Refuted, unless the part of the run that went unseen may hold the fault.
-Verification cleanRun(const Evidence &E, const llvm::Twine &Detail) {
-  if (E.sawWholeRun())
-    return refuted(Detail);
-  return inconclusive(Detail +
-                      ", but the program's run was not seen to its end");
-}
-
 /// The verdict on host code that should crash.
 Verification judgeByCrash(const Evidence &E, bool AbortCounts) {
   for (const Record *Crash : E.eventsHere("crash"))
@@ -24,7 +16,7 @@ Verification judgeByCrash(const Evidence &E, bool AbortCounts) {
       return confirmed("the program crashes on this line with signal " +
                        Crash->text("signal"));
   if (E.ranLine())
-    return cleanRun(E, "the line runs without a fault");
+    return E.cleanRun("the line runs without a fault");
   return inconclusive(E.whyUnseen("this line run"));
 }
 
@@ -55,6 +47,17 @@ RecordList copiesAndFills(const Evidence &E) {
   RecordList Calls = E.eventsHere("copy");
   llvm::append_range(Calls, E.eventsHere("fill"));
   return Calls;
+}
+
+bool blamesArguments(const Record &Call) {
+  return llvm::is_contained(
+      {"CUDA_ERROR_INVALID_VALUE", "cudaErrorInvalidConfiguration",
+       "cudaErrorInvalidPitchValue", "cudaErrorInvalidSymbol"},
+      llvm::StringRef(Call.text("status")));
+}
+
+std::string failureText(const Record &Call) {
+  return Call.text("call") + " fails with " + Call.text("status");
 }
 
 /// The events that allocated, by address.
@@ -101,8 +104,8 @@ Verification judgeHostMemoryInKernel(const Evidence &E) {
     return inconclusive(E.whyUnseen("this launch"));
   if (E.Gpu.number("readsPageable"))
     return inconclusive("the kernel runs, but this GPU reaches host memory");
-  return cleanRun(E, "the kernel runs on a GPU that cannot reach pageable "
-                     "host memory");
+  return E.cleanRun("the kernel runs on a GPU that cannot reach pageable "
+                    "host memory");
 }
 
 Verification judgeDeviceMemoryOnHost(const Evidence &E) {
@@ -128,15 +131,14 @@ Verification judgeCopyKind(const Evidence &E) {
   }
   if (Copies.empty())
     return withoutCall(E, "this copy", /*AbortCounts=*/false);
-  return cleanRun(E, "the copy's kind fits its pointers");
+  return E.cleanRun("the copy's kind fits its pointers");
 }
 
 Verification judgeCopyBounds(const Evidence &E) {
-  const std::optional<SizeWitness> &Size = E.Found.Evidence.Size;
   RecordList Copies = copiesAndFills(E);
+  const Record *WithHostEnd = nullptr;
   for (const Record *Copy : Copies) {
     uint64_t Bytes = Copy->number("bytes");
-    bool HasHostEnd = false;
     for (const std::string End : {"to", "from"}) {
       int64_t Spare = Copy->number(End + "Spare");
       if (Spare < 0)
@@ -146,35 +148,29 @@ Verification judgeCopyBounds(const Evidence &E) {
                           Copy->Tag, Copy->text(End + "Space"), -Spare,
                           Copy->text("status")),
             {{"bytes", double(Bytes)}, {"excess", double(-Spare)}});
-      HasHostEnd |=
-          !Copy->has(End + "Spare") && (End == "to" || Copy->Tag == "copy");
+      if (!Copy->has(End + "Spare") && (End == "to" || Copy->Tag == "copy"))
+        WithHostEnd = Copy;
     }
     // The runtime checks a symbol's size before the observer learns of it.
     if (!Copy->has("bytes") && !succeeded(*Copy))
       return confirmed("the copy fails with " + Copy->text("status"));
-    if (HasHostEnd && (!Size || Bytes > Size->LimitBytes))
-      return inconclusive(llvm::formatv(
-          "the copy moves {0} bytes and fits its device buffer; the size of a "
-          "host buffer cannot be observed",
-          Bytes));
   }
+  // However small the copy, it may start near the end of that buffer.
+  if (WithHostEnd)
+    return inconclusive("the copy moves " + WithHostEnd->text("bytes") +
+                        " bytes and fits its device buffer; the size of a "
+                        "host buffer cannot be observed");
   if (Copies.empty())
     return withoutCall(E, "this copy", /*AbortCounts=*/true);
-  return cleanRun(E, "the " + Copies[0]->Tag + " fits its buffers");
+  return E.cleanRun("the " + Copies[0]->Tag + " fits its buffers");
 }
 
 Verification judgeInvalidCall(const Evidence &E) {
   RecordList Calls = copiesAndFills(E);
   for (const Record *Call : Calls)
-    if (!succeeded(*Call)) {
-      std::string Status = Call->text("status");
-      bool IsAboutArguments = llvm::is_contained({"CUDA_ERROR_INVALID_VALUE",
-                                                  "cudaErrorInvalidPitchValue",
-                                                  "cudaErrorInvalidSymbol"},
-                                                 llvm::StringRef(Status));
-      return (IsAboutArguments ? confirmed : inconclusive)(
-          Call->text("call") + " fails with " + Status, {});
-    }
+    if (!succeeded(*Call))
+      return (blamesArguments(*Call) ? confirmed
+                                     : inconclusive)(failureText(*Call), {});
   if (Calls.empty())
     return withoutCall(E, "this call", /*AbortCounts=*/false);
   std::string Detail = Calls[0]->text("call") + " succeeds";
@@ -183,7 +179,37 @@ Verification judgeInvalidCall(const Evidence &E) {
         return Call->Tag == "fill" && Call->text("toSpace") == "pageable";
       }))
     return inconclusive(Detail + ", but this GPU reaches host memory");
-  return cleanRun(E, Detail);
+  return E.cleanRun(Detail);
+}
+
+Verification judgeWrappedSize(const Evidence &E) {
+  const std::optional<SizeWitness> &Wrapped = E.Found.Evidence.Size;
+  RecordList Calls = copiesAndFills(E);
+  for (const char *Tag : {"allocate", "launch"})
+    llvm::append_range(Calls, E.eventsHere(Tag));
+  if (Calls.empty())
+    return withoutCall(E, "a CUDA call that gets this size",
+                       /*AbortCounts=*/false);
+  auto Gets = [](const Record &Call) {
+    return Call.text("call") + " is given " + Call.text("bytes") + " bytes";
+  };
+  for (const Record *Call : Calls) {
+    int64_t Bytes = Call->number("bytes");
+    if (Bytes < 0 ||
+        (Wrapped && Call->has("bytes") && uint64_t(Bytes) == Wrapped->Bytes))
+      return confirmed(Gets(*Call) + ", and returns " + Call->text("status"));
+    // A right size may be too much for this GPU, so not every failure counts.
+    if (blamesArguments(*Call))
+      return confirmed(failureText(*Call));
+  }
+  const Record &Last = *Calls.back();
+  if (!succeeded(Last))
+    return inconclusive(failureText(Last));
+  if (Wrapped && Last.has("bytes"))
+    return E.cleanRun(Gets(Last) + ", not the wrapped size");
+  return inconclusive(
+      (Last.has("bytes") ? Gets(Last) : Last.text("call") + " succeeds") +
+      ", which does not show whether the value has wrapped");
 }
 
 Verification judgeWrongFree(const Evidence &E) {
@@ -196,7 +222,7 @@ Verification judgeWrongFree(const Evidence &E) {
     return judgeByCrash(E, true);
   if (!succeeded(*Frees.back()))
     return inconclusive("the call fails with " + Frees.back()->text("status"));
-  return cleanRun(E, Frees[0]->text("call") + " accepts the pointer");
+  return E.cleanRun(Frees[0]->text("call") + " accepts the pointer");
 }
 
 Verification judgeUseAfterFree(const Evidence &E) {
@@ -231,7 +257,7 @@ Verification judgeUseAfterFree(const Evidence &E) {
     return withoutCall(E, "a CUDA call or a crash on this line",
                        /*AbortCounts=*/true);
   return Doubt ? inconclusive(Doubt)
-               : cleanRun(E, "the call is given only live memory");
+               : E.cleanRun("the call is given only live memory");
 }
 
 Verification judgeBudget(const Evidence &E) {
@@ -258,7 +284,7 @@ Verification judgeBudget(const Evidence &E) {
       llvm::formatv("the program asks for up to {0} bytes at once", Peak);
   Verification V = Peak > E.Found.Evidence.Size->LimitBytes
                        ? confirmed(Detail)
-                       : cleanRun(E, Detail);
+                       : E.cleanRun(Detail);
   V.Measurements = {{"bytes", double(Peak)}};
   return V;
 }
@@ -281,7 +307,7 @@ Verification judgePingPong(const Evidence &E) {
   // The first launch has to fetch what the host prepared.
   Verification V =
       Turns > 1 ? confirmed(Detail + ", and took " + timeText(Nanoseconds))
-                : cleanRun(E, Detail);
+                : E.cleanRun(Detail);
   V.Measurements = {
       {"migrations", Turns}, {"bytes", Bytes}, {"nanoseconds", Nanoseconds}};
   return V;

@@ -11,8 +11,13 @@ namespace cudamem {
 // From the addresses that the instrumented kernel recorded.
 Verification judgeCounts(const Evidence &E);
 Verification judgeReuse(const Evidence &E);
-Verification judgeBounds(const Evidence &E);
 Verification judgeRace(const Evidence &E);
+
+// Likewise, for an access that goes to a wrong address.
+Verification judgeBounds(const Evidence &E);
+Verification judgeTail(const Evidence &E);
+Verification judgeAlignment(const Evidence &E);
+Verification judgeWrappedIndex(const Evidence &E);
 
 // From what the assembler said.
 Verification judgeStaticSize(const Evidence &E);
@@ -41,6 +46,7 @@ Verification judgeDeviceMemoryOnHost(const Evidence &E);
 Verification judgeCopyKind(const Evidence &E);
 Verification judgeCopyBounds(const Evidence &E);
 Verification judgeInvalidCall(const Evidence &E);
+Verification judgeWrappedSize(const Evidence &E);
 Verification judgeWrongFree(const Evidence &E);
 Verification judgeUseAfterFree(const Evidence &E);
 Verification judgeBudget(const Evidence &E);

@@ -7,6 +7,9 @@ using namespace cudamem;
 
 extern "C" {
 __device__ TraceState CudamemTrace;
+/// Each is as wide as the widest access.
+__device__ __align__(32) char CudamemZeros[32];
+__device__ __align__(32) char CudamemSink[32];
 }
 
 namespace {
@@ -47,17 +50,25 @@ extern "C" __device__ uint64_t cudamemOrSpare(uint64_t Pointer) {
   return Pointer ? Pointer : CudamemTrace.Spare;
 }
 
+extern "C" __device__ uint64_t cudamemBacked(uint64_t Address,
+                                             unsigned IsLoad) {
+  if (Address < UnbackedBegin)
+    return Address;
+  return reinterpret_cast<uint64_t>(IsLoad ? CudamemZeros : CudamemSink);
+}
+
 extern "C" __device__ void cudamemPassBarrier(unsigned IsOn) {
   CudamemTrace.Barriers[threadRank()] += IsOn;
 }
 
 extern "C" __device__ void cudamemRecord(unsigned IsOn, unsigned Site,
                                          TraceSpace Space, uint64_t Address,
-                                         uint64_t Variable) {
+                                         uint64_t Variable, unsigned Width) {
   unsigned Present = __activemask(), Lane = threadRank() % TraceLanes;
 #if __CUDA_ARCH__ >= 700
-  // Lanes that come from different sites may meet in here.
-  Present = __match_any_sync(Present, Site);
+  // Lanes that come from different sites, or with different sizes, may meet in
+  // here.
+  Present = __match_any_sync(Present, uint64_t(Site) << 32 | Width);
 #endif
   if (Space == TraceSpace::Generic) {
     const void *Pointer = reinterpret_cast<const void *>(Address);
@@ -87,6 +98,7 @@ extern "C" __device__ void cudamemRecord(unsigned IsOn, unsigned Site,
       Entry.Weight = Weight;
       Entry.Barriers = CudamemTrace.Barriers[threadRank()];
       Entry.Space = Space;
+      Entry.Width = Width;
       Entry.Variable = Variable;
     } else if (Weight || isOutOfTime()) {
       CudamemTrace.CutShort = 1;

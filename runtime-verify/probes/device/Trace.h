@@ -10,6 +10,10 @@ namespace cudamem {
 constexpr unsigned TraceLanes = 32;
 constexpr unsigned MaxTracedBlocks = 8;
 
+/// Addresses from here on have no memory, and no GPU hands them out. They stand
+/// for buffers that are too large to allocate, each with a span of its own.
+constexpr uint64_t UnbackedBegin = 1ULL << 56, UnbackedSpan = 1ULL << 48;
+
 /// `Generic` is an instruction's, and never a recorded request's.
 enum class TraceSpace : uint32_t { Global, Shared, Constant, Generic };
 
@@ -21,6 +25,8 @@ struct TraceEntry {
   /// How many block-wide barriers the warp had passed.
   uint32_t Barriers;
   TraceSpace Space;
+  /// The bytes that each lane moves.
+  uint32_t Width;
   /// The address of the variable that the instruction accesses, if it has one.
   uint64_t Variable;
   uint64_t Addresses[TraceLanes];

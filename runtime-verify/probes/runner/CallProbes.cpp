@@ -47,7 +47,9 @@ void tryLimits(Gpu &G) {
 
   // For a block's limits, one block is the least that can go wrong.
   Launch L = witnessLaunch(G);
-  if (G.Probe.text("finding") != "launch-limits grid-size")
+  if (G.Probe.text("finding") == "launch-limits grid-size")
+    L.leaveLargeBuffersUnbacked();
+  else
     L.Grid = {1, 1, 1};
   L.allocateBuffers(G);
   CUresult Status = L.start(Kernel);

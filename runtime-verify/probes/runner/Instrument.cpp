@@ -43,8 +43,12 @@ std::string openGuardedScope(const std::string &Guard) {
          Guard.substr(IsNegated) + ";\n";
 }
 
+bool hasWideAddress(const Site &S) {
+  return S.Space == TraceSpace::Global || S.Space == TraceSpace::Generic;
+}
+
 std::string computeAddress(const Site &S) {
-  if (S.Space == TraceSpace::Global || S.Space == TraceSpace::Generic)
+  if (hasWideAddress(S))
     return "mov.u64 %cudamemAt, " + S.Base +
            ";\nadd.s64 %cudamemAt, %cudamemAt, " + S.Offset + ";\n";
   // These addresses have 32 bits, in registers of either size.
@@ -65,7 +69,31 @@ std::string recordSite(const Site &S, size_t Number) {
          (S.Variable.empty() ? "0" : S.Variable) +
          ";\ncall cudamemRecord, (%cudamemOn, " + std::to_string(Number) +
          ", " + std::to_string(static_cast<unsigned>(S.Space)) +
-         ", %cudamemAt, %cudamemVariable); }\n";
+         ", %cudamemAt, %cudamemVariable, " +
+         (S.BulkBytes.empty() ? std::to_string(S.Width) : S.BulkBytes) +
+         "); }\n";
+}
+
+/// Opens a scope in which \p Register holds a harmless address for \p S.
+std::string computeSafeAddress(const Site &S, const std::string &Register) {
+  std::string Code = openGuardedScope("") + computeAddress(S);
+  if (hasWideAddress(S))
+    Code += "call (%cudamemAt), cudamemBacked, (%cudamemAt, " +
+            std::to_string(S.Operation == "load") + ");\n";
+  return Code + ".reg .b64 " + Register + ";\nand.b64 " + Register +
+         ", %cudamemAt, " + std::to_string(-S.Width) + ";\n";
+}
+
+void defuse(const Site &S, const std::string &Text, TextEdits &Edits) {
+  size_t Open = Text.find('[', S.Instruction.Offset);
+  for (size_t Skipped = 0; Skipped < S.AddressIndex; ++Skipped)
+    Open = Text.find('[', Open + 1);
+  std::string Register = "%cudamemSafe" + std::to_string(S.AddressIndex);
+  Edits.insert({S.Instruction.Offset, {0, computeSafeAddress(S, Register)}});
+  Edits.insert({Open, {Text.find(']', Open) - Open, "[" + Register}});
+  // Ahead of other insertions here, which may belong to the next instruction.
+  Edits.insert(Edits.lower_bound(S.Instruction.End),
+               {S.Instruction.End, {0, " }"}});
 }
 
 std::string replaceNull(const std::string &Register) {
@@ -111,6 +139,8 @@ std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
   for (const PtxInstruction &I : Added.Barriers)
     Insert(I.Offset, openGuardedScope(I.Guard) +
                          "call cudamemPassBarrier, (%cudamemOn); }\n");
+  for (const Site &S : Added.Defused)
+    defuse(S, Module.text(), Edits);
   return editKernel(Module, Kernel, std::move(Edits));
 }
 

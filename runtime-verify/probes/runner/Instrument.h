@@ -22,6 +22,9 @@ struct Hooks {
   /// As in `Site`. Null, as read from the probe's zeroed memory, is replaced by
   /// the address of a spare buffer.
   std::set<std::pair<size_t, std::string>> LoadedPointers;
+  /// Kept from faulting, once recorded: an address is rounded down to the
+  /// access's width, and one without memory is replaced.
+  std::vector<Site> Defused;
 };
 
 /// Likewise, with the hooks in it.

@@ -1,5 +1,6 @@
 #include "runtime-verify/probes/runner/Launch.h"
 
+#include "runtime-verify/probes/device/Trace.h"
 #include "runtime-verify/probes/runner/Kernels.h"
 
 #include <algorithm>
@@ -13,6 +14,13 @@ constexpr size_t MaxObservedLaunches = 6;
 /// Blocks that the analysis did not sample may reach further than it saw.
 constexpr int64_t RoomAround = 16 << 20, RoomWhenUnknown = 256 << 20;
 constexpr int64_t AllocationAlignment = 256;
+/// Smaller buffers get memory, so that the kernel reads back what it writes.
+constexpr int64_t LargeBufferBytes = 1 << 30;
+
+/// How far from the start of \p B the kernel is known to go through \p P.
+int64_t reachOf(const LaunchBuffer &B, const LaunchPointer &P) {
+  return std::max({B.Bytes, B.Highest, P.Displacement});
+}
 
 /// The plan and the observer name these fields alike.
 Launch readLaunch(const Record &R, const Numbers &ParameterBytes) {
@@ -45,6 +53,17 @@ void addObservedPointer(Launch &L, const Launch &Witness, const Numbers &Seen) {
 
 } // namespace
 
+void Launch::leaveLargeBuffersUnbacked() {
+  for (const LaunchPointer &P : Pointers) {
+    LaunchBuffer &B = Buffers.at(P.Buffer);
+    if (reachOf(B, P) - std::min(B.Lowest, P.Displacement) < LargeBufferBytes)
+      continue;
+    B.Begin = UnbackedBegin + P.Buffer * UnbackedSpan;
+    B.Address = B.Begin + UnbackedSpan / 2;
+    B.End = B.Begin + UnbackedSpan;
+  }
+}
+
 void Launch::allocateBuffers(Gpu &G, bool FromPool) {
   int64_t Share = G.memoryBudget() / int64_t(Buffers.size() + 1);
   for (const LaunchPointer &P : Pointers) {
@@ -52,8 +71,7 @@ void Launch::allocateBuffers(Gpu &G, bool FromPool) {
     if (!B.Address) {
       int64_t Before = (RoomAround - std::min<int64_t>(B.Lowest, 0)) /
                        AllocationAlignment * AllocationAlignment;
-      int64_t Needed =
-          Before + std::max({B.Bytes, B.Highest, P.Displacement}) + RoomAround;
+      int64_t Needed = Before + reachOf(B, P) + RoomAround;
       int64_t Wanted = B.Bytes ? Needed : std::max(4 * Needed, RoomWhenUnknown);
       int64_t Bytes = std::max(Needed, std::min(Wanted, Share));
       B.Begin = G.allocate(Bytes, FromPool);

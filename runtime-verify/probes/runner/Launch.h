@@ -25,7 +25,10 @@ struct Launch {
   std::vector<LaunchPointer> Pointers;
   std::vector<LaunchBuffer> Buffers;
 
-  /// Allocates the buffers that have no memory yet, with room to spare around
+  /// Gives large buffers addresses but no memory, for a kernel that is defused
+  /// or will not start.
+  void leaveLargeBuffersUnbacked();
+  /// Allocates the buffers that have no address yet, with room to spare around
   /// them, and points the arguments at them.
   void allocateBuffers(Gpu &G, bool FromPool = false);
   CUresult start(CUfunction Kernel, CUstream Stream = nullptr);

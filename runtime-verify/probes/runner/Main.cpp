@@ -91,9 +91,9 @@ void compileAll(const Workspace &W) {
     Modules.emplace(Id, std::move(Module));
   };
   std::vector<std::function<void()>> Tasks;
-  for (const Record &Program : W.steps("program"))
-    Tasks.emplace_back([&W, Program] { buildProgram(W, Program); });
-  if (!Tasks.empty())
+  for (const Record &Executable : W.steps("executable"))
+    Tasks.emplace_back([&W, Executable] { buildExecutable(W, Executable); });
+  if (!W.steps("program").empty())
     Tasks.emplace_back([&] { buildObserver(W); });
   for (const Record &Build : W.steps("build"))
     Tasks.emplace_back([&, Build, Id = Build.text("id")] {

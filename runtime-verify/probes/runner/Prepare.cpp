@@ -116,20 +116,25 @@ void markSites(const std::vector<Site> &Sites, const Record &Probe,
 }
 
 /// Counting also records the candidates on other lines, as the compiler moves
-/// loads. A complete trace has no room for them.
+/// loads. A complete trace has no room for them, so a probe of a fault takes
+/// them only when its own lines have none.
 std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
                               const std::vector<Site> &Sites) {
   std::vector<Record> Marks(Sites.size(), Record("site"));
   markSites(Sites, Probe, "first", Marks);
   markSites(Sites, Probe, "second", Marks);
   std::string Action = Probe.text("action");
+  bool TakesOtherLines =
+      Action == "count" || Action == "reuse" ||
+      (Probe.has("expectsFault") &&
+       std::none_of(Marks.begin(), Marks.end(),
+                    [](const Record &Mark) { return Mark.number("first"); }));
   std::vector<Site> Chosen;
   for (size_t Index = 0; Index < Sites.size(); ++Index) {
     const Site &S = Sites[Index];
     Record &Mark = Marks[Index];
-    if (Action == "count" || Action == "reuse"
-            ? !Mark.has("first")
-            : !Mark.number("first") && !Mark.number("second"))
+    if (TakesOtherLines ? !Mark.has("first")
+                        : !Mark.number("first") && !Mark.number("second"))
       continue;
     W.report(Probe.text("id"), Mark.add("width", S.Width)
                                    .add("variable", S.Variable)
@@ -153,7 +158,12 @@ void prepareTrace(const Workspace &W, const PtxModule &Module,
     for (Site &S : findSites(Body)) {
       Added.LoadedPointers.insert(S.LoadedPointers.begin(),
                                   S.LoadedPointers.end());
-      Sites.push_back(std::move(S));
+      bool IsBulk = !S.BulkBytes.empty();
+      if (Probe.has("expectsFault") && !IsBulk)
+        Added.Defused.push_back(S);
+      // A bulk copy has bounds, but is no request of a warp.
+      if (!IsBulk || Probe.text("action") == "bounds")
+        Sites.push_back(std::move(S));
     }
     for (const PtxInstruction &I : Body.Instructions) {
       if (readsGrid(I))

@@ -3,6 +3,7 @@
 #include "runtime-verify/probes/runner/Compile.h"
 #include "runtime-verify/probes/runner/Ptx.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <sstream>
 #include <sys/stat.h>
@@ -77,9 +78,10 @@ void resolveStacks(const Workspace &W, std::vector<Record> &Events) {
 }
 
 /// A run without a crash refutes nothing unless it reached the line.
-void reportCoverage(const Workspace &W, const std::string &Id) {
+void reportCoverage(const Workspace &W, const std::string &Id,
+                    const std::string &Counts) {
   std::string Output;
-  W.runTool("gcov", {"gcov", "--stdout", Id + ".gcda"}, Output);
+  W.runTool("gcov", {"gcov", "--stdout", Counts}, Output);
   std::map<std::string, Numbers> Lines;
   std::string File;
   for (const std::string &Row : splitText(Output, "\n")) {
@@ -107,16 +109,18 @@ void buildObserver(const Workspace &W) {
   runNvcc(W, ObserverId, Arguments);
 }
 
-void buildProgram(const Workspace &W, const Record &Program) {
-  if (Program.has("word"))
-    return;
-  std::string Id = Program.text("id");
-  std::vector<std::string> Link = Program.all("library");
+void buildExecutable(const Workspace &W, const Record &Executable) {
+  std::string Id = Executable.text("id");
+  std::vector<std::string> Link = Executable.all("library");
   Link.insert(Link.begin(), {Id + ".o", "-Xcompiler=--coverage", "-o", Id});
   // Unoptimised host code keeps each call on its own line.
-  if (compileSource(W, Program,
+  if (compileSource(W, Executable,
                     {"-c", "-g", "-Xcompiler=-O0,--coverage", "-o", Id + ".o"}))
-    runNvcc(W, Id, Link, nullptr, targetOf(W, Program));
+    runNvcc(W, Id, Link, nullptr, targetOf(W, Executable));
+  for (const Record &Program : W.steps("program"))
+    if (Program.text("executable") == Id)
+      for (const Record &Failure : W.results(Id, "failure"))
+        W.report(Program.text("id"), Failure);
 }
 
 void observeProgram(const Workspace &W, const Record &Program) {
@@ -132,8 +136,12 @@ void observeProgram(const Workspace &W, const Record &Program) {
               W.timeLimit(),
               {"CUDA_INJECTION64_PATH=" + W.path("observer.so"),
                "CUDAMEM_EVENTS=" + W.path(Id + ".events")}};
-  if (Run.Arguments.empty()) {
-    Run.Arguments = {W.path(Id)};
+  std::string Counts = Program.text("executable") + ".gcda";
+  if (Program.has("executable")) {
+    // Each run would add its counts to those of the last.
+    std::remove(W.path(Counts).c_str());
+    Run.Arguments.insert(Run.Arguments.begin(),
+                         W.path(Program.text("executable")));
     Run.Directory = W.path(Id + ".folder");
     mkdir(Run.Directory.c_str(), 0700);
   }
@@ -143,7 +151,7 @@ void observeProgram(const Workspace &W, const Record &Program) {
   for (const Record &Event : Events)
     W.report(Id, Event);
   if (Program.has("coverage"))
-    reportCoverage(W, Id);
+    reportCoverage(W, Id, Counts);
   W.report(Id, Record("ended")
                    .add("succeeded", Result.succeeded())
                    .add("how", Result.describe()));

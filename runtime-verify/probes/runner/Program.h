@@ -9,8 +9,8 @@ namespace cudamem {
 
 void buildObserver(const Workspace &W);
 
-/// Does nothing for a program that the user gave as a command.
-void buildProgram(const Workspace &W, const Record &Program);
+/// Its failure is that of each program that runs it.
+void buildExecutable(const Workspace &W, const Record &Executable);
 
 /// Reports the program's events, the source lines of their call stacks, the
 /// lines that ran, and how it ended.

@@ -83,6 +83,7 @@ int64_t widthOf(const PtxInstruction &I) {
 Site makeSite(const PtxInstruction &I, const std::string &Operation,
               TraceSpace Space, int64_t Width, size_t AddressIndex = 0) {
   Site S{I, Operation, Space, Width};
+  S.AddressIndex = AddressIndex;
   for (const std::string &Operand : I.Operands) {
     if (Operand[0] != '[' || AddressIndex-- != 0)
       continue;
@@ -94,8 +95,27 @@ Site makeSite(const PtxInstruction &I, const std::string &Operation,
   return S;
 }
 
+/// The destination comes first, among both the spaces and the operands.
+std::vector<Site> sitesOfBulkCopy(const PtxInstruction &I) {
+  constexpr int64_t BulkAlignment = 16;
+  std::vector<Site> Ends;
+  for (const std::string &Part : I.Opcode) {
+    if (Part != "global" && Part != "shared")
+      continue;
+    Ends.push_back(
+        makeSite(I, Ends.empty() ? "store" : "load",
+                 Part == "global" ? TraceSpace::Global : TraceSpace::Shared,
+                 BulkAlignment, Ends.size()));
+    Ends.back().BulkBytes = I.Operands[2];
+  }
+  return Ends;
+}
+
 std::vector<Site> sitesOf(const PtxInstruction &I) {
   const std::string &Name = I.Opcode[0];
+  if (Name == "cp" && I.has("bulk") && !I.has("tensor") && !I.has("prefetch") &&
+      I.Operands.size() >= 3)
+    return sitesOfBulkCopy(I);
   if (I.has("param") || I.has("local") || I.has("bulk") || I.has("mbarrier"))
     return {};
   TraceSpace Space = I.has("global")   ? TraceSpace::Global

@@ -13,11 +13,16 @@ struct Site {
   /// "load", "store" or "atomic".
   std::string Operation;
   TraceSpace Space = TraceSpace::Generic;
+  /// For a bulk copy, only what its addresses are multiples of.
   int64_t Width = 0;
   /// Only the first lanes give an address to `ldmatrix` and `stmatrix`.
   unsigned Lanes = TraceLanes;
   /// The address is a register, variable or number, plus an offset.
   std::string Base, Offset;
+  /// Which of the instruction's operands in brackets that is.
+  size_t AddressIndex = 0;
+  /// The register or number that holds the size of a bulk copy; else empty.
+  std::string BulkBytes;
   /// The variable that the address derives from, when there is just one.
   std::string Variable;
   int64_t VariableBytes = 0;

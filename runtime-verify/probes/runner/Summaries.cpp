@@ -30,6 +30,19 @@ Numbers patternOf(const uint64_t *Addresses, uint32_t Active) {
   return Offsets;
 }
 
+bool repeatsWitness(const TracedRequest &R, const Record &Probe) {
+  if (R.Entry.Warp != Probe.number("warp") ||
+      R.Entry.Width != Probe.number("width") ||
+      R.Entry.Active != Probe.number("active"))
+    return false;
+  Numbers Offsets = parseNumbers(Probe.text("lanes"), TraceLanes);
+  bool Repeats = true;
+  forEachLane(R.Entry.Active, [&](unsigned Lane) {
+    Repeats &= int64_t(R.Entry.Addresses[Lane] - R.Origin) == Offsets[Lane];
+  });
+  return Repeats;
+}
+
 std::vector<Record> summarisePatterns(const Trace &T) {
   std::map<std::tuple<uint32_t, uint32_t, Numbers>, int64_t> Counts;
   for (const TracedRequest &R : T)
@@ -59,7 +72,7 @@ std::vector<Record> summariseExtents(const Trace &T) {
     forEachLane(R.Entry.Active, [&](unsigned Lane) {
       int64_t Offset = R.Entry.Addresses[Lane] - R.Origin;
       E.Begin = std::min(E.Begin, Offset);
-      E.End = std::max(E.End, Offset + R.Width);
+      E.End = std::max(E.End, Offset + R.Entry.Width);
     });
   }
   std::vector<Record> Records;
@@ -71,6 +84,63 @@ std::vector<Record> summariseExtents(const Trace &T) {
                             .add("bytes", E.Bytes)
                             .add("dependsOnMemory", E.DependsOnMemory));
   return Records;
+}
+
+std::vector<Record> summariseAlignment(const Trace &T) {
+  uint32_t Widest = 0;
+  bool StartsOff = false, DependsOnMemory = false;
+  for (const TracedRequest &R : T) {
+    uint32_t Width = R.Entry.Width;
+    uint64_t Remainder = 0;
+    forEachLane(R.Entry.Active, [&](unsigned Lane) {
+      if (!Remainder)
+        Remainder = R.Entry.Addresses[Lane] % Width;
+    });
+    if (Remainder)
+      return {
+          Record("misaligned").add("width", Width).add("remainder", Remainder)};
+    Widest = std::max(Widest, Width);
+    StartsOff |= R.Origin % Width != 0;
+    DependsOnMemory |= R.Site->number("dependsOnMemory") != 0;
+  }
+  if (T.empty())
+    return {};
+  return {Record("aligned")
+              .add("width", Widest)
+              .add("startsOff", StartsOff)
+              .add("dependsOnMemory", DependsOnMemory)};
+}
+
+std::vector<Record> summariseLanes(const Trace &T, const Record &Probe) {
+  Numbers Offsets = parseNumbers(Probe.text("lanes"), TraceLanes);
+  int64_t Warp = Probe.number("warp"), Width = Probe.number("width");
+  uint32_t Active = Probe.number("active");
+  uint32_t Made = 0, Matched = 0, Unwrapped = 0;
+  bool DependsOnMemory = false;
+  for (const TracedRequest &R : T) {
+    if (R.Entry.Warp != Warp || R.Object.empty())
+      continue;
+    Made |= R.Entry.Active & Active;
+    DependsOnMemory |= R.Site->number("dependsOnMemory") != 0;
+    // The compiler may have split the access, or merged it with its neighbours.
+    auto Overlaps = [&](int64_t Distance) {
+      return Distance < Width && Distance + R.Entry.Width > 0;
+    };
+    forEachLane(R.Entry.Active & Active, [&](unsigned Lane) {
+      int64_t Distance = R.Entry.Addresses[Lane] - R.Origin - Offsets[Lane];
+      if (Overlaps(Distance))
+        Matched |= 1U << Lane;
+      else if (Overlaps(int32_t(Distance)))
+        Unwrapped |= 1U << Lane;
+    });
+  }
+  if (!Made)
+    return {};
+  return {Record("lanes")
+              .add("made", Made)
+              .add("matched", Matched)
+              .add("unwrapped", Unwrapped)
+              .add("dependsOnMemory", DependsOnMemory)};
 }
 
 std::vector<Record> summariseReuse(const Trace &T) {
@@ -107,7 +177,7 @@ std::vector<Record> summariseRaces(const Trace &T) {
       };
       forEachLane(Race.Tag.empty() ? R.Entry.Active : 0, [&](unsigned Lane) {
         int64_t Thread = R.Entry.Warp * TraceLanes + Lane;
-        for (int64_t Byte = 0; Byte < R.Width; ++Byte) {
+        for (int64_t Byte = 0; Byte < R.Entry.Width; ++Byte) {
           uint64_t Address = R.Entry.Addresses[Lane] + Byte;
           Numbers &Threads = FirstThreads[{R.Entry.Barriers, Address}];
           auto Other =

@@ -57,10 +57,7 @@ public:
       Trace T;
       for (const TraceEntry &Entry : record(L, Blocks, IsCutShort))
         addRequest(T, Entry, L);
-      for (Record &R : Action == "count"    ? summarisePatterns(T)
-                       : Action == "bounds" ? summariseExtents(T)
-                       : Action == "reuse"  ? summariseReuse(T)
-                                            : summariseRaces(T))
+      for (Record &R : summarise(T))
         G.report(R.add("run", Run));
       G.report(Record("traced").add("run", Run).add("cutShort", IsCutShort));
     }
@@ -69,6 +66,15 @@ public:
 private:
   template <class T> static T *devicePointer(CUdeviceptr Address) {
     return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  std::vector<Record> summarise(const Trace &T) const {
+    return Action == "count"       ? summarisePatterns(T)
+           : Action == "bounds"    ? summariseExtents(T)
+           : Action == "alignment" ? summariseAlignment(T)
+           : Action == "lanes"     ? summariseLanes(T, G.Probe)
+           : Action == "reuse"     ? summariseReuse(T)
+                                   : summariseRaces(T);
   }
 
   std::vector<TraceEntry> record(Launch L, const std::vector<Numbers> &Blocks,
@@ -106,12 +112,8 @@ private:
     if (Entry.Space != static_cast<TraceSpace>(G.Probe.number("space")))
       return;
     const Record &Site = Sites.at(Entry.Site);
-    TracedRequest R{Entry,
-                    &Site,
-                    Site.number("width"),
-                    Site.text("variable"),
-                    int64_t(Entry.Variable),
-                    Site.number("variableBytes")};
+    TracedRequest R{Entry, &Site, Site.text("variable"),
+                    int64_t(Entry.Variable), Site.number("variableBytes")};
     if (Entry.Space == TraceSpace::Shared && !R.ObjectBytes)
       R.ObjectBytes = L.SharedBytes;
     uint64_t Address = Entry.Addresses[__builtin_ctz(Entry.Active)];
@@ -123,6 +125,10 @@ private:
       R.Origin = B.Address;
       R.ObjectBytes = B.Bytes;
     }
+    // On another line, only its addresses show that it is the flagged access.
+    if (G.Probe.has("expectsFault") && !Site.number("first") &&
+        !repeatsWitness(R, G.Probe))
+      return;
     std::string Wanted = G.Probe.text("accessedBuffer");
     // A loaded pointer does not show which buffer it stands for.
     if (Wanted.empty() || Wanted == R.Object || (Spare && R.Object.empty()))
@@ -156,6 +162,20 @@ void setToOnes(const Gpu &G, Launch &L) {
     }
 }
 
+/// The analysis leaves out of a buffer's reach the addresses that it knows only
+/// in part.
+void extendToWitness(const Gpu &G, Launch &L) {
+  if (!G.Probe.has("accessedBuffer"))
+    return;
+  LaunchBuffer &B = L.Buffers.at(G.Probe.number("accessedBuffer"));
+  Numbers Offsets = parseNumbers(G.Probe.text("lanes"), TraceLanes);
+  for (unsigned Lane = 0; Lane < TraceLanes; ++Lane)
+    if (G.Probe.number("active") >> Lane & 1) {
+      B.Lowest = std::min(B.Lowest, Offsets[Lane]);
+      B.Highest = std::max(B.Highest, Offsets[Lane] + G.Probe.number("width"));
+    }
+}
+
 } // namespace
 
 void traceKernel(Gpu &G) {
@@ -164,6 +184,10 @@ void traceKernel(Gpu &G) {
     Launches.push_back(witnessLaunch(G));
   Tracer Instrumented(G);
   for (size_t Run = 0; Run < Launches.size(); ++Run) {
+    if (G.Probe.has("expectsFault")) {
+      extendToWitness(G, Launches[Run]);
+      Launches[Run].leaveLargeBuffersUnbacked();
+    }
     Launches[Run].allocateBuffers(G);
     Instrumented.trace(Launches[Run], Run);
   }

@@ -89,6 +89,62 @@ TEST_F(Bundle, BuildsWithTheFlagsThatShowedTheFinding) {
             "#define N 2\n\n");
 }
 
+TEST_F(Bundle, RunsTheProgramOnceForEachCommandLine) {
+  using Words = std::vector<std::string>;
+  const Words Odd{"$(x) y", ""};
+  Finding Copy{.Check = "out-of-bounds",
+               .Kind = "copy",
+               .Where = Where,
+               .Unit = Where.File};
+  R.Findings.clear();
+  for (const Words &CommandLine : {Odd, Odd, Words()}) {
+    ++Copy.Where.Column;
+    Copy.Evidence.Inputs = {CommandLine};
+    R.Findings.push_back(Copy);
+  }
+  Plan P = makePlan(R, {});
+  auto RunOf = [&](size_t Index) {
+    return P.Steps.at(P.Steps.at(P.Probes[Index]).text("program"));
+  };
+  EXPECT_EQ(RunOf(0).all("word"), Odd);
+  EXPECT_EQ(RunOf(0).text("id"), RunOf(1).text("id"));
+  EXPECT_EQ(RunOf(2).all("word"), Words());
+  EXPECT_EQ(RunOf(0).text("executable"), RunOf(2).text("executable"));
+  P = makePlan(R, {.Program = {"./mine", "7"}});
+  EXPECT_THAT(RunOf(0).all("word"), ElementsAre("./mine", "7"));
+}
+
+TEST_F(Bundle, KeepsTheLaunchOfChosenInputs) {
+  R.Findings[0].Check = "out-of-bounds";
+  R.Findings[0].Kind = "access";
+  Witness &W = R.Findings[0].Evidence;
+  W.Launch = {.ShapesAssumed = true};
+  W.Access.emplace();
+  auto HasProgram = [&] {
+    Plan P = makePlan(R, {});
+    return P.Steps.at(P.Probes[0]).has("program");
+  };
+  EXPECT_TRUE(HasProgram());
+  W.Inputs.emplace();
+  EXPECT_FALSE(HasProgram());
+}
+
+TEST_F(Bundle, ObservesAWrappedSizeAtItsCall) {
+  R.Findings[0].Check = "index-overflow";
+  R.Findings[0].Kind = "size";
+  R.Findings[0].Notes = {{{Where.File, 2}, "is called here", true},
+                         {{Where.File, 3}, "gets the wrong value", true},
+                         {{Where.File, 4}, "advice"}};
+  Plan P = makePlan(R, {});
+  EXPECT_EQ(P.Steps.at(P.Probes[0]).number("findingLines"), 3);
+}
+
+TEST_F(Bundle, SaysWhyAPerThreadArrayHasNoProbe) {
+  R.Findings[0].Check = "out-of-bounds";
+  R.Findings[0].Kind = "local-access";
+  EXPECT_THAT(merge("gpu name=H100\n").Detail, HasSubstr("per-thread array"));
+}
+
 TEST_F(Bundle, SaysWhatIsMissing) {
   EXPECT_EQ(merge("unavailable reason=\"no GPU is visible\"\n").Detail,
             "no GPU is visible");

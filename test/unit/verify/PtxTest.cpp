@@ -100,6 +100,21 @@ TEST(Ptx, TellsLoadedPointersFromLoadedOffsets) {
   EXPECT_THAT(Sites[2].LoadedPointers, ElementsAre());
 }
 
+TEST(Ptx, FindsBothEndsOfABulkCopy) {
+  PtxModule Bulk(Header + std::string(R"(.entry k() {
+    cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes
+        [%r1], [%rd1], %r2, [%r3];
+    cp.async.bulk.prefetch.L2.global [%rd1], 64, %rd2;
+    cp.async.bulk.commit_group;
+  })"));
+  std::vector<Site> Ends = findSites(Bulk.readBody(Bulk.functions()[0]));
+  ASSERT_EQ(Ends.size(), 2U);
+  EXPECT_EQ(Ends[0].Operation + Ends[0].Base, "store%r1");
+  EXPECT_EQ(Ends[1].Operation + Ends[1].Base, "load%rd1");
+  EXPECT_EQ(Ends[1].Space, TraceSpace::Global);
+  EXPECT_EQ(Ends[1].BulkBytes, "%r2");
+}
+
 TEST(Ptx, TellsBarriersApart) {
   auto KindOf = [](std::vector<std::string> Opcode, size_t Operands) {
     return barrierKind({.Opcode = std::move(Opcode),
@@ -128,9 +143,18 @@ TEST(Ptx, InstrumentsOneKernel) {
       Module, Kernel, {{Store}}, PtxModule(Header + std::string("RECORDER;")));
   EXPECT_THAT(Text, HasSubstr("RECORDER"));
   EXPECT_THAT(Text, HasSubstr("selp.b32 %cudamemOn, 0, 1, %p1;"));
-  EXPECT_THAT(Text, HasSubstr("%cudamemVariable); }\n@!%p1 st.shared"));
+  EXPECT_THAT(Text, HasSubstr("%cudamemVariable, 8); }\n@!%p1 st.shared"));
   EXPECT_THAT(Text, Not(HasSubstr("each")));
   EXPECT_THAT(Text, Not(HasSubstr("managed")));
+}
+
+TEST(Ptx, DefusesEachAddressOfAnInstruction) {
+  std::string Text = instrumentKernel(
+      Module, Kernel, {.Defused = findSites(Module.readBody(Kernel))},
+      PtxModule(Header));
+  EXPECT_THAT(Text, HasSubstr("-8;\n@!%p1 st.shared::cta.f64 \t"
+                              "[%cudamemSafe0], %fd1; }"));
+  EXPECT_THAT(Text, HasSubstr("[%cudamemSafe0], [%cudamemSafe1], 16; } }"));
 }
 
 } // namespace

@@ -35,12 +35,14 @@ TEST(Process, TellsHowACommandEnded) {
 /// Lane `i` is at `First + 4 * i`.
 TracedRequest request(const Record &Site, uint32_t Warp, uint64_t First,
                       uint32_t Barriers = 0) {
-  TracedRequest R{
-      .Entry = {.Active = ~0U, .Warp = Warp, .Weight = 2, .Barriers = Barriers},
-      .Site = &Site,
-      .Width = 4,
-      .Object = "tile",
-      .Origin = 1024};
+  TracedRequest R{.Entry = {.Active = ~0U,
+                            .Warp = Warp,
+                            .Weight = 2,
+                            .Barriers = Barriers,
+                            .Width = 4},
+                  .Site = &Site,
+                  .Object = "tile",
+                  .Origin = 1024};
   for (uint64_t Lane = 0; Lane < TraceLanes; ++Lane)
     R.Entry.Addresses[Lane] = First + 4 * Lane;
   return R;
@@ -60,6 +62,37 @@ TEST(Summaries, JoinRequestsThatCostTheSame) {
   EXPECT_EQ(Extent.number("begin"), -4);
   EXPECT_EQ(Extent.number("end"), 3200);
   EXPECT_EQ(summariseReuse(T).at(0).number("distinct"), 65);
+}
+
+TEST(Summaries, FindTheFirstMisalignedAddress) {
+  Trace T{request(Read, 0, 1024)};
+  EXPECT_EQ(summariseAlignment(T).at(0).Tag, "aligned");
+  T[0].Entry.Addresses[9] += 3;
+  EXPECT_EQ(summariseAlignment(T).at(0).number("remainder"), 3);
+  T[0].Entry.Active = 1;
+  EXPECT_EQ(summariseAlignment(T).at(0).Tag, "aligned");
+  EXPECT_THAT(summariseAlignment({}), testing::IsEmpty());
+}
+
+TEST(Summaries, HoldLanesToTheWitness) {
+  Record Probe("probe");
+  Probe.add("warp", 1).add("width", 4).add("active", 3).add("lanes", "-64 -60");
+  auto Masks = [&](uint64_t First) {
+    Record Lanes = summariseLanes({request(Read, 1, First)}, Probe).at(0);
+    return Numbers{Lanes.number("made"), Lanes.number("matched"),
+                   Lanes.number("unwrapped")};
+  };
+  TracedRequest Moved = request(Read, 1, 960);
+  EXPECT_FALSE(repeatsWitness(Moved, Probe));
+  Moved.Entry.Active = 3;
+  EXPECT_TRUE(repeatsWitness(Moved, Probe));
+  Moved.Entry.Addresses[1] += 4;
+  EXPECT_FALSE(repeatsWitness(Moved, Probe));
+  EXPECT_EQ(Masks(960), (Numbers{3, 3, 0}));
+  EXPECT_EQ(Masks(964), (Numbers{3, 0, 0}));
+  EXPECT_EQ(Masks(960 + (4ULL << 32)), (Numbers{3, 0, 3}));
+  EXPECT_THAT(summariseLanes({request(Read, 0, 960)}, Probe),
+              testing::IsEmpty());
 }
 
 TEST(Summaries, RaceNeedsTwoWarpsBetweenTheSameBarriers) {

@@ -162,6 +162,93 @@ TEST_F(Verdicts, Bounds) {
   expect(Inconclusive, "not known", "extent begin=0 end=256 bytes=0");
 }
 
+TEST_F(Verdicts, KnownPartOnZeroedData) {
+  about("out-of-bounds", "known-part");
+  expect(Confirmed, "256 to 259",
+         "extent begin=256 end=260 bytes=256 dependsOnMemory=1");
+  expect(Inconclusive, "depends on memory",
+         "extent begin=0 end=4 bytes=256 dependsOnMemory=1");
+}
+
+TEST_F(Verdicts, Tail) {
+  about("out-of-bounds", "unguarded-tail");
+  F.Evidence.Access->Lanes.Active = 7;
+  expect(Confirmed, "bytes 4096 to 4355", "lanes made=7 matched=7");
+  expect(Refuted, "do not store", "lanes made=1 matched=1");
+  expect(Inconclusive, "too long", "lanes made=1 matched=1;traced cutShort=1");
+  expect(Inconclusive, "other bytes", "lanes made=7 matched=1");
+  expect(Inconclusive, "did not reach", Flagged);
+}
+
+TEST_F(Verdicts, Alignment) {
+  about("misaligned-access", "access");
+  F.Evidence.Access->Lanes.Width = 16;
+  expect(Confirmed, "4 past a multiple of 16",
+         "aligned width=16;misaligned width=16 remainder=4");
+  expect(Refuted, "a multiple of 16", "aligned width=16");
+  expect(Inconclusive, "only 4 bytes", "aligned width=4");
+  expect(Inconclusive, "happens to start", "aligned width=16 startsOff=1");
+  expect(Inconclusive, "on memory", "aligned width=16 dependsOnMemory=1");
+  expect(Inconclusive, "too long", "aligned width=16;traced cutShort=1");
+  expect(Inconclusive, "did not reach", Flagged);
+}
+
+TEST_F(Verdicts, WrappedIndex) {
+  about("index-overflow", "index");
+  F.Evidence.Access->Lanes.Active = 3;
+  expect(Confirmed, "wrapped offsets", "lanes made=3 matched=3");
+  expect(Refuted, "does not use", "lanes made=3 matched=1");
+  expect(Inconclusive, "in 64 bits", "lanes made=3 matched=1 unwrapped=2");
+  expect(Inconclusive, "too long", "lanes made=3;traced cutShort=1");
+  expect(Inconclusive, "did not reach", Flagged + "lanes made=1 matched=1");
+}
+
+TEST_F(Verdicts, WrappedSize) {
+  about("index-overflow", "size");
+  std::string Allocates = "allocate stack=here call=cudaMalloc ";
+  run(Allocates + "bytes=128 status=OK");
+  expect(Confirmed, "is given 128 bytes");
+  run(Allocates + "bytes=4294967424 status=OK");
+  expect(Refuted, "not the wrapped size");
+  F.Evidence.Size.reset();
+  expect(Inconclusive, "does not show");
+  run(Allocates + "bytes=4294967424 status=NO_MEMORY");
+  expect(Inconclusive, "fails with NO_MEMORY");
+  run(Allocates + "bytes=-64 status=NO_MEMORY");
+  expect(Confirmed, "is given -64 bytes");
+  run("launch stack=here status=cudaErrorInvalidConfiguration outcome=OK");
+  expect(Confirmed, "fails with");
+  run("");
+  expect(Inconclusive, "without showing");
+}
+
+TEST_F(Verdicts, OnlyARunWithTheInputsRefutesACall) {
+  about("out-of-bounds", "copy");
+  std::string UsersRun = "step program=command";
+  run("fill stack=here bytes=64 toSpare=0");
+  F.Evidence.Inputs.emplace();
+  expect(Inconclusive, "did not have the finding's inputs");
+  F.Evidence.Inputs->CommandLine.emplace();
+  expect(Refuted, "fits", "step program=program-1");
+  expect(Inconclusive, "did not have the finding's inputs", UsersRun);
+  run("fill stack=here bytes=64 toSpare=-8");
+  expect(Confirmed, "passes the end", UsersRun);
+}
+
+TEST_F(Verdicts, OnlyARunWithTheInputsRefutesALaunch) {
+  std::string Fails = "launch status=BAD;";
+  run("launch stack=here shared=60000 status=OK outcome=OK");
+  for (auto [Check, Kind] : {std::pair("launch-limits", "grid-size"),
+                             {"shared-memory-size", "missing-opt-in"}}) {
+    about(Check, Kind);
+    F.Evidence.Inputs.emplace();
+    expect(Confirmed, "fails with BAD", Fails);
+    F.Evidence.Inputs->CommandLine = {"9"};
+    expect(Refuted, "succeed", Fails);
+    expect(Confirmed, "fails with BAD", Fails + "step program=command");
+  }
+}
+
 TEST_F(Verdicts, Races) {
   about("missing-barrier", "race");
   expect(Confirmed, "threads 63 and 0", "race threads='63 0'");
@@ -376,9 +463,9 @@ TEST_F(Verdicts, CopyBoundsBudgetAndPingPong) {
   about("out-of-bounds", "copy");
   run(copy("toSpare=-44 toSpace=device"));
   expect(Confirmed, "device buffer by 44 bytes");
-  run(copy("toSpare=0"));
+  run(copy("toSpare=0 fromSpare=0"));
   expect(Refuted, "fits");
-  F.Evidence.Size->LimitBytes = 4;
+  run(copy("toSpare=0"));
   expect(Inconclusive, "host buffer");
   run("fill stack=here bytes=64 toSpare=-8 toSpace=device");
   expect(Confirmed, "the fill passes the end");
@@ -386,6 +473,7 @@ TEST_F(Verdicts, CopyBoundsBudgetAndPingPong) {
   expect(Refuted, "the fill fits");
 
   about("launch-limits", "device-budget");
+  F.Evidence.Size->LimitBytes = 4;
   std::string First = "allocate address=1 bytes=3 status=OK;";
   run(First + "allocate bytes=3 status=NO_MEMORY");
   expect(Confirmed, "6 bytes");
