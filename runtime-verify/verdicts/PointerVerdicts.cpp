@@ -183,7 +183,6 @@ Verification judgeInvalidCall(const Evidence &E) {
 }
 
 Verification judgeWrappedSize(const Evidence &E) {
-  const std::optional<SizeWitness> &Wrapped = E.Found.Evidence.Size;
   RecordList Calls = copiesAndFills(E);
   for (const char *Tag : {"allocate", "launch"})
     llvm::append_range(Calls, E.eventsHere(Tag));
@@ -194,9 +193,7 @@ Verification judgeWrappedSize(const Evidence &E) {
     return Call.text("call") + " is given " + Call.text("bytes") + " bytes";
   };
   for (const Record *Call : Calls) {
-    int64_t Bytes = Call->number("bytes");
-    if (Bytes < 0 ||
-        (Wrapped && Call->has("bytes") && uint64_t(Bytes) == Wrapped->Bytes))
+    if (Call->number("bytes") < 0)
       return confirmed(Gets(*Call) + ", and returns " + Call->text("status"));
     // A right size may be too much for this GPU, so not every failure counts.
     if (blamesArguments(*Call))
@@ -205,8 +202,6 @@ Verification judgeWrappedSize(const Evidence &E) {
   const Record &Last = *Calls.back();
   if (!succeeded(Last))
     return inconclusive(failureText(Last));
-  if (Wrapped && Last.has("bytes"))
-    return E.cleanRun(Gets(Last) + ", not the wrapped size");
   return inconclusive(
       (Last.has("bytes") ? Gets(Last) : Last.text("call") + " succeeds") +
       ", which does not show whether the value has wrapped");

@@ -22,6 +22,11 @@ __global__ void clear(float *x) {
 
 __global__ void idle() {}
 
+__global__ void stage() {
+  extern __shared__ float staged[];
+  staged[threadIdx.x] = 0;
+}
+
 int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 256;
   int threads = argc > 2 ? atoi(argv[2]) : 256;
@@ -30,6 +35,9 @@ int main(int argc, char **argv) {
   idle<<<1, threads>>>();
   // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: the program's launch fails
   // OTHER-DAG: :[[@LINE-2]]:{{.*}} confirmed: a launch of {{[0-9]+}} threads a block fails
+  stage<<<1, 1, threads * 64>>>();
+  // CHECK-DAG: :[[@LINE-1]]:{{.*}} confirmed: the program's launch fails with {{.*}} after opting in it succeeds
+  // OTHER-DAG: :[[@LINE-2]]:{{.*}} confirmed: a launch with {{[0-9]+}} bytes fails
   float *x;
   cudaMalloc(&x, n * sizeof(float));
   if (argc > 1)

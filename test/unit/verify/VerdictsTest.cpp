@@ -207,10 +207,6 @@ TEST_F(Verdicts, WrappedSize) {
   about("index-overflow", "size");
   std::string Allocates = "allocate stack=here call=cudaMalloc ";
   run(Allocates + "bytes=128 status=OK");
-  expect(Confirmed, "is given 128 bytes");
-  run(Allocates + "bytes=4294967424 status=OK");
-  expect(Refuted, "not the wrapped size");
-  F.Evidence.Size.reset();
   expect(Inconclusive, "does not show");
   run(Allocates + "bytes=4294967424 status=NO_MEMORY");
   expect(Inconclusive, "fails with NO_MEMORY");
