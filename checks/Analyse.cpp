@@ -55,6 +55,9 @@ Report judge(Facts All) {
   Report &Whole = Parts.front();
   for (Finding &F : Out.All) {
     F.Unit = All.MainFile;
+    // What the settings' command line leads to takes that command line.
+    if (All.HasMain && All.Options.CommandLine && !F.Evidence.Inputs)
+      F.Evidence.Inputs = {knownWords(*All.Options.CommandLine)};
     Whole.Findings.push_back(std::move(F));
   }
   Whole.Accesses = figuresOf(All);

@@ -47,6 +47,20 @@ bool isRoundedDown(const SiteInputs &Site, const Launch &L) {
   });
 }
 
+/// Whether the grid would do as a block, and the block is a count that the
+/// kernel gets over that grid.
+bool isSwapped(const Trial &Tried, const Launch &L, const SiteInputs &Site) {
+  if (volume(L.Grid) < WarpSize || volume(L.Grid) > MaxBlockThreads)
+    return false;
+  for (auto [Threads, Blocks] : llvm::zip(*L.Block, L.Grid))
+    for (size_t Index : indicesOf(Site.Block & Site.Passed))
+      if (Blocks > 1 && Threads > 1 &&
+          std::abs(Tried.Run.Given->Values[Index] -
+                   int64_t(Threads) * Blocks) <= Blocks)
+        return true;
+  return false;
+}
+
 /// Nearly every grid of two dimensions passes 65,535 rows at some size, and
 /// nearly every block that is passed in passes 1,024 threads.
 Judgement judgePastLimit(const Trial &Tried, const Launch &L,
@@ -56,23 +70,11 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
   if (mayBeCapped(Tried, Inputs) || !Tried.fitsInMemory())
     return {Level::Note};
   if (Fault.Is == ShapeFault::LargeBlock) {
-    // The block is then an input over the grid, as a grid should be over a
-    // block.
-    bool IsSwapped = false;
-    for (auto [Threads, Blocks] : llvm::zip(*L.Block, L.Grid))
-      for (size_t Index : indicesOf(Inputs))
-        IsSwapped |= Blocks > 1 && Threads > 1 &&
-                     std::abs(Tried.Run.Given->Values[Index] -
-                              int64_t(Threads) * Blocks) <= Blocks;
-    IsSwapped &=
-        volume(L.Grid) >= WarpSize && volume(L.Grid) <= MaxBlockThreads &&
-        std::popcount(Inputs & ~Site.grid()) <=
-            llvm::count_if(*L.Block,
-                           [](unsigned Threads) { return Threads > 1; });
-    return IsSwapped ? Judgement{Level::Warning,
-                                 "the block grows with the input and the grid "
-                                 "does not; are they swapped?"}
-                     : Judgement{Level::Note};
+    return isSwapped(Tried, L, Site)
+               ? Judgement{Level::Warning,
+                           "the block grows with the input and the grid "
+                           "does not; are they swapped?"}
+               : Judgement{Level::Note};
   }
   if (!Site.Grid[0] && L.Grid[0] && Inputs == Site.grid() &&
       L.Grid[3 - Fault.Axis] <= MaxGrid[1] && L.Grid[0] <= MaxGrid[1])

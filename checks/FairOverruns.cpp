@@ -1,6 +1,7 @@
 #include "checks/FairOverruns.h"
 
 #include "analysis/facts/Shapes.h"
+#include "checks/Thresholds.h"
 
 namespace cudamem {
 
@@ -147,7 +148,10 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
 }
 
 std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
-  if (Tried.kind() == Scenario::Huge)
+  // A size below 0 comes from a value outside its range, as for a percentage.
+  if (Tried.kind() == Scenario::Huge ||
+      (Tried.kind() != Scenario::Defaults &&
+       Copy.End > threshold::DeviceMemoryBytes))
     return std::nullopt;
   std::optional<Judgement> Plain = judge(Tried, Copy.where(), Copy.where());
   if (!Plain && Copy.Target.Allocator.empty() && isOnDevice(Copy.Target.Kind))
@@ -160,9 +164,16 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
   // that rounds up.
   uint64_t Room =
       Copy.Kind == MisuseKind::RowOverPitch ? Copy.Pitch : *Copy.Target.Bytes;
-  bool IsExact = llvm::any_of(Tried.Run.Given->Values, [&](int64_t Size) {
-    return Size > WarpSize && Size % 2 && Room % Size == 0;
-  });
+  bool IsExact = false;
+  for (size_t Index : indicesOf(Tried.Asked.at(Copy.Target.Allocated).All)) {
+    int64_t Size = Tried.Run.Given->Values[Index];
+    if (Size <= WarpSize || Size % 2 == 0)
+      continue;
+    if (Room % Size && Copy.Kind != MisuseKind::RowOverPitch)
+      return Plain;
+    IsExact |= Room % Size == 0;
+    Room /= Room % Size ? 1 : Size;
+  }
   return Plain && IsExact
              ? Judgement{Level::Warning, "the copy's size is rounded up, and "
                                          "the buffer's is not"}

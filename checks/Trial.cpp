@@ -67,20 +67,27 @@ bool Trial::fitsInMemory(double Bytes) const {
          Run.Options.DeviceMemoryBudget.value_or(threshold::DeviceMemoryBytes);
 }
 
+InputSet Trial::likelyInputs() const {
+  InputSet Likely = 0;
+  if (const Facts *Round =
+          kind() == Scenario::Defaults ? nullptr : sibling(Scenario::Round))
+    for (auto [Index, Own, Usual] :
+         llvm::enumerate(Run.Given->Values, Round->Given->Values))
+      Likely |= InputSet(Own != Usual) << Index;
+  if (!Likely)
+    for (const SiteInputs &Site : llvm::make_second_range(Asked.Sites))
+      Likely |= Site.All;
+  return Likely;
+}
+
 Draft Trial::state(Draft Finding, const Judgement &Fair,
                    InputSet Inputs) const {
   const Scenario &Given = *Run.Given;
   Finding->Severity = std::min(Finding->Severity, Fair.Severity);
   if (!Fair.Reason.empty())
     Finding.note(Finding->Where, "{0}", Fair.Reason);
-  // Where we cannot tell which inputs matter, all that any site rests on may.
-  for (InputSet Own = Inputs;
-       const SiteInputs &Site : llvm::make_second_range(Asked.Sites))
-    Inputs |= Own ? 0 : Site.All | Given.AtNamedValue;
-  bool IsAllOnCommandLine =
-      Given.CommandLine && areOnCommandLine(Inputs) &&
-      llvm::all_of(*Given.CommandLine,
-                   [](const auto &Word) { return Word.has_value(); });
+  Inputs = Inputs ? Inputs : likelyInputs();
+
   std::vector<std::pair<std::string, int64_t>> Values;
   for (auto [Index, Value] : llvm::enumerate(Given.Values)) {
     const ProgramInput &Input = Asked.Inputs[Index];
@@ -99,14 +106,11 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
                                  ? "with no arguments, "
                                  : valuesText(Values));
   InputWitness &Told = Finding->Evidence.Inputs.emplace();
-  if (!IsAllOnCommandLine)
-    return Finding;
-  Told.CommandLine.emplace();
-  for (const std::optional<std::string> &Word : *Given.CommandLine)
-    Told.CommandLine->push_back(*Word);
-  if (!Told.CommandLine->empty())
+  if (Given.CommandLine && areOnCommandLine(Inputs))
+    Told.CommandLine = knownWords(*Given.CommandLine);
+  if (Told.CommandLine && !Told.CommandLine->empty())
     Finding.note(Finding->Where,
-                 "the program fails so with the arguments '{0}'",
+                 "run the program with '{0}' to see it",
                  llvm::join(*Told.CommandLine, " "));
   return Finding;
 }

@@ -56,6 +56,9 @@ public:
   Draft state(Draft Finding, const Judgement &Fair, InputSet Inputs) const;
 
 private:
+  /// For a fault that rests on no input but through a branch: those that the
+  /// scenario varies, or else all.
+  InputSet likelyInputs() const;
   /// Without the properties of the device.
   InputSet variable(InputSet Inputs) const;
 };

@@ -231,7 +231,10 @@ void LoopSampler::skip(uint64_t Count) {
                   Now.active());
   }
   forgetIrregular();
-  if (!IsSteady)
+  // In haste, a single iteration may be all that has been seen of the loop.
+  auto Known = Pace.Habits.find(L.Statement);
+  WasCompared |= Known != Pace.Habits.end() && Known->second.IsSteady;
+  if (!IsSteady || !WasCompared)
     Now.raise(Doubt::SkippedIterations);
   Index += Count;
   if (Order.barriers() != StartBarriers)
@@ -269,7 +272,7 @@ void LoopSampler::run() {
       skip(Times - 1);
   }
   // One step of a variable does not tell a sum from a product.
-  if (WasCompared || WasSkipped || (Runs > 1 && !IsSteady)) {
+  if (WasCompared || (Runs > 1 && !IsSteady)) {
     LoopHabit &Habit = Pace.Habits[L.Statement];
     Habit = {Habit.IsSteady && IsSteady, Moves.Counters.size()};
   }

@@ -30,6 +30,17 @@ inline auto indicesOf(InputSet Set) {
 /// we cannot tell what it should be, as for the name of a file.
 using Words = std::vector<std::optional<std::string>>;
 
+/// Absent unless all are known.
+inline std::optional<std::vector<std::string>> knownWords(const Words &Line) {
+  std::vector<std::string> Known;
+  for (const std::optional<std::string> &Word : Line) {
+    if (!Word)
+      return std::nullopt;
+    Known.push_back(*Word);
+  }
+  return Known;
+}
+
 enum class InputSource : uint8_t {
   CommandLine,
   Parameter,
@@ -55,6 +66,8 @@ struct SiteInputs {
   InputSet All = 0;
   std::array<InputSet, 3> Grid{};
   InputSet Block = 0, SharedBytes = 0;
+  /// Those in a kernel's integer arguments.
+  InputSet Passed = 0;
   /// Unseen code has had these, and may have refused some values.
   InputSet Vetted = 0;
   /// The host code works out its block, whether or not from inputs.

@@ -69,6 +69,9 @@ void Demands::shaped(const ShapeEvent &E) {
     llvm::transform(E.Grid, Made->Grid.begin(), operandOf);
     llvm::transform(E.Block, Made->Block.begin(), operandOf);
     Made->SharedBytes = operandOf(E.SharedBytes);
+    for (const Value &Argument : E.Arguments)
+      if (Argument.Symbol && Argument.Kind == ValueKind::Integer)
+        Made->Passed.push_back(Argument.Symbol);
   }
 }
 
@@ -193,6 +196,8 @@ void Demands::describe(Execution &Site) {
     Inputs.Block |= variablesBehind(Threads.Id);
     Inputs.ChoosesBlock |= Threads.Id != 0;
   }
+  for (SymbolId Id : Site.Passed)
+    Inputs.Passed |= variablesBehind(Id);
   Inputs.SharedBytes |= variablesBehind(Site.SharedBytes.Id);
   for (SymbolId Id : ArrayRef(Vetted)
                          .take_front(Site.VettedBefore)

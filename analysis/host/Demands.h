@@ -23,6 +23,7 @@ private:
     SymbolSet Others;
     /// How many of `Vetted` came before it.
     size_t VettedBefore = 0;
+    llvm::SmallVector<SymbolId> Passed;
   };
 
   void called(const Call &C, CallKind How) override;

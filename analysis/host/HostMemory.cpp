@@ -103,6 +103,9 @@ Value HostMemory::load(const Value &Address, QualType Type, const Expr *Site) {
     Result = asInput(std::move(Result), Address, Type, Site);
   if (!Result.Symbol)
     return Result;
+  if (const auto *Variable = dyn_cast_or_null<DeclRefExpr>(Site);
+      Variable && !Names[Result.Symbol].Name)
+    Names[Result.Symbol].Name = Variable->getDecl();
   if (isa_and_nonnull<ArraySubscriptExpr, CXXOperatorCallExpr>(Site) &&
       !Names[Result.Symbol].Element)
     Names[Result.Symbol].Element = Address.Bits;

@@ -224,8 +224,13 @@ bool Family::repairOnce() {
     return improve(Holds.Inputs, Hints.getArrayRef());
   }
   return llvm::any_of(Members, [&](const Demand *Member) {
-    return breaksLimit(*Member, Round) &&
-           improve(shapeInputs(Graph.Asked.at(Member->Where)), {});
+    InputSet Inputs = shapeInputs(Graph.Asked.at(Member->Where));
+    Valuation Next = Round;
+    for (size_t Index : indicesOf(Inputs))
+      ++Next[Index];
+    // A launch that fails for the round size alone is a fault to be shown.
+    return breaksLimit(*Member, Round) && breaksLimit(*Member, Next) &&
+           improve(Inputs, {});
   });
 }
 

@@ -13,7 +13,7 @@ __constant__ int shift;
 
 static __global__ void staged(float *x) { extern __shared__ float s[]; s[threadIdx.x] = *x; }
 template <class T> __global__ void shifted(T *x) { x[threadIdx.x + STAGES + shift] = 0; }
-// CHECK: :[[@LINE-1]]:{{.*}} error: thread 27 of block 0 is writing at byte 128
+// CHECK: :[[@LINE-1]]:{{.*}} error: thread 27 of block 0 writes element 32
 __global__ void scratchOnOldGpus(float *sum, float *x) {
 #if __CUDA_ARCH__ < 800
   x[threadIdx.x] *= 2;

@@ -11,22 +11,22 @@ namespace cg = cooperative_groups;
   if (threadIdx.x == thread) out[1000 + shown] = 0
 
 __global__ void butterflyBack(char *out) { SHOW(18, __shfl_xor_sync(~0u, threadIdx.x, 16, 16)); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,002 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,002 of
 __global__ void butterflyOn(char *out) { SHOW(3, __shfl_xor_sync(~0u, threadIdx.x, 16, 16)); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,003 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,003 of
 __global__ void farDown(char *out) { SHOW(3, __shfl_down_sync(~0u, threadIdx.x, 33)); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,004 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,004 of
 __global__ void narrowProduct(char *out) { SHOW(3, __mul24(threadIdx.x + 0xffffff, 2)); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,004 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,004 of
 __global__ void halfVotes(char *out) { SHOW(17, __popc(__ballot_sync(threadIdx.x < 16 ? 0xffff : 0xffff0000, threadIdx.x < 20))); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,004 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,004 of
 
 __device__ auto eighths() { return cg::tiled_partition<8>(cg::tiled_partition<32>(cg::this_thread_block())); }
 __device__ int place(cg::thread_block_tile<8> tile) { return tile.meta_group_rank() * 100 + tile.meta_group_size(); }
 __global__ void nestedTile(char *out) { SHOW(42, eighths().meta_group_rank()); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,001 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,001 of
 __global__ void erasedParent(char *out) { SHOW(42, place(eighths())); }
-// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}at byte 1,104 of
+// CHECK: :[[@LINE-1]]:{{.*}}error: {{.*}}element 1,104 of
 
 #define EXCHANGE(wait)                                                         \
   __shared__ char s[64];                                                       \

@@ -24,7 +24,7 @@ __global__ void lastRow(float *x, int width) {
   __shared__ float rows[4][144];
   for (int i = 0; i < 10; ++i)
     rows[threadIdx.y][threadIdx.x + i * 16] = i < width ? x[i] : 0;
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread (0, 3) of block 0 is writing at byte 2,304 of 'rows'{{.*}}]
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread (0, 3) of block 0 writes element 576 of 'rows'{{.*}}]
 }
 
 void launches(float *x, int n) {

@@ -10,9 +10,8 @@ __global__ void __launch_bounds__(128) bounded() {}
 
 int main(int, char **argv) {
   plain<<<1, dim3(32, 32)>>>();
-  plain<<<1, dim3(atoi(argv[1]), atoi(argv[2]))>>>();
+  plain<<<atoi(argv[1]), 32>>>();
   plain<<<dim3(1 << 30, 65535, 65535), 32>>>();
-  plain<<<dim3(1, atoi(argv[3])), 32>>>();
   bounded<<<1, 128>>>();
   void *first, *second, *third;
   cudaMalloc(&first, 768 << 20);

@@ -3,30 +3,30 @@
 __global__ void halo(float *out) {
   __shared__ float line[256];
   out[threadIdx.x] = line[threadIdx.x + 1];
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 255 of block 0 is reading at byte 1,024 of 'line', which has 1,024 bytes{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 255 of block 0 reads element 256 of 'line', which has 256{{.*}}]
 }
 
 __global__ void dynamic(float *out) {
   extern __shared__ float words[];
   words[threadIdx.x] = 0;
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 64 of block 0 is writing at byte 256 of dynamic shared memory, which has 256 bytes{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 64 of block 0 writes element 64 of dynamic shared memory, which has 64{{.*}}]
 }
 
 __global__ void unguarded(float *x) {
   x[blockIdx.x * blockDim.x + threadIdx.x] = 0;
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 232 of block 3 is writing at byte 4,000 of 'x', which has 4,000 bytes{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 232 of block 3 writes element 1,000 of 'x', which has 1,000{{.*}}]
 }
 
 __global__ void oneTooMany(float *x, int n) {
   for (int i = 0; i <= n; ++i)
     x[i] = 0;
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} at byte 4,000 of 'x'{{.*}}]
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}} element 1,000 of 'x'{{.*}}]
 }
 
 __global__ void before(float *x) {
   int i = threadIdx.x;
   x[i] = x[i - 1];
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 0 of block 0 is reading at byte -4 of 'x'{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 0 of block 0 reads element -1 of 'x'{{.*}}]
 }
 
 int main() {
@@ -47,7 +47,7 @@ int main() {
 
 __global__ void clearQuads(float4 *quads) {
   quads[threadIdx.x] = float4();
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 31 of block 0 is writing bytes 496 to 511 of 'quads', which has 504 bytes{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 31 of block 0 writes bytes 496 to 511 of 'quads', which has 504 bytes{{.*}}]
 }
 
 void shortTail() {

@@ -36,7 +36,7 @@ TEST(Bounds, NamesTheFirstThreadOutside) {
 TEST(Bounds, ADoubtEndsWithItsBranch) {
   Profile Run = runKernel("if (b[t]) a[t + 200] = 0; a[t + 300] = 0;");
   ASSERT_THAT(Run.Overruns, SizeIs(1));
-  EXPECT_EQ(Run.Overruns[0].Access, 2U);
+  EXPECT_EQ(Run.Overruns[0].Where, Run.Accesses[2].Where);
   EXPECT_EQ(Run.BoundsGap, Gap::DataDependent);
 }
 

@@ -1,0 +1,62 @@
+// Shapes that come from inputs.
+// RUN: %check(launch-limits --arch=sm_90)
+#include <algorithm>
+
+__global__ void each(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    x[i] = 0;
+}
+__global__ void plain() {}
+__global__ void __cluster_dims__(2, 1, 1) paired() {}
+
+void swapped(float *x, int n) {
+  each<<<256, (n + 255) / 256>>>(x, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 262145, launch of 'each' fails: block 1025 has 1,025 threads{{.*}}]
+  // CHECK: note: the block grows with the input and the grid does not
+}
+
+void alongY(int rows) {
+  plain<<<dim3(1, rows), 32>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'rows' = 65536, launch of 'plain' fails: its grid has 65,536 blocks along y{{.*}}]
+}
+
+void roundedDown(float *x, int n) {
+  each<<<n / 256, 256>>>(x, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 255, launch of 'each' fails: its grid has no blocks{{.*}}]
+}
+
+void remainder(int n) {
+  plain<<<1, n % 256>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 1024, launch of 'plain' fails: its block has no threads{{.*}}]
+}
+
+void clusters(int n) {
+  paired<<<(n + 127) / 128, 128>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 1025, launch of 'paired' fails: its grid has 9 blocks along x, which is no multiple{{.*}}]
+}
+
+void allowed(int threads) {
+  if (threads > 2048)
+    return;
+  plain<<<1, threads>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'threads' = 2048, launch of 'plain' fails{{.*}}]
+}
+
+// Nearly every program has these.
+void usual(int rows, int columns) {
+  plain<<<dim3((columns + 15) / 16, (rows + 15) / 16), dim3(16, 16)>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'rows' = 1048561, launch of 'plain' fails{{.*}}]
+}
+void perRow(int rows, int columns) {
+  plain<<<rows, columns>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'columns' = 1025, launch of 'plain' fails{{.*}}]
+}
+
+int blocksFor(int rows);
+void capped(int rows) {
+  plain<<<dim3(1, std::min(rows, 65535)), 32>>>();
+  plain<<<dim3(1, rows < 65535 ? rows : 65535), 32>>>();
+  plain<<<dim3(1, blocksFor(rows)), 32>>>();
+  paired<<<(rows + 255) / 256 * 2, 128>>>();
+}
