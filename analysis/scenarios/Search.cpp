@@ -214,7 +214,12 @@ void FamilySearch::run() {
   for (const Facts &Run : llvm::drop_begin(Asked.Scenarios, Round))
     if (Run.Given->Is == Scenario::Round || Run.Given->Is == Scenario::Large)
       challengeOverruns(Run);
-  growHuge();
+  // Sizes that break a buffer as they are can show nothing more by growing.
+  const Facts &Usual = Asked.Scenarios[Round];
+  if (llvm::none_of(Usual.Misuses, std::mem_fn(&Misuse::isOverrun)) &&
+      llvm::all_of(Usual.Profiles,
+                   [](const Profile &P) { return P.Overruns.empty(); }))
+    growHuge();
 }
 
 void noteGuards(const Facts &First, Inquiry &Asked) {
