@@ -53,6 +53,29 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
   return Coverage;
 }
 
+/// Each kernel's first launches come before any kernel's later ones.
+void searchBlocks(Program &Source, DeviceLibrary &Library,
+                  const LaunchQueue &Queue, Facts &Out) {
+  std::map<Place, unsigned> Runs;
+  std::multimap<unsigned, unsigned> ByTurn;
+  for (auto [Index, Input, Result] :
+       llvm::enumerate(Queue.Inputs, Out.Profiles))
+    ByTurn.emplace(Runs[Out.Kernels[Result.Kernel].Where]++, Index);
+  uint64_t Steps = 0;
+  for (auto [Turn, Index] : ByTurn) {
+    const KernelInput &Input = Queue.Inputs[Index];
+    Profile &Result = Out.Profiles[Index];
+    uint64_t Before = Result.Steps;
+    if (!Input.AssumedBlockAxes && Turn < budget::LaunchesAtReducedEffort &&
+        Steps < budget::StepsForBlockRuns)
+      searchBlock(Source, Library, Input, Result);
+    else if (!Result.Shared.empty())
+      Result.Block.RaceGap =
+          Input.AssumedBlockAxes ? Gap::RunTimeShape : Gap::OneWarp;
+    Steps += Result.Steps - Before;
+  }
+}
+
 void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
                 Facts &Out) {
   llvm::DenseSet<const FunctionDecl *> Launched;
@@ -92,6 +115,7 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
       Out.Shortfalls.push_back(
           {Shortfall::KernelCallsTooDeep, Described.Where, Described.Function});
   }
+  searchBlocks(Source, Library, Queue, Out);
   // Last, as launches refer to profiles by their place in the queue.
   llvm::append_range(Out.Profiles, Variants);
 }

@@ -65,15 +65,15 @@ void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
             Source.Found.Kernels[L.Kernel]->getSourceRange()))
       Why = Gap::CompiledOut;
     else if (Run)
-      Why = std::max(Run->BoundsGap, Run->RaceGap);
+      Why = std::max(Run->BoundsGap, Run->Block.RaceGap);
     Out.Sites.push_back({L.where(), SiteKind::Launch, Why});
   }
   for (const Copy &C : Out.Copies)
     if (C.Doubt)
       Out.Sites.push_back({C.where(), SiteKind::Copy, C.Doubt});
   for (const Profile &Run : Out.Profiles)
-    for (const Place &Where : Run.Barriers)
-      Out.Sites.push_back({Where, SiteKind::Barrier, Run.RaceGap});
+    for (const Place &Where : Run.Block.Barriers)
+      Out.Sites.push_back({Where, SiteKind::Barrier, Run.Block.RaceGap});
   listWritten(HostView, HostView.Found.HostFunctions, Host, Out);
   llvm::SetVector<const FunctionDecl *> OnDevice;
   for (const FunctionDecl *Kernel : Source.Found.Kernels)

@@ -44,19 +44,6 @@ bool isOffByOne(const Trial &Tried, const Profile &Run, const Overrun &Found) {
          !Tried.mayBeRefused(*Run.Launch.Site, Site.All);
 }
 
-/// Whether the code, and not its caller, has settled on this block: it names
-/// the input's value, or the block stays legal however large the input.
-bool hasChosenBlock(const Trial &Tried, const Place &Site) {
-  SiteInputs Inputs = Tried.Asked.at(Site);
-  if (!Inputs.ChoosesBlock || Tried.mayBeRefused(Site, Inputs.Block))
-    return false;
-  const Launch *Large = Tried.launchIn(Scenario::Large, Site);
-  bool IsCapped =
-      Large && Large->Block && volume(*Large->Block) <= MaxBlockThreads &&
-      !(Tried.sibling(Scenario::Large)->Given->AtNamedValue & Inputs.Block);
-  return IsCapped || Tried.areNamed(Inputs.Block);
-}
-
 /// A caller may know an array's limit, but nothing tells one who types a
 /// command.
 std::optional<Judgement> judgeFixedArray(const Trial &Tried,
@@ -85,6 +72,17 @@ std::optional<Judgement> judge(const Trial &Tried, const Place &Where,
   return std::nullopt;
 }
 } // namespace
+
+bool hasChosenBlock(const Trial &Tried, const Place &Site) {
+  SiteInputs Inputs = Tried.Asked.at(Site);
+  if (!Inputs.ChoosesBlock || Tried.mayBeRefused(Site, Inputs.Block))
+    return false;
+  const Launch *Large = Tried.launchIn(Scenario::Large, Site);
+  bool IsCapped =
+      Large && Large->Block && volume(*Large->Block) <= MaxBlockThreads &&
+      !(Tried.sibling(Scenario::Large)->Given->AtNamedValue & Inputs.Block);
+  return IsCapped || Tried.areNamed(Inputs.Block);
+}
 
 bool isInAddedBlock(const Trial &Tried, const Profile &Run,
                     const AccessFault &Fault) {

@@ -13,6 +13,10 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
                                       const Overrun &Found);
 std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy);
 
+/// Whether the code, and not its caller, has settled on this block: it names
+/// the input's value, or the block stays legal however large the input.
+bool hasChosenBlock(const Trial &Tried, const Place &Site);
+
 /// Whether the block of \p Fault, in a ragged scenario, is one that the launch
 /// adds by rounding up.
 bool isInAddedBlock(const Trial &Tried, const Profile &Run,

@@ -1,30 +1,67 @@
-#include "checks/Findings.h"
+#include "checks/BlockRuns.h"
+#include "checks/Registry.h"
 
 namespace cudamem {
 
+namespace {
+
+void report(const BlockRun &Of, const Race &R, Findings &Out) {
+  const Shape &Block = Of.Run.Launch.Block;
+  std::string Writer = indexText(R.Write.Thread, Block);
+  llvm::StringRef Deed = R.Other.Evidence.Op == Operation::Load ? "reads"
+                         : R.Other.Evidence.Op == Operation::Store
+                             ? "overwrites"
+                             : "updates";
+  bool IsPending = R.Between == Race::PendingCopy,
+       IsInWarp = R.Between == Race::Lanes;
+  Draft Finding = Out.report(
+      R.IsTentative || IsInWarp ? Level::Warning : Level::Error,
+      IsPending  ? "pending-copy"
+      : IsInWarp ? "warp-race"
+                 : "race",
+      siteOf(R.Other), "thread {0} {1} an element of {2} that thread {3} {4}",
+      indexText(R.Other.Thread, Block), Deed,
+      quoted(R.Other.Name, "shared memory"), Writer,
+      IsPending  ? "copies to, before the copy has been waited for"
+      : IsInWarp ? "writes, with no __syncwarp() between them"
+                 : "writes, with no barrier between them");
+  Finding.note(R.Write.Where, "thread {0}{1}", Writer,
+               IsPending  ? " starts the copy here; it has to wait for it, and "
+                            "only then may a barrier let others read"
+               : IsInWarp ? ", of the same warp, writes it here; since sm_70 "
+                            "lanes need not run in step"
+                          : ", of another warp, writes it here; either may "
+                            "come first without __syncthreads()");
+  Finding->Evidence.Access = R.Write.Evidence;
+  Finding->Evidence.OtherAccess = R.Other.Evidence;
+  Of.finish(Finding);
+}
+
+bool runsLanesInStep(const Facts &All) {
+  constexpr unsigned FirstWithFreeLanes = 70;
+  return !All.Options.Targets.empty() &&
+         llvm::max_element(All.Options.Targets)->Capability <
+             FirstWithFreeLanes;
+}
+} // namespace
+
 void checkMissingBarrier(const Facts &All, Findings &Out) {
-  for (const Profile &Run : All.Profiles) {
-    for (const Race &R : Run.Races) {
-      const Access &Write = Run.Accesses[R.Write],
-                   &Other = Run.Accesses[R.Other];
-      const Shape &Block = Run.Launch.Block;
-      Draft Finding = Out.report(
-          Level::Error, "race", siteOf(Other),
-          "thread {0} {1} an element of {2} that thread {3} writes, with no "
-          "barrier "
-          "between them",
-          indexText(R.OtherThread, Block),
-          R.OtherEvidence.Op == Operation::Load ? "reads" : "overwrites",
-          quoted(Other.Name, "shared memory"), indexText(R.Writer, Block));
-      Finding.note(
-          Write.Where,
-          "thread {0}, of another warp, writes it here; either may come "
-          "first without __syncthreads()",
-          indexText(R.Writer, Block));
-      Finding.launch(All, Run);
-      Finding->Evidence.Access = R.WriteEvidence;
-      Finding->Evidence.OtherAccess = R.OtherEvidence;
-    }
+  for (const BlockRun &Of : blockRunsOf(All)) {
+    // Code that relies on lanes in step does so in each of its statements.
+    std::set<std::string> RacesInWarp;
+    for (const Race &R : Of.Run.Block.Races)
+      if (R.needsBarrier() && (R.Between != Race::Lanes ||
+                               (!runsLanesInStep(All) &&
+                                RacesInWarp.insert(R.Other.Function).second)))
+        report(Of, R, Out);
+    for (const ScratchReuse &Again : Of.Run.Block.ScratchReuses)
+      Of.finish(
+          Out.report(Level::Warning, "scratch-reuse",
+                     {Again.Where, Again.Function},
+                     "{0} is used again with no barrier since its last use",
+                     quoted(Again.Name, "the temporary storage"))
+              .note(Again.Earlier, "other warps may still be in this call; CUB "
+                                   "asks for __syncthreads() after it"));
   }
 }
 

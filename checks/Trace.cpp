@@ -64,10 +64,10 @@ std::vector<TraceLine> traceOf(const Facts &All) {
       Lines.push_back(
           {All.Kernels[Run.Kernel].Where,
            "some bounds were not checked: " + reasonFor(*Run.BoundsGap).str()});
-    if (Run.RaceGap)
+    if (Run.Block.RaceGap)
       Lines.push_back({All.Kernels[Run.Kernel].Where,
                        "some accesses were not searched for races: " +
-                           reasonFor(*Run.RaceGap).str()});
+                           reasonFor(*Run.Block.RaceGap).str()});
   }
   return Lines;
 }

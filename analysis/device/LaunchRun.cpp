@@ -13,7 +13,15 @@ LaunchRun::LaunchRun(Program &Source, DeviceLibrary &Library,
            Parts.Pace.Shown},
       Log(Input.Launch.Block[0], Parts.Pace.Shown) {
   Parts.Events.add(Log);
-#define OBSERVER(Name) observe(observe##Name(View));
+}
+
+void LaunchRun::addObservers(bool OfBlock) {
+#define OBSERVER(Name)                                                         \
+  if (!OfBlock)                                                                \
+    observe(observe##Name(View));
+#define BLOCK_OBSERVER(Name)                                                   \
+  if (OfBlock)                                                                 \
+    observe(observe##Name(View));
 #include "analysis/device/observers/Observers.def"
 }
 
@@ -61,7 +69,8 @@ void LaunchRun::runEdge() {
 }
 
 void LaunchRun::runEnds() {
-  Parts.Pace.IsThorough = true;
+  addObservers(false);
+  Parts.Pace.IsThorough = Parts.Pace.RunsLoopsWhole = true;
   Parts.Pace.HurriedSteps = budget::ScenarioStepsBeforeHaste;
   works({}, 0);
   runEdge();
@@ -72,8 +81,8 @@ void LaunchRun::runEnds() {
   works({Grid[0] > 1, Grid[1] > 1, 0}, 0);
 }
 
-void LaunchRun::runBlock(const Shape &Index, double Blocks, uint64_t Count,
-                         bool SkipFirst) {
+void LaunchRun::sampleBlock(const Shape &Index, double Blocks, uint64_t Count,
+                            bool SkipFirst) {
   const Shape &Block = Input.Launch.Block;
   unsigned Warps = warpsOf(Block);
   Count = std::clamp<uint64_t>(Count, 1, Warps);
@@ -118,24 +127,43 @@ void LaunchRun::sample(uint64_t Effort) {
               Blocks * Warps - 1);
     return;
   }
-  runBlock({}, 1, std::max<uint64_t>(Each, 2), true);
+  sampleBlock({}, 1, std::max<uint64_t>(Each, 2), true);
   if (Blocks > 2)
-    runBlock({Grid[0] / 2, Grid[1] / 2, Grid[2] / 2}, Blocks - (Each ? 2 : 1),
-             Each, false);
+    sampleBlock({Grid[0] / 2, Grid[1] / 2, Grid[2] / 2},
+                Blocks - (Each ? 2 : 1), Each, false);
   if (Blocks == 2 || (Blocks > 2 && Each))
-    runBlock(lastIndexOf(Grid), 1, Each, false);
+    sampleBlock(lastIndexOf(Grid), 1, Each, false);
+}
+
+void LaunchRun::runBlock() {
+  addObservers(true);
+  Parts.Pace.IsThorough = true;
+  auto Run = [&](const Shape &Block, unsigned Warp) {
+    Parts.Pace.HurriedSteps = Parts.Now.steps() + budget::WarpStepsBeforeHaste;
+    works(Block, Warp);
+  };
+  unsigned Warps = warpsOf(Input.Launch.Block);
+  for (unsigned Warp : {0U, std::min(1U, Warps - 1), Warps - 1})
+    Run({}, Warp);
+  bool UsesShared =
+      std::ranges::count(Log.records(), Space::Shared, &AccessRecord::In);
+  for (unsigned Warp = 2;
+       UsesShared && Warp < Warps && Parts.Now.steps() < budget::BlockEffort;
+       ++Warp)
+    Run({}, Warp);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Shape Neighbour{};
+    Neighbour[Axis] = 1;
+    if (Input.Launch.Grid[Axis] > 1 && !(Input.AssumedGridAxes & 1U << Axis))
+      Run(Neighbour, 0);
+  }
 }
 
 void LaunchRun::run(uint64_t Effort) {
+  addObservers(false);
   sample(Effort);
-  if (Input.AssumedBlockAxes)
-    return;
-  // However little effort there is, faults need two warps of a block, and the
-  // warp that goes furthest.
-  unsigned Warps = warpsOf(Input.Launch.Block);
-  if (Warps > 1 && Parts.Pace.Shown.WantsSecondWarp)
-    runWarp({{}, Warps - 1}, 1);
-  if (Input.hasSizedBuffers())
+  // However little effort there is, faults need the warp that goes furthest.
+  if (!Input.AssumedBlockAxes && Input.hasSizedBuffers())
     runEdge();
 }
 

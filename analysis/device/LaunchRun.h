@@ -24,15 +24,20 @@ public:
   /// In place of `run`, it runs only the warps at which faults show: the first,
   /// the last that works, and the first of the second and the last block.
   void runEnds();
+  /// Or the first block's warps and the first of its neighbours, for the faults
+  /// that lie between threads.
+  void runBlock();
   const std::deque<AccessRecord> &accesses() const { return Log.records(); }
   /// What the observers have found. To be called once.
   Profile finish();
 
 private:
+  /// Adds the observers of a block run, or those of the others.
+  void addObservers(bool OfBlock);
   void sample(uint64_t Effort);
   /// Runs warps spread over one block. The first has been run if \p SkipFirst.
-  void runBlock(const Shape &Index, double Blocks, uint64_t Count,
-                bool SkipFirst);
+  void sampleBlock(const Shape &Index, double Blocks, uint64_t Count,
+                   bool SkipFirst);
 
   /// Finds and runs the last warp that does any work, as it goes furthest.
   void runEdge();

@@ -2,6 +2,7 @@
 
 #include "analysis/facts/Budgets.h"
 #include "analysis/interpreter/TripEstimator.h"
+#include "analysis/syntax/Walk.h"
 
 using namespace clang;
 
@@ -41,6 +42,7 @@ private:
   uint64_t stride(uint64_t Left) const;
   void skip(uint64_t Count);
   void forgetIrregular();
+  void confineDoubt();
 
   const Loop &L;
   Interpreter &Runner;
@@ -55,7 +57,7 @@ private:
   uint64_t Index = 0, Runs = 0;
   unsigned UnknownTrips = 0;
   TripEstimator Trips;
-  Memory Head;
+  Memory Start, Head;
   Change Moves;
   std::optional<uint64_t> LastSignature;
   bool IsSteady = true;
@@ -189,7 +191,7 @@ uint64_t LoopSampler::stride(uint64_t Left) const {
   uint64_t Spent = Now.steps() - StartSteps;
   if (Runs < budget::OpeningTrips && Spent < budget::CostlyKernelLoopSteps)
     return 1;
-  if (Pace.IsThorough && Index + Left <= budget::MaxWholeScenarioTrips &&
+  if (Pace.RunsLoopsWhole && Index + Left <= budget::MaxWholeScenarioTrips &&
       Spent / Runs * (Runs + Left) < budget::CostlyKernelLoopSteps / 2)
     return 1;
   if (Spent > budget::CheapKernelLoopSteps)
@@ -237,13 +239,50 @@ void LoopSampler::skip(uint64_t Count) {
   if (!IsSteady || !WasCompared)
     Now.raise(Doubt::SkippedIterations);
   Index += Count;
+  Order.emit(&WarpObserver::skippedIterations);
   if (Order.barriers() != StartBarriers)
-    Order.possibleBarrier();
+    Order.emit(&WarpObserver::mayHavePassedBarrier);
+}
+
+/// Skipped iterations can have changed only what the loop names. With that
+/// forgotten, what follows the loop is certain again.
+void LoopSampler::confineDoubt() {
+  llvm::SmallSetVector<ObjectId, 8> Changed;
+  bool MayLeave = false;
+  walk(L.Statement, [&](const Stmt *S, ArrayRef<const Stmt *> Above) {
+    MayLeave |= isa<ReturnStmt, GotoStmt>(S);
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    auto Variable = Name ? Runner.frame()->Variables.find(Name->getDecl())
+                         : Runner.frame()->Variables.end();
+    const auto *Cast =
+        Above.empty() ? nullptr : dyn_cast<ImplicitCastExpr>(Above.back());
+    if (Variable != Runner.frame()->Variables.end() &&
+        !Name->getType().isConstQualified() &&
+        !(Cast && Cast->getCastKind() == CK_LValueToRValue))
+      Changed.insert(objectOf(Variable->second.first(Now.active())));
+  });
+  if (MayLeave)
+    return;
+  Changed.insert_range(Now.memory().differences(Start));
+  for (ObjectId Id : Changed)
+    if (const Object *O = Now.object(Id); O && O->Kind == Storage::Stack) {
+      // A pointer still tells its object.
+      llvm::SmallVector<Cell> Kept(Now.read(Id).Cells);
+      for (Cell &C : Kept) {
+        C.Held.Unknown = AllLanes;
+        C.Held.LanesAgree = C.Held.HasKnownPart = false;
+        Now.writeCell(addressOf(Id) + C.Offset, C.Size, std::move(C.Held),
+                      Now.active());
+      }
+    }
+  Now.setDoubt(Doubt::SkippedIterations, false);
 }
 
 void LoopSampler::run() {
   PathDoubt AtEntry = Now.doubt();
   uint64_t SignalsBefore = Order.signals();
+  if (Pace.IsThorough)
+    Start = Now.memory();
   if (isa<DoStmt>(L.Statement))
     Runner.runIteration(L, Exit);
   while (Now.active()) {
@@ -278,6 +317,13 @@ void LoopSampler::run() {
   }
   Runner.arriveAt(Exit);
   Pace.Iteration = Outer;
+  if (Pace.IsThorough && Now.active() && Now.doubts(Doubt::SkippedIterations) &&
+      !AtEntry.Reasons.has(Doubt::SkippedIterations)) {
+    Order.emit(&WarpObserver::skippedIterations);
+    if (Order.barriers() != StartBarriers)
+      Order.emit(&WarpObserver::mayHavePassedBarrier);
+    confineDoubt();
+  }
   // It may have waited for another warp's flag.
   if (!IsCounted && Order.signals() != SignalsBefore)
     Order.possibleBarrier();

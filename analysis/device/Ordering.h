@@ -11,15 +11,27 @@ class Ordering {
 public:
   explicit Ordering(const Observers<WarpObserver> &Events) : Events(Events) {}
 
-  void barrier(const clang::Stmt *Site, const Frame *In, uint64_t Iteration) {
+  void barrier(const WaitEvent &At, const Frame *In, uint64_t Iteration) {
     ++Barriers;
-    uint64_t Name = llvm::hash_combine(Site, Iteration);
+    uint64_t Name = llvm::hash_combine(At.Site, Iteration);
     for (; In; In = In->Caller)
       Name = llvm::hash_combine(Name, In->CallSite);
-    Events.emit(&WarpObserver::passedBarrier, BarrierEvent{Site, Name | 1});
+    Events.emit(&WarpObserver::passedBarrier, BarrierEvent{At, Name | 2});
+  }
+  /// Tells the observers what only a model or the sampler knows.
+  template <class Handler, class... Arguments>
+  void emit(Handler Event, const Arguments &...Given) {
+    Events.emit(Event, Given...);
   }
   /// Code ran that may have synchronised the block.
-  void possibleBarrier() { Events.emit(&WarpObserver::mayHavePassedBarrier); }
+  void possibleBarrier() {
+    if (IsWithinWarp)
+      return;
+    Events.emit(&WarpObserver::mayHavePassedBarrier);
+    Events.emit(&WarpObserver::signalled);
+  }
+  /// The code being run is known to wait for no other warp.
+  bool IsWithinWarp = false;
   /// An atomic or volatile access, by which a loop can wait for another thread.
   void signal() { ++Signals; }
 

@@ -136,6 +136,16 @@ void Variations::addProvisos(const LaunchRun &Run, Profile &Result) {
 
 } // namespace
 
+void searchBlock(Program &Source, DeviceLibrary &Library,
+                 const KernelInput &Input, Profile &Result) {
+  StandIns Guesses;
+  LaunchRun Run(Source, Library, Input, Guesses);
+  Run.runBlock();
+  Profile Found = Run.finish();
+  Result.Block = std::move(Found.Block);
+  Result.Steps += Found.Steps;
+}
+
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
                       const KernelInput &Input, uint64_t Effort, bool Traces,
                       std::vector<Profile> &Variants) {

@@ -13,6 +13,10 @@ namespace cudamem {
 void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
                    const AnalysisOptions &Options);
 
+/// Adds to \p Result what a block run shows, and its steps.
+void searchBlock(Program &Source, DeviceLibrary &Library,
+                 const KernelInput &Input, Profile &Result);
+
 /// Runs as many warps as fit in about \p Effort steps, and at least one.
 /// Profiles for other plausible arguments, which show more, go to \p Variants.
 Profile profileKernel(Program &Source, DeviceLibrary &Library,

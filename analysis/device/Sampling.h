@@ -16,8 +16,6 @@ struct Interest {
   uint64_t Signature = 0;
   /// An iteration in which it grows is no guide to the others.
   uint64_t Surprises = 0;
-  /// Another warp of the first block should be run, whatever that costs.
-  bool WantsSecondWarp = false;
 };
 
 struct LoopHabit {
@@ -46,6 +44,8 @@ public:
   uint64_t HurriedSteps = 0;
   /// It looks for faults, which a skipped iteration may hide.
   bool IsThorough = false;
+  /// Cheap loops are run whole, even long ones.
+  bool RunsLoopsWhole = false;
   Interest Shown;
   llvm::DenseMap<const clang::Stmt *, LoopHabit> Habits;
 

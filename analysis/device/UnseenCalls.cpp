@@ -43,7 +43,11 @@ Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C) {
   StringRef Library = C.Callee ? libraryOf(C.Callee) : "";
   // Arithmetic, as on `half`, is all that the toolkit declares at the top
   // level.
-  bool IsArithmetic = IsLibrary && (Library.empty() || Library == "std");
+  bool IsArithmetic = (IsLibrary && (Library.empty() || Library == "std")) ||
+                      (C.Callee && C.Callee->getBuiltinID() &&
+                       !identifierOf(C.Callee).starts_with("__nvvm"));
+  if (identifierOf(C.Callee).ends_with("_sync"))
+    W.meet(C.Site);
   if (!IsArithmetic)
     W.possibleBarrier();
   for (const Operand &O : Operands) {

@@ -5,6 +5,7 @@
 
 #include "analysis/device/WarpMemory.h"
 #include "analysis/interpreter/Machine.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cudamem {
 
@@ -61,7 +62,38 @@ public:
 
   // As in `Ordering`.
   void barrier(const clang::Stmt *Site) {
-    Order.barrier(Site, Runner.frame(), Pace.Iteration);
+    Order.barrier(waitAt(Site), Runner.frame(), Pace.Iteration);
+  }
+  /// The lanes in \p Mask wait for each other; without one, some lanes do.
+  void meet(const clang::Stmt *Site, const Value *Mask = nullptr) {
+    bool IsKnown = Mask && !(Mask->Unknown & Now.active()) &&
+                   !Mask->isDoubtful() && !Mask->Doubts.has(Doubt::Guess);
+    Order.emit(&WarpObserver::lanesMet,
+               MeetingEvent{waitAt(Site), IsKnown ? Mask : nullptr});
+  }
+  void fence() { Order.emit(&WarpObserver::signalled); }
+  void commitCopies() { Order.emit(&WarpObserver::committedCopies); }
+  /// All but the latest \p Left groups.
+  void waitForCopies(const Value &Left) {
+    Order.emit(&WarpObserver::waitedForCopies,
+               unsigned(Left.isConstant() ? Left.Bits : 0));
+  }
+  /// Runs \p Body, a collective with its storage at \p Address.
+  void withScratch(const Value &Address, const clang::Expr *Site,
+                   llvm::function_ref<void()> Body) {
+    const Object *O = objectAt(Address);
+    bool IsKnown = O && O->Kind == Storage::Shared && Address.isConstant() &&
+                   Store.isSureToRun();
+    ScratchEvent Use{Site, Runner.frame()->Function, Address.Bits};
+    if (IsKnown)
+      Order.emit(&WarpObserver::usingScratch, Use);
+    Body();
+    if (IsKnown)
+      Order.emit(&WarpObserver::usedScratch, Use);
+  }
+  /// Unseen code waits for no other warp, while the result lives.
+  [[nodiscard]] llvm::SaveAndRestore<bool> withinWarp() {
+    return {Order.IsWithinWarp, true};
   }
   void possibleBarrier() { Order.possibleBarrier(); }
   void signal() { Order.signal(); }
@@ -85,6 +117,10 @@ public:
   }
 
 private:
+  WaitEvent waitAt(const clang::Stmt *Site) const {
+    return {Site, Runner.frame()->Function, Now.active(),
+            Store.isSureToRun() && !Now.doubts(Doubt::Guess)};
+  }
   const KernelInput &Input;
   WarpValues &Values;
   WarpMemory &Store;

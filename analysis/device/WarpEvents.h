@@ -48,8 +48,12 @@ struct MemoryUse {
   bool IsAddress = false;
   /// Lanes may use less than `Bytes`.
   bool IsPartial = false;
-  /// What a store writes, if that is a constant.
-  std::optional<int64_t> Stored;
+  /// What a store writes, if it is a scalar.
+  const Value *Stored = nullptr;
+  /// The store lands at some later wait.
+  bool IsAsynchronous = false;
+  /// False for an atomic that only replaces it.
+  bool UsesOldValue = true;
 };
 
 /// Identifies an access.
@@ -87,8 +91,9 @@ struct AccessEvent {
   double Weight;
   /// Lanes may use less than its width.
   bool IsPartial;
-  /// What a store writes, if that is a constant.
-  std::optional<int64_t> Stored;
+  /// As in `MemoryUse`.
+  const Value *Stored;
+  bool IsAsynchronous, UsesOldValue;
   /// These lanes get here, unless a stand-in or the block's shape is wrong.
   bool IsSureToRun;
 
@@ -128,8 +133,29 @@ struct SubscriptEvent {
   }
 };
 
-struct BarrierEvent {
+/// Where threads wait for others.
+struct WaitEvent {
   const clang::Stmt *Site;
+  const clang::FunctionDecl *Function;
+  LaneMask Active;
+  /// Just these lanes get here, with no data or stand-in to decide it.
+  bool IsSure;
+};
+
+/// Lanes of the warp wait for each other.
+struct MeetingEvent : WaitEvent {
+  /// Those that each lane names, or null when that is unknown.
+  const Value *Mask;
+};
+
+/// A library's collective, with its storage in shared memory.
+struct ScratchEvent {
+  const clang::Expr *Site;
+  const clang::FunctionDecl *Function;
+  int64_t Address;
+};
+
+struct BarrierEvent : WaitEvent {
   /// The same in each warp that waits at this very execution. Never 0.
   uint64_t Name;
 };
@@ -150,6 +176,19 @@ public:
   virtual void passedBarrier(const BarrierEvent &) {}
   /// Code ran, or was skipped, that may have made threads wait for others.
   virtual void mayHavePassedBarrier() {}
+  virtual void lanesMet(const MeetingEvent &) {}
+  /// A fence, a wait for a flag or unseen code may order threads of any block.
+  virtual void signalled() {}
+  /// The asynchronous copies so far form a group.
+  virtual void committedCopies() {}
+  /// All groups have landed but the latest \p Left.
+  virtual void waitedForCopies(unsigned /*Left*/) {}
+  /// Before and after the call, which may hold barriers of its own.
+  virtual void usingScratch(const ScratchEvent &) {}
+  virtual void usedScratch(const ScratchEvent &) {}
+  /// A variable of the thread's own is updated before anything has set it.
+  virtual void updatedUnset(const SpanEvent &) {}
+  virtual void skippedIterations() {}
   virtual void called(const Call &, CallKind) {}
   /// Adds its facts. `Accesses` is complete by then.
   virtual void finish(Profile &) {}

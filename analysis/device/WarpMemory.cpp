@@ -10,6 +10,17 @@ namespace {
 
 bool isPrivate(const Object &O) { return O.Kind <= Storage::Static; }
 
+bool startsUnset(const Object &O) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(O.Declaration);
+  const auto *Made =
+      Variable ? dyn_cast_or_null<CXXConstructExpr>(Variable->getInit())
+               : nullptr;
+  return Variable && !isa<ParmVarDecl>(Variable) && O.Kind == Storage::Stack &&
+         (!Variable->getInit() ||
+          (Made && !Made->getNumArgs() && Made->getConstructor()->isTrivial() &&
+           !Made->requiresZeroInitialization()));
+}
+
 } // namespace
 
 bool WarpMemory::isSureToRun() const {
@@ -48,8 +59,19 @@ void WarpMemory::span(const Value &Address, const MemoryUse &Use) {
         SpanEvent{Use, Runner->frame()->Function, Address, Now.active(), *O});
 }
 
-void WarpMemory::useLocal(const Object &O, const Value &Address,
+void WarpMemory::useLocal(Object &O, const Value &Address,
                           const MemoryUse &Use) {
+  if (!O.WasStored && Use.Op == Operation::Load) {
+    UnsetLoad = Use.Site;
+  } else if (!std::exchange(O.WasStored, true) && Use.Site &&
+             Use.Site == UnsetLoad && startsUnset(O) && Now.active() &&
+             !Now.doubt().UnlikelyBranches &&
+             !Now.doubts(Doubt::SkippedIterations) &&
+             !Now.doubts(Doubt::Guess)) {
+    Events.emit(
+        &WarpObserver::updatedUnset,
+        SpanEvent{Use, Runner->frame()->Function, Address, Now.active(), O});
+  }
   int64_t Offset = offsetOf(Address.Bits);
   if (!Address.PerLane && Offset >= 0 && Offset + Use.Bytes <= O.Bytes)
     return;
@@ -60,7 +82,7 @@ void WarpMemory::useLocal(const Object &O, const Value &Address,
 }
 
 void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
-  const Object *O = Now.objectAt(Address);
+  Object *O = Now.objectAt(Address);
   if (O && isPrivate(*O))
     return useLocal(*O, Address, Use);
   if (!Use.Site || !Now.active() || !Use.Bytes ||
@@ -80,6 +102,7 @@ void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
                 AccessEvent{Number, From, At, Now.active(),
                             sample(At, From.Width), O, Now.doubt(), Unsure,
                             Pace.weight(), Use.IsPartial, Use.Stored,
+                            Use.IsAsynchronous, Use.UsesOldValue,
                             isSureToRun()});
   }
 }
@@ -158,7 +181,7 @@ Value WarpMemory::load(const Value &Address, QualType Type, const Expr *Site) {
     std::optional<Value> Held = Now.readCell(Address.Bits, Scalar);
     if (Held)
       return std::move(*Held);
-    if (const Object *O = Now.objectAt(Address))
+    if (Object *O = Now.objectAt(Address))
       useLocal(*O, Address, {Operation::Load, Scalar.Bytes, 1, Site});
     return Values.unknown(Type, Site);
   }
@@ -169,15 +192,13 @@ Value WarpMemory::load(const Value &Address, QualType Type, const Expr *Site) {
 
 void WarpMemory::store(const Value &Address, QualType Type, Value New,
                        const Expr *Site) {
-  const Object *O = Now.objectAt(Address);
+  Object *O = Now.objectAt(Address);
   if (!O || !isPrivate(*O))
     return access(Address, {.Op = Operation::Store,
                             .Bytes = Types.size(Type),
                             .Alignment = Types.alignment(Type),
                             .Site = Site,
-                            .Stored = New.isConstant() && !New.IsRuntime
-                                          ? std::optional(New.Bits)
-                                          : std::nullopt});
+                            .Stored = &New});
   int64_t Bytes = Types.scalar(Type).Bytes;
   useLocal(*O, Address, {Operation::Store, Bytes, 1, Site});
   if (O->Ignored)
@@ -196,6 +217,8 @@ void WarpMemory::store(const Value &Address, QualType Type, Value New,
 }
 
 void WarpMemory::forget(const Value &Address, int64_t Bytes) {
+  if (Object *O = Now.objectAt(Address))
+    O->WasStored = true;
   int64_t First = Address.first(Now.active());
   if (!(Address.Unknown & Now.active()) && Address.isUniform(Now.active()))
     Now.eraseCells(objectOf(First), offsetOf(First), Bytes);

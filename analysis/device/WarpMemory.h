@@ -24,6 +24,8 @@ public:
   void startWarp(const WarpPosition &Next) { Current.By = Next; }
   const WarpPosition &position() const { return Current.By; }
 
+  /// As in `AccessEvent`.
+  bool isSureToRun() const;
   /// How many accesses the observers have been told of.
   uint64_t requests() const { return Requests; }
 
@@ -45,8 +47,8 @@ public:
 
 private:
   Value loadLocal(const Value &Address, ScalarType Type);
-  void useLocal(const Object &O, const Value &Address, const MemoryUse &Use);
-  bool isSureToRun() const;
+  void useLocal(Object &O, const Value &Address, const MemoryUse &Use);
+
   /// Why an access at \p Address may not be made just so.
   std::optional<Gap> doubtAbout(const Value &Address) const;
   /// Null when the lanes' addresses are unknown. It lasts until the next call.
@@ -64,6 +66,8 @@ private:
   const Interpreter *Runner = nullptr;
   AccessSources Sources;
   Sample Current;
+  /// The latest load from a variable that nothing has stored to.
+  const clang::Expr *UnsetLoad = nullptr;
   uint64_t Requests = 0;
 };
 

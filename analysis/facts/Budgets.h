@@ -86,6 +86,17 @@ constexpr size_t NearbyRequests = 96;
 /// A run is measured a few times for each access, not for each request.
 constexpr unsigned RunsPerRecord = 6;
 
+// Block runs.
+
+/// Past this, only the first two warps of a block and its last are run.
+constexpr uint64_t BlockEffort = 30000;
+/// Past this many steps of one warp, each loop gets two iterations.
+constexpr uint64_t WarpStepsBeforeHaste = 6000;
+/// For all the block runs of a file's first run.
+constexpr uint64_t StepsForBlockRuns = 600000;
+/// From the load of a word to its store, in one statement that updates it.
+constexpr unsigned MaxAccessesInUpdate = 4;
+
 // Loops in kernels.
 
 /// Covers loops over a warp, a bank row or the bits of a word.

@@ -7,6 +7,7 @@
 #include "analysis/facts/AnalysisOptions.h"
 #include "analysis/facts/HostFacts.h"
 #include "analysis/facts/KernelFacts.h"
+#include "analysis/facts/UnsetFacts.h"
 
 namespace cudamem {
 
@@ -46,6 +47,7 @@ struct Facts : HostFacts {
   /// One for each execution, and one more for each site in the source.
   std::vector<SiteCoverage> Sites;
 
+  std::vector<UnsetUse> Unset;
   std::vector<Inquiry> Inquiries;
   /// Present in the facts of a scenario.
   std::optional<Scenario> Given;

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
 #define CUDAMEM_ANALYSIS_FACTS_KERNELFACTS_H
 
+#include "analysis/facts/BlockFacts.h"
 #include "findings/Coverage.h"
 #include "findings/Report.h"
 
@@ -143,72 +144,6 @@ struct Access {
   double ratio() const { return Ideal ? Actual / Ideal : 1; }
 };
 
-/// One thread's access that goes wrong.
-struct AccessFault {
-  Place Where;
-  /// The array or pointer, or "".
-  std::string Name, Function;
-  AccessWitness Evidence;
-  Shape Thread{};
-  int64_t Offset = 0;
-  /// The size of what is accessed, or 0 for a part of an element.
-  int64_t ElementBytes = 0;
-  /// Where the object is declared, if it is a variable of known size.
-  std::optional<Place> Declared;
-};
-
-/// A thread that leaves an object of known size.
-struct Overrun : AccessFault {
-  int64_t Bytes = 0;
-  /// The array is the thread's own.
-  bool IsLocal = false;
-  /// Loaded data is added to the offset.
-  bool IsAtLeast = false;
-  /// It is the thread's first such access, and no argument goes into it.
-  bool FollowsFromBlock = false;
-};
-
-/// An address that is no multiple of its access's width.
-struct Misalignment : AccessFault {
-  /// The object is known to start at a multiple.
-  bool HasAlignedStart = false;
-  /// Other addresses of the access are off by other amounts, so no start helps.
-  bool Varies = false;
-  /// The first thread of the launch makes it, as its first such access.
-  bool IsFirst = false;
-  /// It rests on an assumed block, or a stand-in chose the way to it.
-  bool IsAssumed = false;
-};
-
-/// A thread past the count that the grid was rounded up from writes on, in a
-/// buffer of unknown size.
-struct UnguardedTail : AccessFault {
-  /// The kernel's parameter.
-  std::string Count;
-  int64_t Items = 0;
-};
-
-/// Arithmetic in 32 bits whose result is wrong, and is used as an offset or
-/// size.
-struct Overflow {
-  Place Where;
-  std::string Function;
-  int64_t Exact = 0;
-  /// As in `Wrap`.
-  bool IsSigned = true, IsNarrowed = false, IsWidenedLate = false;
-};
-
-struct IndexOverflow : AccessFault {
-  Overflow Cause;
-};
-
-/// Threads of two warps that use one word with no barrier between them.
-struct Race {
-  unsigned Write = 0, Other = 0;
-  AccessWitness WriteEvidence, OtherEvidence;
-  Shape Writer{}, OtherThread{};
-};
-
 /// A per-thread array that cannot be kept in registers.
 struct LocalArray {
   std::string Name, Function;
@@ -233,7 +168,9 @@ struct Profile {
   std::vector<Misalignment> Misalignments;
   std::vector<UnguardedTail> Tails;
   std::vector<IndexOverflow> Overflows;
-  std::vector<Race> Races;
+  /// For each buffer, the first such load and the one that goes furthest.
+  std::vector<EarlyRead> EarlyReads;
+  BlockFacts Block;
   std::vector<LocalArray> LocalArrays;
   /// For each buffer, an access that surely touches it.
   std::vector<std::optional<unsigned>> BufferUses;
@@ -251,10 +188,8 @@ struct Profile {
   bool WidensLate = false;
   bool RanOutOfSteps = false;
   bool HasTooDeepCalls = false;
-  /// Why some accesses were not held to their bounds, or searched for races.
-  std::optional<Gap> BoundsGap, RaceGap;
-  /// The barriers that some warp reached.
-  std::vector<Place> Barriers;
+  /// Why some accesses were not held to their bounds.
+  std::optional<Gap> BoundsGap;
   /// Empty unless the options ask for it.
   std::vector<TraceLine> Trace;
 

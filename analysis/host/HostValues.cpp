@@ -95,6 +95,8 @@ Value HostValues::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
   if (!IsAsGiven) {
     Value Pointer = externalPointer();
     Pointer.Symbol = Name;
+    if (!Generation && O.Kind == Storage::Stack)
+      Names[Name].Origins = FromNothing;
     return Pointer;
   }
   if (!ForeignPointers.contains(Name)) {

@@ -106,6 +106,8 @@ struct Object {
   bool Ignored = false;
   /// Unseen code leaves it as it is.
   bool IsReadOnly = false;
+  /// For a warp: some lane has stored to it, on some path.
+  bool WasStored = false;
   /// What it holds on a path that has not written it.
   ContentsPtr Initial = nullptr;
   /// The step at which the host run last read or wrote it, on any path.

@@ -32,6 +32,8 @@ enum Origin : OriginSet {
   FromKernelQuery = 256,
   /// The status of a call, whose stand-in says that it succeeded.
   FromStatus = 512,
+  /// A pointer in a variable that nothing has set.
+  FromNothing = 1024,
 };
 
 /// What the code does with an input, which tells what values are plausible.

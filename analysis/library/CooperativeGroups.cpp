@@ -131,11 +131,16 @@ Value synchronise(WarpContext &W, Call &C) {
     W.barrier(C.Site);
   else if (Size.Unknown || Size.first(W.activeLanes()) > WarpSize)
     W.possibleBarrier();
+  else
+    W.meet(C.Site);
+  if (!Size.Unknown && uint64_t(Size.first(W.activeLanes())) > Threads)
+    W.fence();
   return {};
 }
 
 Value groupShuffle(WarpContext &W, Call &C) {
   Value Size = subjectOf(W, C).Size;
+  W.meet(C.Site);
   if (Size.Unknown || C.Callee->getParamDecl(0)->getType()->isReferenceType())
     return W.unknownResult(C);
   return shuffle(W, C, identifierOf(C.Callee), C.Arguments[0], C.Arguments[1],

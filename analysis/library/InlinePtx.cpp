@@ -164,7 +164,19 @@ AssemblyRun::resultOf(const PtxInstruction &I) {
 
 void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
   StringRef Name = I.Parts[0];
-  if (Name == "bar" || Name == "barrier" || Name == "mbarrier") {
+  if (I.has("sync"))
+    W.meet(S);
+  if (Name == "membar" || Name == "fence") {
+    W.fence();
+  } else if (Name == "cp" && (I.has("mbarrier") || I.has("bulk")) &&
+             I.Operands.size() < 3) {
+    W.possibleBarrier();
+  } else if (Name == "cp" && I.Operands.size() < 2) {
+    if (!I.has("wait_group"))
+      W.commitCopies();
+    if (!I.has("commit_group"))
+      W.waitForCopies(I.Operands.empty() ? Value() : read(I.Operands[0]).Held);
+  } else if (Name == "bar" || Name == "barrier" || Name == "mbarrier") {
     if (I.has("sync") && I.Operands.size() == 1 && !I.has("warp") && IsForAll)
       W.barrier(S);
     else if (!I.has("warp"))
@@ -237,6 +249,9 @@ void AssemblyRun::useMemory(const PtxInstruction &I) {
              I.Operands.size() > 2) {
     copyInBulk(I);
   }
+  // These write shared memory in ways that we do not follow.
+  if (I.has("bulk") || Name == "wmma" || Name == "tcgen05")
+    W.fence();
 }
 
 void AssemblyRun::run() {

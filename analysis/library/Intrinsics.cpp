@@ -19,8 +19,13 @@ const Expr *sourceOf(const Call &C, unsigned Index) {
 
 void accessThrough(WarpContext &W, const Call &C, Operation Op) {
   QualType Type = pointeeOf(C, 0);
-  W.access(C.Arguments[0], {Op, W.Types.size(Type), W.Types.alignment(Type),
-                            sourceOf(C, 0), /*IsAddress=*/true});
+  W.access(C.Arguments[0],
+           {.Op = Op,
+            .Bytes = W.Types.size(Type),
+            .Alignment = W.Types.alignment(Type),
+            .Site = sourceOf(C, 0),
+            .IsAddress = true,
+            .UsesOldValue = !identifierOf(C.Callee).starts_with("atomicExch")});
 }
 
 Value loadThrough(WarpContext &W, Call &C) {
@@ -56,8 +61,8 @@ Value mayWait(WarpContext &W, Call &C) {
 Value warpShuffle(WarpContext &W, Call &C) {
   StringRef Name = identifierOf(C.Callee);
   ArrayRef<Value> Arguments = C.Arguments;
-  if (Name.consume_back("_sync"))
-    Arguments = Arguments.drop_front();
+  W.meet(C.Site,
+         Name.consume_back("_sync") ? &Arguments.consume_front() : nullptr);
   if (Arguments.size() < 2)
     return W.unknownResult(C);
   bool HasWidth = Arguments.size() > 2;
@@ -75,6 +80,7 @@ Value vote(WarpContext &W, Call &C) {
   // Each lane hears only those in its own mask.
   Value Mask =
       C.Arguments.size() > 1 ? C.Arguments[0] : Value::integer(AllLanes);
+  W.meet(C.Site, C.Arguments.size() > 1 ? &Mask : nullptr);
   if ((Predicate.Unknown | Mask.Unknown) & W.activeLanes())
     return Value::unknown(ValueKind::Integer,
                           /*LanesAgree=*/!IsBallot &&
@@ -159,6 +165,30 @@ const ModelRow<Step> Table[] = {
      }},
     {"memcpy", 3, copyBytes},
     {"__pipeline_memcpy_async", 4, copyInPipeline},
+    {"__pipeline_commit", 0,
+     [](WarpContext &W, Call &) {
+       W.commitCopies();
+       return Value();
+     }},
+    {"__pipeline_wait_prior", 1,
+     [](WarpContext &W, Call &C) {
+       W.waitForCopies(C.Arguments[0]);
+       return Value();
+     }},
+    {"__pipeline_arrive_on", 0, mayWait},
+    {"__syncwarp", 1,
+     [](WarpContext &W, Call &C) {
+       W.meet(C.Site, C.Arguments.data());
+       return Value();
+     }},
+    {"__threadfence __threadfence_block __threadfence_system "
+     "__threadfence_cluster",
+     0,
+     [](WarpContext &W, Call &) {
+       W.fence();
+       W.meet(nullptr);
+       return Value();
+     }},
     {"printf", 0, [](WarpContext &, Call &) { return Value(); }},
 };
 
@@ -211,10 +241,12 @@ void copyAsync(WarpContext &W, const CopyEnd &To, const CopyEnd &From,
     W.access(From.Address, {Operation::Load, Bytes, MaxAccessBytes, From.Source,
                             /*IsAddress=*/true, IsPartial});
   });
-  // The store lands at some later wait, so barriers tell nothing about it.
-  W.possibleBarrier();
-  W.access(To.Address, {Operation::Store, Bytes, MaxAccessBytes, To.Source,
-                        /*IsAddress=*/true});
+  W.access(To.Address, {.Op = Operation::Store,
+                        .Bytes = Bytes,
+                        .Alignment = MaxAccessBytes,
+                        .Site = To.Source,
+                        .IsAddress = true,
+                        .IsAsynchronous = true});
 }
 
 DeviceModel findIntrinsic(const LibraryName &F) {

@@ -50,7 +50,7 @@ public:
   explicit DeviceModels(Program &Source) : Models(Source) {}
   const DeviceModel *find(const FunctionDecl *Function) override {
     return Models.find(Function, findIntrinsic, findCooperativeGroups,
-                       findMath);
+                       findCollectives, findMath);
   }
   void runAssembly(WarpContext &W, const GCCAsmStmt *S) override {
     runInlinePtx(W, S);

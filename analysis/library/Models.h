@@ -23,6 +23,7 @@ using PureModel = std::function<Value(Machine &, Call &)>;
 PureModel findMath(const LibraryName &F);
 DeviceModel findIntrinsic(const LibraryName &F);
 DeviceModel findCooperativeGroups(const LibraryName &F);
+DeviceModel findCollectives(const LibraryName &F);
 void runInlinePtx(WarpContext &W, const clang::GCCAsmStmt *S);
 
 HostModel findCudaMemory(const LibraryName &F);

@@ -32,7 +32,8 @@ std::optional<Words> ScenarioRunner::commandLine(const InputGraph &Graph,
   return Line;
 }
 
-Profile ScenarioRunner::runKernel(const KernelInput &Input) {
+Profile ScenarioRunner::runKernel(const KernelInput &Input,
+                                  bool SearchesBlock) {
   auto [Entry, IsNew] = Known.try_emplace(LaunchQueue::keyOf(Input));
   if (IsNew) {
     StandIns Guesses;
@@ -40,6 +41,9 @@ Profile ScenarioRunner::runKernel(const KernelInput &Input) {
 
     Launch.runEnds();
     Entry->second = Launch.finish();
+    if (SearchesBlock &&
+        BlockRuns[Input.Launch.Definition]++ < budget::LaunchesAtFullEffort)
+      searchBlock(With.Device, With.DeviceModels, Input, Entry->second);
     Steps += Entry->second.Steps;
   }
   Profile Result = Entry->second;
@@ -80,8 +84,9 @@ std::optional<Facts> ScenarioRunner::run(const InputGraph &Graph,
     bool IsRun = !Input.AssumedBlockAxes && Runs(*Input.Launch.Site, Index);
     if (IsRun && isSpent())
       return std::nullopt;
-    Run.Profiles.push_back(IsRun ? runKernel(Input)
-                                 : Profile{.Launch = Input.Launch});
+    Run.Profiles.push_back(
+        IsRun ? runKernel(Input, Run.Given->Is <= Scenario::Round)
+              : Profile{.Launch = Input.Launch});
     Run.Profiles.back().Kernel = Index;
     Run.Kernels[Index].Profiles.push_back(Run.Profiles.size() - 1);
   }

@@ -36,12 +36,14 @@ public:
 private:
   std::optional<Words> commandLine(const InputGraph &Graph,
                                    const Scenario &Given) const;
-  Profile runKernel(const KernelInput &Input);
+  Profile runKernel(const KernelInput &Input, bool SearchesBlock);
 
   const ScenarioTools &With;
   const Facts &First;
   uint64_t Steps = 0;
   std::map<std::vector<int64_t>, Profile> Known;
+  /// How many block runs each kernel has had, with all its instantiations.
+  std::map<Place, unsigned> BlockRuns;
 };
 
 } // namespace cudamem

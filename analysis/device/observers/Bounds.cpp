@@ -2,7 +2,6 @@
 
 #include "analysis/device/observers/Faults.h"
 #include "analysis/facts/Shapes.h"
-#include "analysis/syntax/Names.h"
 
 namespace cudamem {
 
@@ -112,20 +111,9 @@ void Bounds::spanned(const SpanEvent &E) {
   std::optional<int64_t> Bytes = Launch.Objects.sizeOf(Made.Object);
   std::optional<unsigned> Lane =
       Bytes ? firstOutside(Made.Lanes, *Bytes) : std::nullopt;
-  if (!Lane || isInAssumedBlock() || OfSpans.contains(E.Use.Site))
-    return;
-  AccessSource From{.Expression = E.Use.Site,
-                    .IsAddress = E.Use.IsAddress,
-                    .In = E.Target.Kind == Storage::Shared ? Space::Shared
-                                                           : Space::Global,
-                    .Op = E.Use.Op};
-  Overrun &Described =
-      OfSpans[E.Use.Site] = {faultOf(Launch, From, Made, *Lane), E.Use.Bytes,
-                             E.Target.Kind == Storage::Stack};
-  Described.Where = Described.Evidence.Expression;
-  Described.Name =
-      E.Target.Declaration ? Described.Evidence.Variable : baseName(E.Use.Site);
-  Described.Function = plainName(E.Function);
+  if (Lane && !isInAssumedBlock() && !OfSpans.contains(E.Use.Site))
+    OfSpans[E.Use.Site] = {faultOf(Launch, E, Running, *Lane), E.Use.Bytes,
+                           E.Target.Kind == Storage::Stack};
 }
 } // namespace
 

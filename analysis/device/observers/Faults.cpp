@@ -1,6 +1,7 @@
 #include "analysis/device/observers/Faults.h"
 
 #include "analysis/facts/Shapes.h"
+#include "analysis/syntax/Names.h"
 
 using namespace clang;
 
@@ -18,6 +19,22 @@ AccessFault faultOf(const LaunchView &Launch, const AccessSource &From,
       dyn_cast_or_null<VarDecl>(Launch.Objects.declarationOf(Made.Object));
   if (Variable && !Variable->getType()->isIncompleteArrayType())
     Fault.Declared = Launch.Source.Where.of(Variable);
+  return Fault;
+}
+
+AccessFault faultOf(const LaunchView &Launch, const SpanEvent &E,
+                    const WarpPosition &By, unsigned Lane) {
+  AccessSource From{.Expression = E.Use.Site,
+                    .IsAddress = E.Use.IsAddress,
+                    .In = E.Target.Kind == Storage::Shared ? Space::Shared
+                                                           : Space::Global,
+                    .Op = E.Use.Op};
+  AccessFault Fault = faultOf(
+      Launch, From, sampleOf(E.Address, E.Active, E.Use.Bytes, By), Lane);
+  Fault.Where = Fault.Evidence.Expression;
+  Fault.Name =
+      E.Target.Declaration ? Fault.Evidence.Variable : baseName(E.Use.Site);
+  Fault.Function = plainName(E.Function);
   return Fault;
 }
 

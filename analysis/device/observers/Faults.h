@@ -11,6 +11,10 @@ namespace cudamem {
 AccessFault faultOf(const LaunchView &Launch, const AccessSource &From,
                     const Sample &Made, unsigned Lane);
 
+/// With its place and name.
+AccessFault faultOf(const LaunchView &Launch, const SpanEvent &E,
+                    const WarpPosition &By, unsigned Lane);
+
 /// For `WarpObserver::finish`, when the profile has its accesses.
 void nameFault(const Access &Of, AccessFault &Fault);
 

@@ -6,6 +6,7 @@
 #include "analysis/device/DeviceObjects.h"
 #include "analysis/device/Sampling.h"
 #include "analysis/device/StandIns.h"
+#include "analysis/interpreter/Wraps.h"
 
 namespace cudamem {
 
@@ -20,8 +21,8 @@ struct LaunchView {
 
 #define OBSERVER(Name)                                                         \
   std::unique_ptr<WarpObserver> observe##Name(const LaunchView &Launch);
+#define BLOCK_OBSERVER(Name) OBSERVER(Name)
 #include "analysis/device/observers/Observers.def"
-#include "analysis/interpreter/Wraps.h"
 /// Writes down what `--trace` shows.
 std::unique_ptr<WarpObserver> observeForTrace(const LaunchView &Launch);
 

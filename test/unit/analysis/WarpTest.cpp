@@ -43,8 +43,9 @@ TEST(Bounds, ADoubtEndsWithItsBranch) {
 TEST(Races, NeedTwoWarpsAndNoBarrier) {
   std::string Write = "__shared__ int s[64]; s[t] = t;",
               Read = "b[t] = s[63 - t];";
-  EXPECT_THAT(runKernel(Write + Read).Races, SizeIs(1));
-  EXPECT_THAT(runKernel(Write + "__syncthreads();" + Read).Races, IsEmpty());
+  EXPECT_THAT(runKernel(Write + Read).Block.Races, SizeIs(1));
+  EXPECT_THAT(runKernel(Write + "__syncthreads();" + Read).Block.Races,
+              IsEmpty());
 }
 
 TEST(BufferUses, ReachAsFarAsIsTouched) {

@@ -1,0 +1,72 @@
+// What the collectives of CUB, cooperative groups and `wmma` order. Their
+// results stay unknown.
+
+#include "analysis/library/Models.h"
+#include "analysis/syntax/Names.h"
+
+using namespace clang;
+
+namespace cudamem {
+
+namespace {
+
+/// The object remembers its storage, unless that holds nothing.
+Value constructCollective(WarpContext &W, Call &C) {
+  bool HasStorage =
+      !C.Arguments.empty() &&
+      W.Types.size(C.Callee->getParamDecl(0)->getType().getNonReferenceType()) >
+          1;
+  W.store(*C.This, W.AST.VoidPtrTy,
+          HasStorage ? C.Arguments[0] : Value::pointer(0), nullptr);
+  return {};
+}
+
+Value runBlockCollective(WarpContext &W, Call &C) {
+  Value Storage = W.load(*C.This, W.AST.VoidPtrTy, nullptr);
+  Value Result;
+  W.withScratch(Storage, C.Site, [&] { Result = W.callUnseen(C); });
+  W.store(*C.This, W.AST.VoidPtrTy, Storage, nullptr);
+  return Result;
+}
+
+Value runWarpCollective(WarpContext &W, Call &C) {
+  W.meet(C.Site);
+  llvm::SaveAndRestore<bool> Only = W.withinWarp();
+  return W.callUnseen(C);
+}
+
+/// Whether the first argument is a group of at most a warp.
+bool takesWarpGroup(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  const CXXRecordDecl *Group = Method ? Method->getParent()
+                               : Function->getNumParams()
+                                   ? Function->getParamDecl(0)
+                                         ->getType()
+                                         .getNonReferenceType()
+                                         ->getAsCXXRecordDecl()
+                                   : nullptr;
+  const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Group);
+  return identifierOf(Group) == "coalesced_group" ||
+         (Tile && hasWord(identifierOf(Tile), {"tile"}) &&
+          Tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral &&
+          Tile->getTemplateArgs()[0].getAsIntegral() <= WarpSize);
+}
+} // namespace
+
+DeviceModel findCollectives(const LibraryName &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(F.Function);
+  if (F.Namespace == "cub" && Method && Method->isInstance() &&
+      F.Class.starts_with("Block") && !isa<CXXDestructorDecl>(Method))
+    return isa<CXXConstructorDecl>(Method) ? constructCollective
+                                           : runBlockCollective;
+  bool IsOfGroup =
+      F.Namespace == "cooperative_groups" &&
+      !hasWord(F.Name, {"async", "wait"}) &&
+      (F.Name == "coalesced_threads" || takesWarpGroup(F.Function));
+  if (IsOfGroup || (F.Namespace == "cub" && F.Class.starts_with("Warp")) ||
+      (F.Namespace == "nvcuda" && F.Name.ends_with("_sync")))
+    return runWarpCollective;
+  return nullptr;
+}
+
+} // namespace cudamem
