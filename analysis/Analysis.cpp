@@ -62,12 +62,11 @@ void searchBlocks(Program &Source, DeviceLibrary &Library,
        llvm::enumerate(Queue.Inputs, Out.Profiles))
     ByTurn.emplace(Runs[Out.Kernels[Result.Kernel].Where]++, Index);
   uint64_t Steps = 0;
-  for (auto [Turn, Index] : ByTurn) {
+  for (unsigned Index : llvm::make_second_range(ByTurn)) {
     const KernelInput &Input = Queue.Inputs[Index];
     Profile &Result = Out.Profiles[Index];
     uint64_t Before = Result.Steps;
-    if (!Input.AssumedBlockAxes && Turn < budget::LaunchesAtReducedEffort &&
-        Steps < budget::StepsForBlockRuns)
+    if (!Input.AssumedBlockAxes && Steps < budget::StepsForBlockRuns)
       searchBlock(Source, Library, Input, Result);
     else if (!Result.Shared.empty())
       Result.Block.RaceGap =

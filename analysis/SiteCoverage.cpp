@@ -72,7 +72,7 @@ void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
     if (C.Doubt)
       Out.Sites.push_back({C.where(), SiteKind::Copy, C.Doubt});
   for (const Profile &Run : Out.Profiles)
-    for (const Place &Where : Run.Block.Barriers)
+    for (const Place &Where : Run.Barriers)
       Out.Sites.push_back({Where, SiteKind::Barrier, Run.Block.RaceGap});
   listWritten(HostView, HostView.Found.HostFunctions, Host, Out);
   llvm::SetVector<const FunctionDecl *> OnDevice;

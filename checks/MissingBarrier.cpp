@@ -49,10 +49,14 @@ void checkMissingBarrier(const Facts &All, Findings &Out) {
   for (const BlockRun &Of : blockRunsOf(All)) {
     // Code that relies on lanes in step does so in each of its statements.
     std::set<std::string> RacesInWarp;
+    // One barrier mends all the reads that follow a write.
+    std::set<Place> Writes;
     for (const Race &R : Of.Run.Block.Races)
-      if (R.needsBarrier() && (R.Between != Race::Lanes ||
-                               (!runsLanesInStep(All) &&
-                                RacesInWarp.insert(R.Other.Function).second)))
+      if (R.needsBarrier() &&
+          (R.Between == Race::Lanes
+               ? !runsLanesInStep(All) &&
+                     RacesInWarp.insert(R.Other.Function).second
+               : Writes.insert(R.Write.Where).second))
         report(Of, R, Out);
     for (const ScratchReuse &Again : Of.Run.Block.ScratchReuses)
       Of.finish(

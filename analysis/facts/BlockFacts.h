@@ -73,8 +73,6 @@ struct BlockFacts {
   std::vector<EarlyRead> UnsetReads;
   /// Why some accesses to shared memory were not searched for races.
   std::optional<Gap> RaceGap;
-  /// The barriers that some warp reached.
-  std::vector<Place> Barriers;
 };
 
 } // namespace cudamem

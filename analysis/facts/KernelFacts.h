@@ -190,6 +190,8 @@ struct Profile {
   bool HasTooDeepCalls = false;
   /// Why some accesses were not held to their bounds.
   std::optional<Gap> BoundsGap;
+  /// The barriers that some warp reached.
+  std::vector<Place> Barriers;
   /// Empty unless the options ask for it.
   std::vector<TraceLine> Trace;
 

@@ -23,6 +23,16 @@ Value constructCollective(WarpContext &W, Call &C) {
 
 Value runBlockCollective(WarpContext &W, Call &C) {
   Value Storage = W.load(*C.This, W.AST.VoidPtrTy, nullptr);
+  // Its signature does not say that `Load` only reads.
+  if (identifierOf(C.Callee) == "Load" && !C.Sources.empty() &&
+      C.Sources[0]->getType()->isPointerType()) {
+    Value Somewhere = C.Arguments[0];
+    Somewhere.Unknown = AllLanes;
+    Somewhere.LanesAgree = Somewhere.HasKnownPart = false;
+    W.load(Somewhere, C.Sources[0]->getType()->getPointeeType(), C.Sources[0]);
+    C.Sources = C.Sources.drop_front();
+    C.Arguments.erase(C.Arguments.begin());
+  }
   Value Result;
   W.withScratch(Storage, C.Site, [&] { Result = W.callUnseen(C); });
   W.store(*C.This, W.AST.VoidPtrTy, Storage, nullptr);

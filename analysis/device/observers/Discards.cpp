@@ -61,7 +61,13 @@ bool mayBeDiscarded(const AccessSource &Load) {
           isSideOf(Parent, Index + 1 < Above.size() ? Above[Index + 1] : S);
     IsUsedAlways |= !IsConditional;
   });
-  return Holder && !IsUsedAlways;
+  // Of a record's fields, the compiler loads only those that are used.
+  const RecordDecl *Record =
+      Holder ? Holder->getType()->getAsRecordDecl() : nullptr;
+  bool IsOwnRecord =
+      Record && !Record->getASTContext().getSourceManager().isInSystemHeader(
+                    Record->getLocation());
+  return Holder && (!IsUsedAlways || IsOwnRecord);
 }
 
 } // namespace cudamem

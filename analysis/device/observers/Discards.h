@@ -7,7 +7,8 @@
 
 namespace cudamem {
 
-/// Whether the load only fills a variable that is used under later conditions.
+/// Whether the load only fills a variable that is used under later conditions,
+/// or in part.
 bool mayBeDiscarded(const AccessSource &Load);
 
 } // namespace cudamem

@@ -32,11 +32,14 @@ private:
   struct Read {
     unsigned Number;
     EarlyRead Fault;
-    /// Only another thread, with nothing to order it, could have stored first.
+    /// It surely happens, and only a thread with nothing to order it could have
+    /// stored first.
     bool IsBeforeAnyWait;
   };
   struct Uses {
     std::optional<Read> First, Furthest;
+    /// An atomic update of what nothing has set sets nothing.
+    bool IsSet = false;
     bool IsStored = false, IsStoredByWarp = false;
   };
 
@@ -57,12 +60,13 @@ void EarlyReads::accessed(const AccessEvent &E) {
     return;
   }
   Uses &Of = Buffers[*Buffer];
-  // The last block's tail may be loaded only to be thrown away.
+
   bool Counts = E.Source.Op != Operation::Store && E.UsesOldValue &&
                 !Of.IsStoredByWarp && !HasStoredAnywhere &&
                 !E.Path.UnlikelyBranches && !E.Path.Reasons.has(Doubt::Flag) &&
                 (E.Made || !E.Source.IsAddress || Stores);
   Of.IsStored |= Stores;
+  Of.IsSet |= E.Source.Op == Operation::Store || !E.UsesOldValue;
   Of.IsStoredByWarp |= Stores;
   if (!Counts)
     return;
@@ -75,8 +79,9 @@ void EarlyReads::accessed(const AccessEvent &E) {
     return;
   Sample Made = sampleOf(E.Address, E.Active, E.Source.Width, Running);
   auto Describe = [&](unsigned By) {
-    return Read{
-        E.Number, {faultOf(Launch, E.Source, Made, By), IsPlaced}, !HasWaited};
+    return Read{E.Number,
+                {faultOf(Launch, E.Source, Made, By), IsPlaced},
+                !HasWaited && !E.Path.Reasons.has(Doubt::Data)};
   };
   if (!Of.First)
     Of.First = Describe(firstLane(E.Active));
@@ -98,7 +103,7 @@ void EarlyReads::finish(Profile &Out) {
       Of.Furthest.reset();
     for (std::optional<Read> *Each : {&Of.First, &Of.Furthest})
       if (*Each &&
-          ((*Each)->IsBeforeAnyWait || (!Of.IsStored && !HasStoredAnywhere))) {
+          ((*Each)->IsBeforeAnyWait || (!Of.IsSet && !HasStoredAnywhere))) {
         nameFault(Out.Accesses[(*Each)->Number], (*Each)->Fault);
         (*Each)->Fault.IsPlaced = Each == &Of.Furthest;
         Out.EarlyReads.push_back(std::move((*Each)->Fault));

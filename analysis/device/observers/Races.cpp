@@ -1,8 +1,6 @@
 // Follows what orders a block's accesses: barriers, the meetings of a warp's
 // lanes, and waits for asynchronous copies.
 
-#include "analysis/device/observers/Discards.h"
-#include "analysis/device/observers/Faults.h"
 #include "analysis/device/observers/RaceSearch.h"
 #include "analysis/facts/Shapes.h"
 
@@ -20,10 +18,7 @@ public:
     Groups.assign(1, {});
     enter(0);
   }
-  void passedBarrier(const BarrierEvent &E) override {
-    BarrierSites.insert(E.Site);
-    enter(E.Name);
-  }
+  void passedBarrier(const BarrierEvent &E) override { enter(E.Name); }
   void mayHavePassedBarrier() override {
     Groups.assign(1, {});
     enter(std::nullopt);
@@ -53,7 +48,7 @@ private:
   /// in. The last is still open.
   std::vector<std::vector<OrderedUse>> Groups;
   std::vector<OrderedUse> Uses;
-  llvm::SmallSetVector<const clang::Stmt *, 4> BarrierSites;
+
   std::optional<Gap> Unjudged;
 };
 
@@ -127,9 +122,6 @@ void Races::finish(Profile &Out) {
   Out.Block.RaceGap = Unjudged;
   if (UsesShared && WarpsOfFirstBlock < std::min(warpsOf(Out.Launch.Block), 2U))
     Out.Block.RaceGap = std::max<std::optional<Gap>>(Unjudged, Gap::OneWarp);
-  for (const clang::Stmt *Site : BarrierSites)
-    if (Site && !Launch.Source.Where.isInLibrary(Site->getBeginLoc()))
-      Out.Block.Barriers.push_back(Launch.Source.Where.of(Site));
 }
 } // namespace
 

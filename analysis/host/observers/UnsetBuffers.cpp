@@ -18,13 +18,16 @@ public:
   void copying(const CopyRequest &Request,
                std::optional<Direction> Way) override;
   void called(const Call &C, CallKind How) override;
+  void finish() override;
 
 private:
   /// How far the buffer may have been written. Absent when that is to its end.
   std::optional<int64_t> setBytes(ObjectId Id);
   UnsetUse &add(UnsetUse::Kind Is, const Expr *Site, ObjectId Id, int64_t Set) {
-    return H.Out.Unset.emplace_back(UnsetUse{
-        H.Here.eventAt(Site), Is, Buffers.describe(Id), uint64_t(Set)});
+    return Found
+        .emplace_back(Id, UnsetUse{H.Here.eventAt(Site), Is,
+                                   Buffers.describe(Id), uint64_t(Set)})
+        .second;
   }
 
   HostCore &H;
@@ -32,6 +35,7 @@ private:
   /// For a buffer and a version of it that only copies of known extent have
   /// made.
   llvm::DenseMap<std::pair<ObjectId, uint32_t>, int64_t> Ends;
+  std::vector<std::pair<ObjectId, UnsetUse>> Found;
 };
 
 std::optional<int64_t> UnsetBuffers::setBytes(ObjectId Id) {
@@ -97,6 +101,13 @@ void UnsetBuffers::called(const Call &C, CallKind How) {
   Made.Callee = Name;
   Made.Target.Name = baseName(C.Sources[0]);
 }
+void UnsetBuffers::finish() {
+  // A graph that keeps the buffer runs its work later, when it may be set.
+  for (auto &[Id, Use] : Found)
+    if (!Id || !H.Now.object(Id)->Volatile)
+      H.Out.Unset.push_back(std::move(Use));
+}
+
 } // namespace
 
 std::unique_ptr<HostObserver> observeUnsetBuffers(const RunView &Run) {
