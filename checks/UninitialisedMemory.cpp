@@ -86,10 +86,12 @@ void checkUninitialisedMemory(const Facts &All, Findings &Out) {
   for (const Trial &Tried : trialsOf(All))
     for (const UnsetUse &Use : Tried.Run.Unset) {
       InputSet Inputs = Tried.Asked.at(Use.where()).All;
-      // Which part is set may hang on inputs that a caller keeps in step.
-      if (Tried.kind() > Scenario::Round ||
-          (Use.SetBytes && Tried.kind() == Scenario::Round &&
-           std::popcount(Inputs) > 1))
+      // A branch that sets it may be one that every real input takes, and which
+      // part is set may hang on inputs that a caller keeps in step.
+      bool IsFair = Tried.kind() == Scenario::Defaults ||
+                    (Tried.kind() == Scenario::Round && Use.SetBytes &&
+                     std::has_single_bit(Inputs));
+      if (!IsFair)
         continue;
       if (std::optional<Draft> Finding = report(Tried.Run, Use, Out))
         Tried.state(*Finding, {Level::Warning}, Inputs);

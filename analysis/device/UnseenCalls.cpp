@@ -56,9 +56,17 @@ Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C) {
     if (O.IsReference && IsLibrary && Bytes <= MaxAccessBytes) {
       bool Assigns = &O == Operands.begin() && isAssignment(C.Callee);
       if (!Assigns || C.Callee->getOverloadedOperator() != OO_Equal)
-        W.access(O.Address, {Operation::Load, Bytes, Alignment, O.Source});
+        W.access(O.Address, {.Op = Operation::Load,
+                             .Bytes = Bytes,
+                             .Alignment = Alignment,
+                             .Site = O.Source,
+                             .UsesOldValue = IsConst || Assigns});
       if (Assigns)
         W.access(O.Address, {Operation::Store, Bytes, Alignment, O.Source});
+    } else if (const Object *Target = W.objectAt(O.Address);
+               O.IsReference && !IsConst && Target &&
+               Target->Kind == Storage::Shared) {
+      W.fence();
     } else if (!O.IsReference) {
       Value Anywhere = O.Address;
       Anywhere.Unknown = AllLanes;

@@ -52,7 +52,7 @@ struct MemoryUse {
   const Value *Stored = nullptr;
   /// The store lands at some later wait.
   bool IsAsynchronous = false;
-  /// False for an atomic that only replaces it.
+  /// False for an atomic that only replaces it, and for what may be an output.
   bool UsesOldValue = true;
 };
 

@@ -1,8 +1,25 @@
 #include "analysis/host/HostMemory.h"
 
+#include "analysis/syntax/Names.h"
+
 using namespace clang;
 
 namespace cudamem {
+
+namespace {
+
+/// Whether \p Named is a `dim3`, or a field of one.
+bool isShape(const NamedDecl *Named) {
+  const auto *Typed = dyn_cast_or_null<ValueDecl>(Named);
+  const auto *Field = dyn_cast_or_null<FieldDecl>(Named);
+  return Typed &&
+         (identifierOf(
+              Typed->getType().getNonReferenceType()->getAsRecordDecl()) ==
+              "dim3" ||
+          (Field && identifierOf(Field->getParent()) == "dim3"));
+}
+
+} // namespace
 
 void HostMemory::recordWrite(ObjectId Id, const Extent &Range) {
   noteUse(Id, true);
@@ -31,6 +48,10 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
     return Unknown;
   const NamedDecl *Holder =
       IsVariable ? O->Declaration : Field->getMemberDecl();
+  // Whoever made a launch's shape made it to fit the kernel.
+  if ((IsVariable && !Holder && O->Kind == Storage::Stack) || isShape(Holder) ||
+      (Field && isShape(Field->getMemberDecl())))
+    return Unknown;
   return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
                                            InputSource::Stored,
                                            Types.scalar(Type),

@@ -41,6 +41,8 @@ private:
     /// An atomic update of what nothing has set sets nothing.
     bool IsSet = false;
     bool IsStored = false, IsStoredByWarp = false;
+    /// The first lane's address in each load before the warp's first store.
+    llvm::SmallDenseSet<int64_t, 8> Loaded;
   };
 
   LaunchView Launch;
@@ -65,6 +67,14 @@ void EarlyReads::accessed(const AccessEvent &E) {
                 !Of.IsStoredByWarp && !HasStoredAnywhere &&
                 !E.Path.UnlikelyBranches && !E.Path.Reasons.has(Doubt::Flag) &&
                 (E.Made || !E.Source.IsAddress || Stores);
+  // A kernel that fills the buffer elsewhere may know which parts it has
+  // filled.
+  int64_t Address = E.Address.first(E.Active);
+  if (Counts)
+    Of.Loaded.insert(Address);
+  else if (Stores && !Of.IsStoredByWarp && Of.First &&
+           !Of.Loaded.contains(Address))
+    Of.First->IsBeforeAnyWait = false;
   Of.IsStored |= Stores;
   Of.IsSet |= E.Source.Op == Operation::Store || !E.UsesOldValue;
   Of.IsStoredByWarp |= Stores;
