@@ -52,11 +52,10 @@ void checkMissingBarrier(const Facts &All, Findings &Out) {
     // One barrier mends all the reads that follow a write.
     std::set<Place> Writes;
     for (const Race &R : Of.Run.Block.Races)
-      if (R.needsBarrier() &&
-          (R.Between == Race::Lanes
-               ? !runsLanesInStep(All) &&
-                     RacesInWarp.insert(R.Other.Function).second
-               : Writes.insert(R.Write.Where).second))
+      if (R.needsBarrier() && Writes.insert(R.Write.Where).second &&
+          (R.Between != Race::Lanes ||
+           (!runsLanesInStep(All) &&
+            RacesInWarp.insert(R.Other.Function).second)))
         report(Of, R, Out);
     for (const ScratchReuse &Again : Of.Run.Block.ScratchReuses)
       Of.finish(

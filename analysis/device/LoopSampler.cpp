@@ -88,7 +88,10 @@ bool LoopSampler::test() {
     }
 
   bool IsUnknown = Holds.Unknown & Now.active();
-  IsCounted &= Gap && !IsUnknown && !Values.isLoaded(Holds);
+  IsCounted &= L.Condition &&
+               !isa<IntegerLiteral, CXXBoolLiteralExpr>(
+                   L.Condition->IgnoreParenImpCasts()) &&
+               !IsUnknown && !Values.isLoaded(Holds);
   if (IsUnknown && ++UnknownTrips > budget::MaxUnknownTrips) {
     Now.raise(Doubt::SkippedIterations);
     forgetIrregular();

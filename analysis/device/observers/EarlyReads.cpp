@@ -101,9 +101,11 @@ void EarlyReads::accessed(const AccessEvent &E) {
 
 void EarlyReads::updatedUnset(const SpanEvent &E) {
   auto [Entry, IsNew] = OfLocals.try_emplace(E.Use.Site);
-  if (IsNew)
-    Entry->second = {faultOf(Launch, E, Running, firstLane(E.Active)), true,
-                     true};
+  if (!IsNew)
+    return;
+  Entry->second = {faultOf(Launch, E, Running, firstLane(E.Active)), true,
+                   true};
+  Entry->second.Evidence.Op = Operation::Load;
 }
 
 void EarlyReads::finish(Profile &Out) {

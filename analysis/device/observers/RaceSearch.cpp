@@ -90,6 +90,8 @@ bool RaceSearch::isHarmless(const Touch &Write, const Touch &Other,
   // A flag that is raised for some data, and polled to stop early.
   if ((W.IsConditional && IsConstant) || mayBeDiscarded(*O.Source))
     return true;
+  if (Between == Race::PendingCopy)
+    return false;
   // The reader has stored the same itself, or peeks before its own atomic.
   return alsoUses(Other, Between == Race::Lanes, [&](const OrderedUse &Use) {
     return W.Source->Op == Operation::Atomic
@@ -152,6 +154,9 @@ void RaceSearch::run() {
                      In(Race::Blocks));
     }
   }
+  // Where both show, the race between warps is the one to mend.
+  std::ranges::stable_partition(
+      Out.Block.Races, [](const Race &R) { return R.Between != Race::Lanes; });
 }
 } // namespace
 

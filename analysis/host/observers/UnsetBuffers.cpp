@@ -35,6 +35,8 @@ private:
   /// For a buffer and a version of it that only copies of known extent have
   /// made.
   llvm::DenseMap<std::pair<ObjectId, uint32_t>, int64_t> Ends;
+  /// The buffer and end of the copy whose call has yet to return.
+  std::optional<std::pair<ObjectId, int64_t>> Filling;
   std::vector<std::pair<ObjectId, UnsetUse>> Found;
 };
 
@@ -72,6 +74,7 @@ void UnsetBuffers::copying(const CopyRequest &Request,
       return std::nullopt;
     return offsetOf(Pointer.Bits) + Request.Bytes.Bits;
   };
+  Filling.reset();
   if (Request.isEmpty())
     return;
   ObjectId From = H.Pointers.soleObject(Request.From),
@@ -83,13 +86,16 @@ void UnsetBuffers::copying(const CopyRequest &Request,
     add(UnsetUse::Copy, Request.Site, From, *Set).Callee =
         identifierOf(Called ? Called->getDirectCallee() : nullptr);
   }
-  // The copy is about to add the next version.
+
   if (std::optional<int64_t> Set = setBytes(To), End = EndIn(Request.To);
       Set && End)
-    Ends[{To, H.Past.newest() + 1}] = std::max(*Set, *End);
+    Filling = {To, std::max(*Set, *End)};
 }
 
 void UnsetBuffers::called(const Call &C, CallKind How) {
+  if (auto Filled = std::exchange(Filling, std::nullopt);
+      Filled && H.Now.read(Filled->first).Version)
+    Ends[{Filled->first, H.Now.read(Filled->first).Version}] = Filled->second;
   StringRef Name = identifierOf(C.Callee);
   if (How != CallKind::Modelled || !Name.starts_with("cudaFree") ||
       C.Sources.empty() || H.hasFailed())

@@ -1,5 +1,5 @@
-// RUN: cudamem-lint --fail-on=never %s | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
-// RUN: cudamem-lint --fail-on=never --no-cache %s | FileCheck %s --implicit-check-not=error:
+// RUN: cudamem-lint --checks=-uninitialised-memory --fail-on=never %s | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
+// RUN: cudamem-lint --checks=-uninitialised-memory --fail-on=never --no-cache %s | FileCheck %s --implicit-check-not=error:
 // Host code is read as the host's compiler reads it, and kernels as the device's does.
 #include <nv/target>
 

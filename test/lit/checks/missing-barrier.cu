@@ -4,8 +4,8 @@ __global__ void reverse(float *x) {
   __shared__ float line[256];
   line[threadIdx.x] = x[threadIdx.x];
   x[threadIdx.x] = line[255 - threadIdx.x];
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 0 reads an element of 'line' that thread 255 writes, with no barrier between them{{.*}}]
-  // CHECK: note: thread 255, of another warp, writes it here
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 31 reads an element of 'line' that thread 224 writes, with no barrier between them{{.*}}]
+  // CHECK: note: thread 224, of another warp, writes it here
 }
 
 __global__ void reusedTile(float *x, int n) {

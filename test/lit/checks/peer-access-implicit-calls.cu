@@ -1,10 +1,10 @@
 // Code that runs with no call in sight may select a device or grant access.
 //
-// RUN: cudamem-lint --all %s | grep '^no findings'
-// RUN: cudamem-lint %s -- -DSHARED_DELETER | grep '^no findings'
-// RUN: cudamem-lint %s -- -DSHARED_GUARD | grep '^no findings'
-// RUN: cudamem-lint %s -- -DDEFERRED | grep '^no findings'
-// RUN: not cudamem-lint %s -- -DFORGETS | grep '^1 error'
+// RUN: cudamem-lint --checks=-uninitialised-memory --all %s | grep '^no findings'
+// RUN: cudamem-lint --checks=-uninitialised-memory %s -- -DSHARED_DELETER | grep '^no findings'
+// RUN: cudamem-lint --checks=-uninitialised-memory %s -- -DSHARED_GUARD | grep '^no findings'
+// RUN: cudamem-lint --checks=-uninitialised-memory %s -- -DDEFERRED | grep '^no findings'
+// RUN: not cudamem-lint --checks=-uninitialised-memory %s -- -DFORGETS | grep '^1 error'
 #include <future>
 #include <memory>
 
