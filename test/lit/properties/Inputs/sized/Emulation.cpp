@@ -7,10 +7,6 @@
 #include "Emulation.h"
 
 #include <iostream>
-#include <map>
-#include <sstream>
-#include <stdexcept>
-#include <vector>
 
 namespace emulation {
 namespace {
@@ -22,8 +18,6 @@ struct Event {
 Event OutOfBounds{"out-of-bounds"}, LaunchLimits{"launch-limits"},
     Misaligned{"misaligned-access"}, Overflow{"index-overflow"},
     SharedMemorySize{"shared-memory-size"}, Launched{"launched"};
-
-struct Exit {};
 
 /// A sample of a larger launch has only the blocks at the grid's corners.
 constexpr size_t MostThreadsRunInFull = 1 << 13;
@@ -52,11 +46,6 @@ void noteOverflow(const Operation &Of) {
 bool RunsEveryThread;
 size_t AccessesInBlock;
 size_t DynamicSharedBytes;
-
-std::map<std::string, int (*)(int, char **)> &programs() {
-  static std::map<std::string, int (*)(int, char **)> Programs;
-  return Programs;
-}
 
 void checkRange(const Address &Start, unsigned __int128 Bytes) {
   if (Bytes && Start.Offset + Bytes > Start.ObjectBytes)
@@ -94,27 +83,7 @@ bool advance(dim3 &Index, dim3 Shape, bool OnlyCorners) {
          advance(Index.z, Shape.z, OnlyCorners);
 }
 
-void runProgram(const std::string &Name, const std::string &Line) {
-  std::vector<std::string> Words{Name};
-  std::istringstream Stream(Line);
-  for (std::string Word; std::getline(Stream, Word, '\t');)
-    Words.push_back(Word);
-  std::vector<char *> Arguments;
-  for (std::string &Word : Words)
-    Arguments.push_back(Word.data());
-  Arguments.push_back(nullptr);
-  optind = 0; // Makes getopt start afresh.
-  auto *Main = programs().at(Name);
-  try {
-    Main(Words.size(), Arguments.data());
-  } catch (const Exit &) {
-  } catch (const std::logic_error &) { // std::stoi refused a word.
-  }
-}
-
 } // namespace
-
-dim3 gridDim, blockDim, blockIdx, threadIdx;
 
 void *accessElement(const Address &Base, long Index, size_t ElementBytes) {
   ++AccessesInBlock;
@@ -185,12 +154,6 @@ cudaError_t cudaMemcpy2D(Address Target, size_t TargetPitch, Address Source,
   checkRows(Target, TargetPitch, RowBytes, Rows);
   checkRows(Source, SourcePitch, RowBytes, Rows);
   return cudaSuccess;
-}
-
-void exit(int) { throw Exit(); }
-
-Registration::Registration(const char *Name, int (*Main)(int, char **)) {
-  programs()[Name] = Main;
 }
 
 // What the sanitizers for integers call. The result then wraps.

@@ -6,17 +6,10 @@
 #ifndef SIZED_EMULATION_H
 #define SIZED_EMULATION_H
 
-#include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <string>
-#include <unistd.h>
+#include "Runner.h"
 
-#define __global__
 #define __shared__
 #define __constant__
-#define __restrict__
 
 namespace emulation {
 
@@ -64,12 +57,6 @@ struct FirstAndLast {
   size_t Length;
 };
 
-struct dim3 {
-  dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1) : x(X), y(Y), z(Z) {}
-  unsigned x, y, z;
-};
-extern dim3 gridDim, blockDim, blockIdx, threadIdx;
-
 /// Steps the built-in variables through a launch's threads.
 class Launch {
 public:
@@ -89,15 +76,11 @@ struct float4 {
 inline float4 make_float4(float X, float Y, float Z, float W) {
   return {X, Y, Z, W};
 }
-inline int min(int A, int B) { return A < B ? A : B; }
-inline int max(int A, int B) { return A < B ? B : A; }
 inline void __syncthreads() {}
 template <typename Target, typename T> void atomicAdd(Target Sum, T Value) {
   *Sum += Value;
 }
 
-enum cudaError_t { cudaSuccess };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 cudaError_t cudaMalloc(Address *Result, size_t Bytes);
 cudaError_t cudaMallocPitch(Address *Result, size_t *Pitch, size_t RowBytes,
                             size_t Rows);
@@ -112,23 +95,13 @@ inline cudaError_t cudaMemcpyToSymbol(Address Symbol, Address Source,
   return cudaMemcpy(Symbol, Source, Bytes, cudaMemcpyHostToDevice);
 }
 inline cudaError_t cudaFree(Address) { return cudaSuccess; }
-inline cudaError_t cudaGetLastError() { return cudaSuccess; }
-inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
-inline const char *cudaGetErrorString(cudaError_t) { return ""; }
 constexpr auto cudaMallocManaged = cudaMalloc, cudaMallocHost = cudaMalloc;
 constexpr auto cudaMemcpyAsync = cudaMemcpy;
 constexpr auto cudaFreeHost = cudaFree;
 
-// These hide the C library's functions from the programs. fprintf is an object,
-// so that argument-dependent lookup does not find the real one too.
+// These hide the C library's functions from the programs.
 inline Address malloc(size_t Bytes) { return {Bytes}; }
 inline void free(Address) {}
-inline constexpr auto fprintf = [](FILE *, const char *, auto...) {};
-[[noreturn]] void exit(int Status);
-
-struct Registration {
-  Registration(const char *Name, int (*Main)(int, char **));
-};
 
 } // namespace emulation
 

@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 from dataclasses import dataclass
+from enum import Enum
 
 from . import matrices, reductions, stencils, vectors
 from .arguments import choose_parser
@@ -18,7 +19,7 @@ HEADERS = ("algorithm", "cstdio", "cstdlib", "cstring", "string", "vector", "cud
 class Program:
     name: str
     text: str
-    fault: Fault | None
+    fault: Enum | None
     # The command lines that decide whether it is faulty.
     sweep: list[list[str]]
 
@@ -77,15 +78,22 @@ def sweep(draft, parser):
     return command_lines
 
 
-def generate(seed):
-    """Odd seeds take the faults in turn."""
+def draft_for(seed, faults, workloads, make_draft):
+    """Returns a draft and its fault. Odd seeds take the faults in turn."""
     rng = random.Random(seed)
-    fault = list(Fault)[seed // 2 % len(Fault)] if seed % 2 else None
+    fault = list(faults)[seed // 2 % len(faults)] if seed % 2 else None
     while True:
-        draft = Draft(rng, fault)
-        rng.choice(WORKLOADS)(draft)
+        draft = make_draft(rng, fault)
+        rng.choice(workloads)(draft)
         if not draft.unplanted_fault:
-            break
+            return draft, fault
+
+
+def source_text(draft, functions):
+    return indented("\n".join([*(f"#include <{header}>" for header in HEADERS), *draft.definitions, *functions]))
+
+
+def generate(seed):
+    draft, fault = draft_for(seed, Fault, WORKLOADS, Draft)
     functions, parser = write_main(draft)
-    lines = [*(f"#include <{header}>" for header in HEADERS), *draft.definitions, *functions]
-    return Program(f"p{seed}", indented("\n".join(lines)), fault, sweep(draft, parser))
+    return Program(f"p{seed}", source_text(draft, functions), fault, sweep(draft, parser))
