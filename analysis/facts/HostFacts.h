@@ -256,6 +256,50 @@ struct Migration : Event {
   bool IsTuned = false;
 };
 
+/// A buffer that nothing frees, and to which no pointer is left. The event is
+/// its allocation.
+struct Leak : Event {
+  Buffer Lost;
+  /// The loop whose iteration lost it, or else the function that did.
+  Place LostIn;
+  /// The name of that function, or "" for a loop.
+  std::string Function;
+  /// The step of `Chain` that is in it, as a helper may allocate for many.
+  unsigned Blamed = 0;
+  /// The run loses a buffer of this line on more than one occasion.
+  bool Repeats = false;
+};
+
+/// What a stream or the host does to one buffer.
+struct BufferWork {
+  enum Kind : uint8_t { Kernel, Copy, Set, HostAccess, HostFree };
+  enum StreamKind : uint8_t {
+    Host,
+    Legacy,
+    PerThread,
+    Blocking,
+    NonBlocking,
+    /// From a caller or from unseen code, so it may be of any kind.
+    Given,
+  };
+  Kind Is = Kernel;
+  Place Where;
+  StreamKind In = Host;
+  /// For a kernel, only that it may.
+  bool Writes = false;
+  /// For a kernel, indices into the launches and that launch's buffers.
+  unsigned Launch = 0, Passed = 0;
+  /// For all others, bytes that it surely uses.
+  int64_t Begin = 0, End = 0;
+};
+
+/// Two uses of a buffer that nothing orders, of which one may write. Whether
+/// they share a byte is for the check to say. The event is the later one.
+struct UnorderedWork : Event {
+  Buffer Shared;
+  BufferWork Earlier, Later;
+};
+
 struct HostFacts {
   std::vector<LoopVisit> Loops;
   std::vector<Copy> Copies;
@@ -268,6 +312,8 @@ struct HostFacts {
   /// On the device and of known size, and only if the options set a budget.
   std::vector<Allocation> Allocations;
   std::vector<Migration> Migrations;
+  std::vector<Leak> Leaks;
+  std::vector<UnorderedWork> Unordered;
   /// In a scenario, the copies and sets that stay inside a buffer of known
   /// size.
   std::set<Place> FittingCalls;

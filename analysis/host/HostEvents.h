@@ -71,6 +71,9 @@ struct LaunchEvent {
   std::optional<unsigned> Recorded;
   /// The object of each of that launch's buffers, or 0.
   llvm::ArrayRef<ObjectId> Buffers;
+  const Value &Stream;
+  /// What it may write through its arguments.
+  const ObjectSet &Written;
 };
 
 /// The numbers that a launch is made from.
@@ -100,6 +103,10 @@ public:
   virtual ~HostObserver() = default;
 
   virtual void called(const Call &, CallKind) {}
+  /// A function whose body was run is over, and its variables are gone. It was
+  /// called at step \p Start.
+  virtual void returned(const Call &, const Value & /*Result*/,
+                        uint64_t /*Start*/) {}
   /// Host code loads or stores outside its own variables.
   virtual void hostUsed(const Value & /*Address*/, const clang::Expr *) {}
   /// \p Target is the lvalue and \p Holder its variable. Either may be null.
@@ -130,6 +137,17 @@ public:
   virtual void gaveWork() {}
   virtual void deviceWasReset() {}
   virtual void markedTime(TimeMark) {}
+
+  virtual void streamCreated(const Value & /*Stream*/, bool /*IsBlocking*/) {}
+  virtual void captureBegan(const Value & /*Stream*/) {}
+  virtual void eventRecorded(const Value & /*Event*/,
+                             const Value & /*Stream*/) {}
+  virtual void streamWaited(const Value & /*Stream*/, const Value & /*Event*/) {
+  }
+  virtual void waitedForEvent(const Value &) {}
+  /// By a call for that purpose, or after `copying` by a copy that blocks.
+  virtual void waitedForStream(const Value &) {}
+  virtual void waitedForDevice() {}
 
   /// The run is over.
   virtual void finish() {}

@@ -10,7 +10,7 @@ HostRun::HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
   H.Values.Wrapped.CountsEveryConversion = Given && Given->IsHuge;
   if (!Given)
     Wanted.emplace(Cuda);
-  RunView View{H, Cuda.Buffers};
+  RunView View{H, Cuda.Buffers, Cuda.Work};
 #define OBSERVER(Name) observe(observe##Name(View));
 #include "analysis/host/observers/Observers.def"
   if (Out.Options.Traces)

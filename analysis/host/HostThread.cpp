@@ -69,7 +69,8 @@ void HostThread::run(const FunctionDecl *Entry) {
   if (Entry->isMain())
     Cuda.Arguments.start(C);
   Coverage.Reached.insert(Entry);
-  runBody(Entry, C);
+  Value Result = runBody(Entry, C);
+  H.Events.emit(&HostObserver::returned, C, Result, 0);
   if (!Entry->isMain())
     H.Store.readEverything();
   H.Seen.HasGaps |= Now.isSpent();
@@ -137,6 +138,7 @@ std::optional<Value> HostThread::intercept(Call &C) {
   Coverage.Reached.insert(Definition);
   uint64_t StepsBefore = H.Now.steps(), EventsBefore = H.Here.events();
   Value Result = runBody(Definition, C);
+  H.Events.emit(&HostObserver::returned, C, Result, StepsBefore);
   if (H.Now.steps() - StepsBefore > budget::ExpensiveCallSteps &&
       H.Here.events() == EventsBefore)
     Coverage.Expensive.insert(Definition);

@@ -42,9 +42,9 @@ void applyEffects(Runtime &Cuda, const LaunchRequest &Request,
                                    (!P.IsConst || Effects.DropsConst)))
       H.Pointers.addTargets(P.Pointer, Written);
   H.Pointers.closeOver(Read);
-  H.Events.emit(
-      &HostObserver::launched,
-      LaunchEvent{Request.Site, Read.getArrayRef(), Made.Index, Made.Buffers});
+  H.Events.emit(&HostObserver::launched,
+                LaunchEvent{Request.Site, Read.getArrayRef(), Made.Index,
+                            Made.Buffers, Request.Stream, Written});
   Read.insert_range(deviceVariables(Cuda, nullptr));
   Written.insert_range(deviceVariables(Cuda, &Effects));
   H.Pointers.closeOver(Read);

@@ -3,12 +3,6 @@
 #include "analysis/facts/Budgets.h"
 
 namespace cudamem {
-namespace {
-
-/// The value of `cudaStreamLegacy`.
-constexpr int64_t LegacyStream = 1;
-
-} // namespace
 
 PendingWork::PendingWork(HostCore &H) : H(H), Flags(H) {
   Queues.emplace_back().Handle = Value::pointer(0);
@@ -113,6 +107,7 @@ const PendingWork::Moment *PendingWork::momentOf(const Value &Event) const {
 }
 
 void PendingWork::recordEvent(const Value &Event, const Value &Stream) {
+  H.Events.emit(&HostObserver::eventRecorded, Event, Stream);
   llvm::erase_if(Moments,
                  [&](const Moment &M) { return isSame(M.Event, Event); });
   unsigned Index = queueFor(Stream);
@@ -120,11 +115,13 @@ void PendingWork::recordEvent(const Value &Event, const Value &Stream) {
 }
 
 void PendingWork::queueWaitsFor(const Value &Stream, const Value &Event) {
+  H.Events.emit(&HostObserver::streamWaited, Stream, Event);
   if (const Moment *Recorded = momentOf(Event))
     Queues[queueFor(Stream)].Follows[Recorded->Queue] = Recorded->Enqueued;
 }
 
 void PendingWork::waitForEvent(const Value &Event) {
+  H.Events.emit(&HostObserver::waitedForEvent, Event);
   const Moment *Recorded = momentOf(Event);
   if (Recorded && Recorded->Enqueued == Queues[Recorded->Queue].Enqueued &&
       !Queues[Recorded->Queue].IsSeveral)
@@ -141,11 +138,13 @@ bool PendingWork::isOrderedAfter(unsigned Later, unsigned Earlier) const {
 }
 
 void PendingWork::waitForDevice() {
+  H.Events.emit(&HostObserver::waitedForDevice);
   for (unsigned Index = 0; Index < Queues.size(); ++Index)
     drain(Index);
 }
 
 CopyWait PendingWork::waitForStream(const Value &Stream) {
+  H.Events.emit(&HostObserver::waitedForStream, Stream);
   CopyWait Effect = CopyWait::Nothing;
   unsigned Own = queueFor(Stream);
   for (unsigned Index = 0; Index < Queues.size(); ++Index) {

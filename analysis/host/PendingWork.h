@@ -7,6 +7,9 @@
 
 namespace cudamem {
 
+/// The values of `cudaStreamLegacy` and `cudaStreamPerThread`.
+constexpr int64_t LegacyStream = 1, PerThreadStream = 2;
+
 /// What else a copy that blocks the host does, besides moving bytes.
 enum class CopyWait {
   Nothing,

@@ -13,9 +13,16 @@ constexpr int64_t NonBlocking = 1;
 std::optional<Value> createStream(HostContext &H, Call &C) {
   Value Stream = H.Buffers.newStream(C.Site);
   giveBack(H, C, 0, Stream, H.AST.VoidPtrTy);
-  if (C.Arguments.size() > 1 &&
-      (!C.Arguments[1].isConstant() || (C.Arguments[1].Bits & NonBlocking)))
+  Value Flags = C.Arguments.size() > 1 ? C.Arguments[1] : Value::integer(0);
+  if (!Flags.isConstant() || (Flags.Bits & NonBlocking))
     H.Work.noteNonBlocking(Stream);
+  H.emit(&HostObserver::streamCreated, Stream,
+         !Flags.isConstant() || !(Flags.Bits & NonBlocking));
+  return H.success();
+}
+
+std::optional<Value> createEvent(HostContext &H, Call &C) {
+  giveBack(H, C, 0, H.Buffers.newStream(C.Site), H.AST.VoidPtrTy);
   return H.success();
 }
 
@@ -34,12 +41,15 @@ std::optional<Value> addCallback(HostContext &H, Call &C) {
 
 template <bool Begins> std::optional<Value> capture(HostContext &H, Call &C) {
   H.Work.IsCapturing = Begins;
+  if (Begins)
+    H.emit(&HostObserver::captureBegan, C.Arguments[0]);
   return H.callUnseen(C);
 }
 
 const ModelRow<HostStep> Table[] = {
     {"cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority",
      1, createStream},
+    {"cudaEventCreate cudaEventCreateWithFlags", 1, createEvent},
     {"cudaDeviceSynchronize cudaThreadSynchronize cuCtxSynchronize", 0,
      [](HostContext &H, Call &) -> std::optional<Value> {
        H.Work.waitForDevice();

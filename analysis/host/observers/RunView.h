@@ -10,6 +10,7 @@ namespace cudamem {
 struct RunView {
   HostCore &H;
   const Allocations &Buffers;
+  const PendingWork &Work;
 };
 
 #define OBSERVER(Name)                                                         \
