@@ -93,11 +93,19 @@ bool dependsOnGivenStream(const UnorderedWork &Pair) {
          Pair.Later.In == BufferWork::Given;
 }
 
+/// Benchmarks run one launch in many streams, or one copy in both directions,
+/// for the time and not the result.
+bool isOnlyTimed(const Facts &All, const BufferWork &A, const BufferWork &B) {
+  if (A.Is != B.Is)
+    return false;
+  return A.Is == BufferWork::Kernel
+             ? launchOf(All, A).Profile == launchOf(All, B).Profile
+             : A.Where == B.Where && A.Writes != B.Writes;
+}
+
 Level levelOf(const Facts &All, const UnorderedWork &Pair) {
   const BufferWork &A = Pair.Earlier, &B = Pair.Later;
-  // Benchmarks run one launch in many streams, for its time and not its result.
-  if (A.Is == BufferWork::Kernel && B.Is == BufferWork::Kernel &&
-      launchOf(All, A).Profile == launchOf(All, B).Profile)
+  if (isOnlyTimed(All, A, B))
     return Level::Note;
   if (!dependsOnGivenStream(Pair) || B.In == BufferWork::Host)
     return Level::Warning;
@@ -138,16 +146,18 @@ void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
 /// Reports unordered work that surely shares a byte, once for each cause.
 void checkStreamRace(const Facts &All, Findings &Out) {
   std::set<Place> Reported;
-  for (const UnorderedWork &Pair : All.Unordered) {
-    // A line in the wrong stream races with what follows it too.
-    if (Reported.contains(Pair.Later.Where) ||
-        Reported.contains(Pair.Earlier.Where))
-      continue;
-    if (auto Conflict = findConflict(All, Pair)) {
-      report(All, Pair, Conflict->first, Conflict->second, Out);
-      Reported.insert(Pair.Later.Where);
+  for (Level Severity : {Level::Warning, Level::Note})
+    for (const UnorderedWork &Pair : All.Unordered) {
+      // A line in the wrong stream races with what follows it too.
+      if (levelOf(All, Pair) != Severity ||
+          Reported.contains(Pair.Later.Where) ||
+          Reported.contains(Pair.Earlier.Where))
+        continue;
+      if (auto Conflict = findConflict(All, Pair)) {
+        report(All, Pair, Conflict->first, Conflict->second, Out);
+        Reported.insert(Pair.Later.Where);
+      }
     }
-  }
 }
 
 } // namespace cudamem

@@ -2,6 +2,7 @@
 // iteration ends. As in a generational collector, only the buffers made since
 // it began are looked for, and only from the objects that have changed since.
 
+#include "analysis/host/ForgottenFields.h"
 #include "analysis/host/observers/RunView.h"
 
 using namespace clang;
@@ -58,6 +59,8 @@ private:
   /// function that loses them.
   std::vector<Loss> takeLost(uint64_t Start, const Value &Result,
                              const Frame *Caller);
+  void noteLostBy(const FunctionDecl *Function, uint64_t Start,
+                  const Value &Result);
 
   HostCore &H;
   const Allocations &Buffers;
@@ -65,6 +68,8 @@ private:
   /// Oldest first.
   std::vector<WatchedBuffer> Watched;
   std::vector<Loss> Losses;
+  /// The addresses of fields that will be destroyed without being freed.
+  llvm::SmallDenseSet<int64_t> Forgotten;
 };
 
 void Leaks::allocated(ObjectId Id, const Expr *Site) {
@@ -82,7 +87,8 @@ void Leaks::closeOver(ObjectSet &Reached) const {
     if (const Contents &Held = H.Now.read(Reached[Next]);
         Held.Life != Liveness::Freed)
       for (const Cell &C : Held.Cells)
-        addTargets(C.Held, Reached);
+        if (!Forgotten.contains(addressOf(Reached[Next]) + C.Offset))
+          addTargets(C.Held, Reached);
 }
 
 void Leaks::called(const Call &C, CallKind How) {
@@ -95,8 +101,7 @@ void Leaks::called(const Call &C, CallKind How) {
     return deviceWasReset();
   bool MayFree = isa_and_nonnull<CXXDestructorDecl>(C.Callee)
                      ? How != CallKind::Modelled
-                     : !IsLibrary || hasWord(Name, {"free", "Free", "delete",
-                                                    "deallocate"});
+                     : !IsLibrary || isNamedToFree(C.Callee);
   if (!MayFree)
     return;
   ObjectSet Given;
@@ -139,7 +144,9 @@ std::vector<Leaks::Loss> Leaks::takeLost(uint64_t Start, const Value &Result,
   auto Take = [&](const WatchedBuffer &W) {
     if (Reached.contains(W.Id) || H.Now.read(W.Id).Life == Liveness::Freed)
       return false;
-    if (H.Pointers.isExposed(W.Id))
+    // A caller's object exposes all that its fields hold.
+    if (Forgotten.empty() ? H.Pointers.isExposed(W.Id)
+                          : H.Now.object(W.Id)->Escaped)
       return true;
     Leak Found{W.Allocation, Buffers.describe(W.Id)};
     // The steps before these are in callers, which never had the pointer.
@@ -155,15 +162,27 @@ std::vector<Leaks::Loss> Leaks::takeLost(uint64_t Start, const Value &Result,
   return Lost;
 }
 
+void Leaks::noteLostBy(const FunctionDecl *Function, uint64_t Start,
+                       const Value &Result) {
+  for (Loss &Each : takeLost(Start, Result, H.Here.frame())) {
+    Each.Found.LostIn = H.Source.Where.of(Function->getDefinition());
+    Each.Found.Function = plainName(Function);
+    Losses.push_back(std::move(Each));
+  }
+}
+
 void Leaks::returned(const Call &C, const Value &Result, uint64_t Start) {
   if (C.Callee->isMain())
     return;
-  for (Loss &Each : takeLost(Start, Result, H.Here.frame())) {
-    Each.Found.LostIn = H.Source.Where.of(
-        C.Callee->getDefinition() ? C.Callee->getDefinition() : C.Callee);
-    Each.Found.Function = plainName(C.Callee);
-    Losses.push_back(std::move(Each));
-  }
+  noteLostBy(C.Callee, Start, Result);
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  bool IsEntry = !H.Here.frame();
+  if (!IsEntry || !Method || Watched.empty())
+    return;
+  for (const FieldDecl *Field : forgottenFields(H.Source, Method->getParent()))
+    Forgotten.insert(C.This->Bits + H.Source.Types.offset(Field));
+  if (!Forgotten.empty())
+    noteLostBy(Method->getParent()->getDestructor(), Start, Result);
 }
 
 void Leaks::iterationEnded(bool) {

@@ -50,6 +50,20 @@ void inOwners(int n) {
   delete[] new Owner[3];
 }
 
+struct ClosedByHand {
+  float *state = make(), *scratch;
+  ClosedByHand() { scratch = make(); }
+  void close() { cudaFree(scratch); }
+  ~ClosedByHand() { cudaFree(state); }
+};
+
+struct ClosedElsewhere {
+  float *state = make(), *scratch;
+  ClosedElsewhere() { scratch = make(); }
+  void close();
+  ~ClosedElsewhere() { cudaFree(state); }
+};
+
 void underOneCondition(bool needed) {
   float *p = nullptr;
   if (needed)

@@ -44,6 +44,19 @@ void usesObject() {
   touch<<<1, 32>>>(pair.second);
 }
 
+class Solver {
+  float *state, *scratch;
+
+public:
+  Solver() {
+    cudaMalloc(&state, 256);
+    cudaMalloc(&scratch, 256);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: '{{.*}}scratch' is never freed: each call of 'Solver::~Solver'{{.*}}]
+  }
+  ~Solver() { cudaFree(state); }
+  void step() { touch<<<1, 32>>>(scratch); }
+};
+
 void allocatesAgain(int steps) {
   float *p = nullptr;
   for (int i = 0; i < steps; ++i) {

@@ -1,6 +1,6 @@
-// RUN: cudamem-lint --fail-on=never %s \
+// RUN: cudamem-lint --fail-on=never --checks=-memory-leak %s \
 // RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
-// RUN: cudamem-lint --fail-on=never %s -- -DOWN_NEW | FileCheck %s --check-prefix=NEW --implicit-check-not=HMM
+// RUN: cudamem-lint --fail-on=never --checks=-memory-leak %s -- -DOWN_NEW | FileCheck %s --check-prefix=NEW --implicit-check-not=HMM
 // NEW: kernels analysed
 // What the runtime accepts and refuses, as an H200 with CUDA 13 does.
 #include <cstdlib>

@@ -110,3 +110,23 @@ void onlyForTiming() {
   fill<<<1, 256, 0, s.two>>>(s.x);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 'fill' writes{{.*}}]
 }
+
+void bothDirectionsForTiming() {
+  Setup s;
+  auto copy = [](float *to, float *from, cudaStream_t in) {
+    cudaMemcpyAsync(to, from, Bytes, cudaMemcpyDeviceToDevice, in);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: a copy reads{{.*}}]
+  };
+  copy(s.x, s.y, s.one);
+  copy(s.y, s.x, s.two);
+}
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+// RUN: cudamem-lint --fail-on=never --checks=stream-race %s -- --default-stream per-thread | FileCheck %s --check-prefix=THREAD
+void defaultIsPerThread() {
+  Setup s;
+  s.upload(s.one);
+  add<<<1, 256>>>(s.x, s.y);
+  // THREAD: :[[@LINE-1]]:{{[0-9]+}}: warning: 'add' reads '{{.*}}x' in the thread's default stream
+}
+#endif
