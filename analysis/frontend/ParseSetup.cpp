@@ -27,11 +27,12 @@ std::string defineAll(const MacroValues &Macros) {
   return Text;
 }
 
-/// Whether the macro configures the standard libraries. `_GNU_SOURCE` and those
-/// that it implies are on anyway.
+/// Whether the macro configures the runtime or the standard libraries.
+/// `_GNU_SOURCE` and those that it implies are on anyway.
 bool affectsPrelude(StringRef Macro) {
   return Macro.starts_with("_GLIBCXX") || Macro.starts_with("__STDC") ||
-         Macro == "_FILE_OFFSET_BITS" || Macro == "_TIME_BITS";
+         Macro == "_FILE_OFFSET_BITS" || Macro == "_TIME_BITS" ||
+         Macro == "CUDA_API_PER_THREAD_DEFAULT_STREAM";
 }
 
 bool holdsToolkitLibrary(const std::string &Dir) {
