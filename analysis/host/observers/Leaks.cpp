@@ -73,9 +73,11 @@ private:
 };
 
 void Leaks::allocated(ObjectId Id, const Expr *Site) {
+  const Allocated &Made = *Buffers.find(Id);
   // A container frees its own buffer, and a graph may.
   if (H.Given || H.hasFailed() || Work.IsCapturing ||
-      !StringRef(Buffers.find(Id)->Allocator).starts_with("cu"))
+      !StringRef(Made.Allocator).starts_with("cu") ||
+      isSame(Made.Bytes, Value::integer(0)))
     return;
   if (Watched.size() == MaxWatchedBuffers)
     Watched.erase(Watched.begin());
@@ -115,9 +117,9 @@ void Leaks::called(const Call &C, CallKind How) {
 
 /// The run destroys only the first element of an array that is deleted.
 void Leaks::freeing(const FreeEvent &E) {
-  const auto *Deletion = dyn_cast_or_null<CXXDeleteExpr>(E.Site);
-  if (!Deletion || !Deletion->isArrayForm() ||
-      !Deletion->getDestroyedType().isDestructedType())
+  const Allocated *Made = Buffers.find(E.Freed);
+  const auto *New = dyn_cast_or_null<CXXNewExpr>(Made ? Made->Site : nullptr);
+  if (!New || !New->isArray() || !New->getAllocatedType().isDestructedType())
     return;
   ObjectSet Owned;
   Owned.insert(E.Freed);

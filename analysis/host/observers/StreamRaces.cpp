@@ -132,7 +132,8 @@ ObjectId StreamRaces::handleOf(const Value &Handle) const {
 /// One in a field or global is not: the program knows what kind it made that.
 bool StreamRaces::isGiven(const Value &Stream) const {
   const Object *O = H.Now.objectAt(Stream);
-  if (!O || !Created.empty())
+  // A test of pointers may have shown that it is the default stream.
+  if (!O || !Created.empty() || Unknowns::mentions(H.Now, FromImprecision))
     return false;
   if (O->Kind == Storage::External)
     return UnseenCodeGaveStream;

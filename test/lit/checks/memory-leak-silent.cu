@@ -48,6 +48,7 @@ void inOwners(int n) {
   std::vector<Owner> many(n);
   auto held = std::make_unique<Owner>();
   delete[] new Owner[3];
+  std::unique_ptr<Owner[]> array(new Owner[3]);
 }
 
 struct ClosedByHand {
@@ -102,6 +103,11 @@ float *smallerUntilItFits(size_t bytes) {
   while (cudaMalloc(&p, bytes) != cudaSuccess)
     bytes /= 2;
   return p;
+}
+
+void nothingAtAll() {
+  float *p;
+  cudaMalloc(&p, 0);
 }
 
 void endsWithReset() {

@@ -109,3 +109,10 @@ void streamsThatMayBeOne(float *x, float *y, cudaStream_t a, cudaStream_t b) {
   fill<<<1, 256, 0, a>>>(x);
   add<<<1, 256, 0, b>>>(x, y);
 }
+
+void testedToBeDefault(float *x, float *y, cudaStream_t stream) {
+  if (stream == 0) {
+    fill<<<1, 256>>>(x);
+    add<<<1, 256, 0, stream>>>(x, y);
+  }
+}
