@@ -27,7 +27,7 @@ bool isStream(QualType Type) {
 bool mayWait(const Call &C, CallKind How, Program &Source) {
   Vendor Kind = classify(C.Callee, Source);
   StringRef Name = identifierOf(C.Callee);
-  if (How == CallKind::Run)
+  if (How == CallKind::Run || Name == "cudaSetDevice")
     return false;
   if (Kind == Vendor::C || Kind == Vendor::Standard)
     return How != CallKind::Modelled &&

@@ -74,6 +74,7 @@ void omitsStream(float *x, float *y, cudaStream_t stream) {
 float readsTooEarly() {
   Setup s;
   s.download(s.one);
+  cudaSetDevice(0);
   cudaStreamSynchronize(s.two);
   return s.host[3];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads '{{.*}}host' while a copy in a stream may still be writing it{{.*}}]
