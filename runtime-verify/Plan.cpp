@@ -60,11 +60,14 @@ void addTrace(Record &Probe, const Finding &F, const Method &M,
               const SourceTree &Tree) {
   const AccessWitness &A = *F.Evidence.Access;
   addAccess(Probe, "first", A, Tree);
-  if (F.Evidence.OtherAccess)
-    addAccess(Probe, "second", *F.Evidence.OtherAccess, Tree);
-  // A helper that several lines call is told apart by the finding's line.
-  else if (F.Where != A.Expression)
+  if (const std::optional<AccessWitness> &Other = F.Evidence.OtherAccess) {
+    addAccess(Probe, "second", *Other, Tree);
+    Probe.add("between", raceScope(F).str())
+        .add("otherBlockIndex", numbersOf(Other->BlockIndex));
+  } else if (F.Where != A.Expression) {
+    // A helper that several lines call is told apart by the finding's line.
     addLines(Probe, "caller", F.Where, Tree);
+  }
   Probe.add("space", int(A.In))
       .add("variable", A.Variable)
       .add("blockIndex", numbersOf(A.BlockIndex))

@@ -155,29 +155,4 @@ Verification judgeReuse(const Evidence &E) {
   return ifComplete(E, refuted(Detail, {{"reads", Times}}), true);
 }
 
-Verification judgeRace(const Evidence &E) {
-  if (const Record *Race = E.result("race")) {
-    Numbers Threads = parseNumbers(Race->text("threads"), 2);
-    std::string Detail = llvm::formatv(
-        "threads {0} and {1} both access byte {2} with no barrier between{3}",
-        Threads[0], Threads[1], Race->number("offset"), launchText(E));
-    if (E.result("partial-barrier"))
-      return inconclusive(Detail + ", but the kernel also synchronises in "
-                                   "ways that the probe does not follow");
-    return confirmed(Detail);
-  }
-  const Record *Made = E.result("made");
-  if (!Made || !Made->number("first") || !Made->number("second"))
-    return E.undecided("the launch did not reach both accesses");
-  if (llvm::any_of(withTag(E.Results, "site"), [](const Record *Site) {
-        return Site->number("dependsOnMemory");
-      }))
-    return inconclusive(FromMemory);
-  return ifComplete(
-      E,
-      refuted("no two warps reach the same bytes between the same barriers" +
-              launchText(E)),
-      true);
-}
-
 } // namespace cudamem

@@ -14,6 +14,11 @@ constexpr Method Methods[] = {
     {"bank-conflict", "conflict", "count", ForAssumptions, judgeCounts},
     {"divergent-constant", "divergent", "count", ForAssumptions, judgeCounts},
     {"missing-barrier", "race", "race", ForAssumptions, judgeRace},
+    {"missing-barrier", "warp-race", "race", ForAssumptions, judgeRace},
+    {"missing-barrier", "pending-copy", "race", ForAssumptions, judgeRace},
+    {"data-race", "update", "race", ForAssumptions, judgeRace},
+    {"data-race", "write", "race", ForAssumptions, judgeRace},
+    {"data-race", "read", "race", ForAssumptions, judgeRace},
     {"out-of-bounds", "access", "bounds", ForAssumptions, judgeBounds},
     {"out-of-bounds", "known-part", "bounds", ForAssumptions, judgeBounds},
     {"out-of-bounds", "unguarded-tail", "lanes", None, judgeTail},
@@ -63,6 +68,32 @@ constexpr Method Methods[] = {
     {"managed-thrashing", "ping-pong", "observe", Observed, judgePingPong},
 };
 
+/// An empty kind stands for all of the check's.
+constexpr struct {
+  llvm::StringLiteral Check, Kind, Reason;
+} Unprobed[] = {
+    {"out-of-bounds", "local-access",
+     "a per-thread array has no bounds to observe: nvcc keeps it in "
+     "registers, or in one frame with the thread's other arrays"},
+    {"missing-barrier", "scratch-reuse",
+     "the accesses are the library's; try compute-sanitizer --tool racecheck"},
+    {"divergent-barrier", "",
+     "no probe sees who misses a barrier; try compute-sanitizer --tool "
+     "synccheck"},
+    {"uninitialised-memory", "shared",
+     "no probe sees every store to shared memory; try compute-sanitizer --tool "
+     "initcheck --initcheck-address-space shared"},
+    {"uninitialised-memory", "local",
+     "nvcc may keep a per-thread array in registers, where no read can be "
+     "observed"},
+    {"uninitialised-memory", "free",
+     "an unset pointer may hold any value; compute-sanitizer --tool memcheck "
+     "shows the call if it fails"},
+    {"uninitialised-memory", "",
+     "no probe sees every store of the program; try compute-sanitizer --tool "
+     "initcheck"},
+};
+
 bool hasWhatItNeeds(const Finding &F, llvm::StringRef Action) {
   const Witness &W = F.Evidence;
   if (Action == "observe" || Action == "copy" || F.Kind == "constant-size")
@@ -84,10 +115,18 @@ const Method *methodFor(const Finding &F) {
 }
 
 llvm::StringRef whyNoMethod(const Finding &F) {
-  if (F.Check == "out-of-bounds" && F.Kind == "local-access")
-    return "a per-thread array has no bounds to observe: nvcc keeps it in "
-           "registers, or in one frame with the thread's other arrays";
+  for (const auto &[Check, Kind, Reason] : Unprobed)
+    if (Check == F.Check && (Kind.empty() || Kind == F.Kind))
+      return Reason;
   return "no probe fits this finding";
+}
+
+llvm::StringRef raceScope(const Finding &F) {
+  const AccessWitness &A = *F.Evidence.Access, &B = *F.Evidence.OtherAccess;
+  return F.Kind == "pending-copy"       ? "copy"
+         : A.BlockIndex != B.BlockIndex ? "blocks"
+         : A.Warp != B.Warp             ? "warps"
+                                        : "lanes";
 }
 
 bool tracesAccesses(llvm::StringRef Action) {

@@ -31,6 +31,10 @@ const Method *methodFor(const Finding &F);
 /// For a finding that has none.
 llvm::StringRef whyNoMethod(const Finding &F);
 
+/// Between which threads \p F's two accesses race, as `summariseRaces` names
+/// it.
+llvm::StringRef raceScope(const Finding &F);
+
 /// Whether the runner instruments the kernel for \p Action.
 bool tracesAccesses(llvm::StringRef Action);
 

@@ -139,10 +139,34 @@ std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
     W.report(Probe.text("id"), Mark.add("width", S.Width)
                                    .add("variable", S.Variable)
                                    .add("variableBytes", S.VariableBytes)
-                                   .add("dependsOnMemory", S.DependsOnMemory));
+                                   .add("dependsOnMemory", S.DependsOnMemory)
+                                   .add("async", S.Instruction.has("cp")));
     Chosen.push_back(S);
   }
   return Chosen;
+}
+
+/// Hooks what may order the two accesses of a race, and reports what the trace
+/// will not show.
+void addOrdering(const Workspace &W, const Record &Probe, const PtxBody &Body,
+                 Hooks &Added) {
+  std::string Id = Probe.text("id"), Between = Probe.text("between");
+  if (mayBranchOnMemory(Body))
+    W.report(Id, Record("data-branches"));
+  for (const PtxInstruction &I : Body.Instructions) {
+    BarrierKind Kind = barrierKind(I);
+    if (Kind == BarrierKind::WholeBlock)
+      Added.Barriers.push_back(I);
+    else if (Kind == BarrierKind::Partial)
+      W.report(Id, Record("partial-barrier"));
+    // Warp syncs take room in the trace, and order only their own lanes.
+    std::optional<Site> Sync = syncSite(I);
+    if (!Sync ||
+        (Sync->Operation == "warp" && Between != "lanes" && Between != "copy"))
+      continue;
+    W.report(Id, Record("site").add("sync", Sync->Operation));
+    Added.Sites.push_back(*Sync);
+  }
 }
 
 void prepareTrace(const Workspace &W, const PtxModule &Module,
@@ -165,22 +189,17 @@ void prepareTrace(const Workspace &W, const PtxModule &Module,
       if (!IsBulk || Probe.text("action") == "bounds")
         Sites.push_back(std::move(S));
     }
-    for (const PtxInstruction &I : Body.Instructions) {
-      if (readsGrid(I))
-        Added.GridReads.push_back(I);
-      BarrierKind Kind =
-          Probe.text("action") == "race" ? barrierKind(I) : BarrierKind::None;
-      if (Kind == BarrierKind::WholeBlock)
-        Added.Barriers.push_back(I);
-      else if (Kind == BarrierKind::Partial)
-        W.report(Id, Record("partial-barrier"));
-    }
+    std::copy_if(Body.Instructions.begin(), Body.Instructions.end(),
+                 std::back_inserter(Added.GridReads), readsGrid);
+    if (Probe.has("between"))
+      addOrdering(W, Probe, Body, Added);
   }
   if (!Added.LoadedPointers.empty())
     W.report(Id, Record("loaded-pointers"));
-  Added.Sites = chooseSites(W, Probe, Sites);
-  if (Added.Sites.empty())
+  Sites = chooseSites(W, Probe, Sites);
+  if (Sites.empty())
     return W.fail(Id, "nvcc made no instruction for this access");
+  Added.Sites.insert(Added.Sites.end(), Sites.begin(), Sites.end());
   assemble(W, Id, Id + ".traced",
            instrumentKernel(Module, Kernel, Added, Recorder),
            registerLimit(Probe));

@@ -141,17 +141,23 @@ std::vector<Site> sitesOf(const PtxInstruction &I) {
   return {};
 }
 
+Definitions definitionsIn(const PtxBody &Body) {
+  Definitions Defined;
+  for (const PtxInstruction &I : Body.Instructions)
+    if (!I.Opcode.empty() && I.Operands[0][0] != '[')
+      for (const std::string &Name : namesIn(I.Operands[0]))
+        Defined.emplace(Name, &I);
+  return Defined;
+}
+
 } // namespace
 
 std::vector<Site> findSites(const PtxBody &Body) {
-  Definitions Defined;
+  Definitions Defined = definitionsIn(Body);
   std::vector<Site> Sites;
   for (const PtxInstruction &I : Body.Instructions) {
     if (I.Opcode.empty())
       continue;
-    if (I.Operands[0][0] != '[')
-      for (const std::string &Name : namesIn(I.Operands[0]))
-        Defined.emplace(Name, &I);
     for (const Site &S : sitesOf(I))
       if (!S.Base.empty() && S.Width)
         Sites.push_back(S);
@@ -164,9 +170,41 @@ std::vector<Site> findSites(const PtxBody &Body) {
   return Sites;
 }
 
+std::optional<Site> syncSite(const PtxInstruction &I) {
+  if (!I.has("bar") && (!I.has("cp") || I.has("bulk")))
+    return std::nullopt;
+  for (const char *Name : {"warp", "commit_group", "wait_group", "wait_all"})
+    if (I.has(Name)) {
+      Site S{I, Name, TraceSpace::Shared};
+      S.Base = I.Operands[0].empty() ? "0" : I.Operands[0];
+      S.Offset = "0";
+      return S;
+    }
+  return std::nullopt;
+}
+
+bool mayBranchOnMemory(const PtxBody &Body) {
+  Definitions Defined = definitionsIn(Body);
+  for (const PtxInstruction &I : Body.Instructions) {
+    // These hide where a condition comes from.
+    if (I.has("call") || I.has("local") || I.has("brx"))
+      return true;
+    if (I.Guard.empty())
+      continue;
+    Site Condition;
+    Condition.Base = namesIn(I.Guard).at(0);
+    findOrigin(Condition, Body, Defined);
+    if (Condition.DependsOnMemory)
+      return true;
+  }
+  return false;
+}
+
 BarrierKind barrierKind(const PtxInstruction &I) {
-  if (I.has("mbarrier") || I.has("membar") || I.has("fence"))
-    return BarrierKind::Partial;
+  for (const char *Part :
+       {"mbarrier", "membar", "fence", "acquire", "release", "acq_rel"})
+    if (I.has(Part))
+      return BarrierKind::Partial;
   if ((!I.has("bar") && !I.has("barrier")) || I.has("warp"))
     return BarrierKind::None;
   // A further operand counts the threads that take part.

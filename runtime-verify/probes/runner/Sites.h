@@ -6,6 +6,8 @@
 #include "runtime-verify/probes/device/Trace.h"
 #include "runtime-verify/probes/runner/Ptx.h"
 
+#include <optional>
+
 namespace cudamem {
 
 struct Site {
@@ -33,6 +35,14 @@ struct Site {
 };
 
 std::vector<Site> findSites(const PtxBody &Body);
+
+/// A `__syncwarp`, or a commit of or wait for asynchronous copies, as a site
+/// whose address is its operand. The operation is "warp", "commit_group",
+/// "wait_group" or "wait_all".
+std::optional<Site> syncSite(const PtxInstruction &I);
+
+/// Whether what is in memory may decide which instructions run.
+bool mayBranchOnMemory(const PtxBody &Body);
 
 enum class BarrierKind { None, WholeBlock, Partial };
 

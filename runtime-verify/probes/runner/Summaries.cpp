@@ -10,12 +10,6 @@ namespace {
 
 constexpr int64_t LineBytes = 128;
 
-template <class Visitor> void forEachLane(uint32_t Active, Visitor Visit) {
-  for (unsigned Lane = 0; Lane < TraceLanes; ++Lane)
-    if (Active >> Lane & 1)
-      Visit(Lane);
-}
-
 } // namespace
 
 Numbers patternOf(const uint64_t *Addresses, uint32_t Active) {
@@ -159,43 +153,6 @@ std::vector<Record> summariseReuse(const Trace &T) {
                           .add("reads", Entry.second.first)
                           .add("distinct", Entry.second.second.size()));
   return Records;
-}
-
-std::vector<Record> summariseRaces(const Trace &T) {
-  // Threads of two warps are enough: one of them differs from any third.
-  std::map<std::pair<uint32_t, uint64_t>, Numbers> FirstThreads;
-  Record Race;
-  Record Made("made");
-  for (const std::string Which : {"first", "second"}) {
-    int64_t Requests = 0;
-    for (const TracedRequest &R : T) {
-      if (!R.Site->number(Which))
-        continue;
-      ++Requests;
-      auto IsOtherWarp = [&](int64_t Thread) {
-        return Thread / TraceLanes != R.Entry.Warp;
-      };
-      forEachLane(Race.Tag.empty() ? R.Entry.Active : 0, [&](unsigned Lane) {
-        int64_t Thread = R.Entry.Warp * TraceLanes + Lane;
-        for (int64_t Byte = 0; Byte < R.Entry.Width; ++Byte) {
-          uint64_t Address = R.Entry.Addresses[Lane] + Byte;
-          Numbers &Threads = FirstThreads[{R.Entry.Barriers, Address}];
-          auto Other =
-              std::find_if(Threads.begin(), Threads.end(), IsOtherWarp);
-          if (Which == "first" && (Threads.empty() || (Threads.size() == 1 &&
-                                                       Other != Threads.end())))
-            Threads.push_back(Thread);
-          else if (Which == "second" && Other != Threads.end() &&
-                   Race.Tag.empty())
-            Race = Record("race")
-                       .add("threads", Numbers{*Other, Thread})
-                       .add("offset", Address - R.Origin);
-        }
-      });
-    }
-    Made.add(Which, Requests);
-  }
-  return {Race.Tag.empty() ? Made : Race};
 }
 
 } // namespace cudamem

@@ -16,9 +16,17 @@ struct TracedRequest {
   /// Its buffer or variable; empty and of size 0 when that is not known.
   std::string Object;
   int64_t Origin = 0, ObjectBytes = 0;
+  /// Tells apart the blocks that are searched for a race.
+  unsigned Block = 0;
 };
 
 using Trace = std::vector<TracedRequest>;
+
+template <class Visitor> void forEachLane(uint32_t Active, Visitor Visit) {
+  for (unsigned Lane = 0; Lane < TraceLanes; ++Lane)
+    if (Active >> Lane & 1)
+      Visit(Lane);
+}
 
 /// The offsets of the active lanes from the 128-byte line of the lowest, which
 /// is all that a request's cost depends on.
@@ -40,9 +48,6 @@ std::vector<Record> summariseAlignment(const Trace &T);
 std::vector<Record> summariseLanes(const Trace &T, const Record &Probe);
 /// `reuse`: the lanes' reads of each object, and their distinct addresses.
 std::vector<Record> summariseReuse(const Trace &T);
-/// `race`: the first bytes that both accesses touch from different warps with
-/// no barrier between; or else `made`: how many requests each access made.
-std::vector<Record> summariseRaces(const Trace &T);
 
 } // namespace cudamem
 

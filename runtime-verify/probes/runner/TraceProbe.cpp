@@ -1,5 +1,5 @@
 #include "runtime-verify/probes/runner/Probes.h"
-#include "runtime-verify/probes/runner/Summaries.h"
+#include "runtime-verify/probes/runner/Races.h"
 
 #include <algorithm>
 #include <set>
@@ -16,12 +16,18 @@ constexpr uint64_t TraceNanoseconds = 500'000'000;
 constexpr uint32_t MostThreads = 1024;
 constexpr int64_t SpareBytes = 1 << 30, SpareMargin = 16 << 20;
 
+/// The block that the probe's \p Field names, or the nearest that \p L has.
+Numbers blockIn(const Gpu &G, const Launch &L, const std::string &Field) {
+  Numbers Block = parseNumbers(G.Probe.text(Field), 3);
+  for (size_t Axis = 0; Axis < 3; ++Axis)
+    Block[Axis] = std::min(Block[Axis], L.Grid[Axis] - 1);
+  return Block;
+}
+
 /// The witness's block, then others spread over the grid. They run apart, so
 /// that a fault in the others leaves the first one's records.
 std::vector<std::vector<Numbers>> chooseBlocks(const Gpu &G, const Launch &L) {
-  Numbers First = parseNumbers(G.Probe.text("blockIndex"), 3);
-  for (size_t Axis = 0; Axis < 3; ++Axis)
-    First[Axis] = std::min(First[Axis], L.Grid[Axis] - 1);
+  Numbers First = blockIn(G, L, "blockIndex");
   std::set<Numbers> Others;
   constexpr int64_t Last = MaxTracedBlocks - 1;
   for (int64_t Step = 0; Step <= Last; ++Step)
@@ -52,6 +58,8 @@ public:
 
   /// \p Run numbers the launches; the second try, on ones, is -1.
   void trace(const Launch &L, int64_t Run) {
+    if (Action == "race")
+      return traceRace(L, Run);
     for (const std::vector<Numbers> &Blocks : chooseBlocks(G, L)) {
       bool IsCutShort = false;
       Trace T;
@@ -73,8 +81,27 @@ private:
            : Action == "bounds"    ? summariseExtents(T)
            : Action == "alignment" ? summariseAlignment(T)
            : Action == "lanes"     ? summariseLanes(T, G.Probe)
-           : Action == "reuse"     ? summariseReuse(T)
-                                   : summariseRaces(T);
+                                   : summariseReuse(T);
+  }
+
+  /// One block runs after the other, which is an order that a GPU may choose.
+  void traceRace(const Launch &L, int64_t Run) {
+    std::set<Numbers> Blocks{blockIn(G, L, "blockIndex"),
+                             blockIn(G, L, "otherBlockIndex")};
+    Trace T;
+    bool IsCutShort = false;
+    unsigned Number = 0;
+    for (const Numbers &Block : Blocks) {
+      for (const TraceEntry &Entry : record(L, {Block}, IsCutShort))
+        addRequest(T, Entry, L, Number);
+      ++Number;
+    }
+    G.report(summariseRaces(T, G.Probe.text("between")).add("run", Run));
+    G.report(
+        Record("traced")
+            .add("run", Run)
+            .add("cutShort", IsCutShort)
+            .add("blocksLeft", L.Grid[0] * L.Grid[1] * L.Grid[2] - Number));
   }
 
   std::vector<TraceEntry> record(Launch L, const std::vector<Numbers> &Blocks,
@@ -100,7 +127,7 @@ private:
     DRIVER(cuMemcpyHtoD)(State, &S, sizeof S);
     G.check(L.start(Kernel), "the launch");
     G.check(DRIVER(cuMemcpyDtoH)(&S, State, sizeof S), "the kernel");
-    IsCutShort = S.CutShort;
+    IsCutShort |= S.CutShort != 0;
     std::vector<TraceEntry> Recorded(std::min(S.Count, S.Capacity));
     DRIVER(cuMemcpyDtoH)(Recorded.data(), Entries,
                          Recorded.size() * sizeof(TraceEntry));
@@ -108,12 +135,19 @@ private:
   }
 
   /// Leaves out the requests to other spaces and other buffers.
-  void addRequest(Trace &T, const TraceEntry &Entry, const Launch &L) const {
+  void addRequest(Trace &T, const TraceEntry &Entry, const Launch &L,
+                  unsigned Block = 0) const {
+    const Record &Site = Sites.at(Entry.Site);
+    TracedRequest R{Entry,
+                    &Site,
+                    Site.text("variable"),
+                    int64_t(Entry.Variable),
+                    Site.number("variableBytes"),
+                    Block};
+    if (Site.has("sync"))
+      return T.push_back(std::move(R));
     if (Entry.Space != static_cast<TraceSpace>(G.Probe.number("space")))
       return;
-    const Record &Site = Sites.at(Entry.Site);
-    TracedRequest R{Entry, &Site, Site.text("variable"),
-                    int64_t(Entry.Variable), Site.number("variableBytes")};
     if (Entry.Space == TraceSpace::Shared && !R.ObjectBytes)
       R.ObjectBytes = L.SharedBytes;
     uint64_t Address = Entry.Addresses[__builtin_ctz(Entry.Active)];
@@ -149,6 +183,8 @@ bool reachedAccess(const Gpu &G) {
     return Sites.at(R.number("site")).number("first");
   });
 }
+
+bool sawRace(const Gpu &G) { return !G.result("race").Tag.empty(); }
 
 /// Zeros fail most tests of data and flags. Ones pass many, and are still small
 /// enough to be indices.
@@ -191,14 +227,19 @@ void traceKernel(Gpu &G) {
     Launches[Run].allocateBuffers(G);
     Instrumented.trace(Launches[Run], Run);
   }
-  if (G.Probe.text("action") != "count")
-    return;
-  if (!reachedAccess(G)) {
+  auto RetryUnless = [&](bool (*HasShown)(const Gpu &)) {
+    if (HasShown(G))
+      return;
     setToOnes(G, Launches[0]);
     Instrumented.trace(Launches[0], -1);
-    if (reachedAccess(G))
+    if (HasShown(G))
       G.report(Record("ones"));
-  }
+  };
+  if (!G.result("data-branches").Tag.empty())
+    RetryUnless(sawRace);
+  if (G.Probe.text("action") != "count")
+    return;
+  RetryUnless(reachedAccess);
   timeAccess(G, Launches[0]);
 }
 

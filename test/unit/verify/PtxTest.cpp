@@ -125,6 +125,17 @@ TEST(Ptx, TellsBarriersApart) {
   EXPECT_EQ(KindOf({"bar", "sync"}, 2), BarrierKind::Partial);
   EXPECT_EQ(KindOf({"mbarrier", "arrive"}, 2), BarrierKind::Partial);
   EXPECT_EQ(KindOf({"bar", "warp", "sync"}, 1), BarrierKind::None);
+  EXPECT_EQ(KindOf({"ld", "acquire", "gpu"}, 2), BarrierKind::Partial);
+}
+
+TEST(Ptx, FindsBranchesOnMemory) {
+  auto Branches = [](const std::string &From) {
+    PtxModule Module(".address_size 64\n.entry k() { ld." + From +
+                     ".u32 %r1, [a]; setp.eq.u32 %p1, %r1, 0; @!%p1 bra L; }");
+    return mayBranchOnMemory(Module.readBody(Module.functions().at(0)));
+  };
+  EXPECT_TRUE(Branches("global"));
+  EXPECT_FALSE(Branches("param"));
 }
 
 TEST(Ptx, MatchesClangsNames) {

@@ -33,23 +33,18 @@ TEST(Process, TellsHowACommandEnded) {
 }
 
 /// Lane `i` is at `First + 4 * i`.
-TracedRequest request(const Record &Site, uint32_t Warp, uint64_t First,
-                      uint32_t Barriers = 0) {
-  TracedRequest R{.Entry = {.Active = ~0U,
-                            .Warp = Warp,
-                            .Weight = 2,
-                            .Barriers = Barriers,
-                            .Width = 4},
-                  .Site = &Site,
-                  .Object = "tile",
-                  .Origin = 1024};
+TracedRequest request(const Record &Site, uint32_t Warp, uint64_t First) {
+  TracedRequest R{
+      .Entry = {.Active = ~0U, .Warp = Warp, .Weight = 2, .Width = 4},
+      .Site = &Site,
+      .Object = "tile",
+      .Origin = 1024};
   for (uint64_t Lane = 0; Lane < TraceLanes; ++Lane)
     R.Entry.Addresses[Lane] = First + 4 * Lane;
   return R;
 }
 
 const Record Read = Record("site").add("first", 1);
-const Record Write = Record("site").add("second", 1);
 
 TEST(Summaries, JoinRequestsThatCostTheSame) {
   Trace T{request(Read, 0, 1024), request(Read, 1, 4096),
@@ -93,17 +88,6 @@ TEST(Summaries, HoldLanesToTheWitness) {
   EXPECT_EQ(Masks(960 + (4ULL << 32)), (Numbers{3, 0, 3}));
   EXPECT_THAT(summariseLanes({request(Read, 0, 960)}, Probe),
               testing::IsEmpty());
-}
-
-TEST(Summaries, RaceNeedsTwoWarpsBetweenTheSameBarriers) {
-  auto Outcome = [](uint32_t Warp, uint64_t First, uint32_t Barriers) {
-    return summariseRaces(
-        {request(Write, Warp, First, Barriers), request(Read, 0, 1024)})[0];
-  };
-  EXPECT_EQ(Outcome(1, 1148, 0).text("threads"), "31 32");
-  EXPECT_EQ(Outcome(1, 1152, 0).Tag, "made");
-  EXPECT_EQ(Outcome(0, 1024, 0).Tag, "made");
-  EXPECT_EQ(Outcome(1, 1024, 1).Tag, "made");
 }
 
 } // namespace

@@ -245,12 +245,54 @@ TEST_F(Verdicts, OnlyARunWithTheInputsRefutesALaunch) {
   }
 }
 
-TEST_F(Verdicts, Races) {
-  about("missing-barrier", "race");
-  expect(Confirmed, "threads 63 and 0", "race threads='63 0'");
-  expect(Inconclusive, "also synchronises", "partial-barrier;race");
-  expect(Refuted, "no two warps", "made first=2 second=2");
+TEST_F(Verdicts, RacesAreConfirmedInTheirScope) {
+  const std::string Race = "race threads='63 0' offset=8";
+  about("missing-barrier", "pending-copy");
+  expect(Confirmed, "byte 8 while thread 63's copy", Race);
+  about("missing-barrier", "warp-race");
+  expect(Confirmed, "no __syncwarp()", Race);
+  expect(Inconclusive, "also synchronises", Race + " partialSync=1");
+  about("data-race", "update");
+  F.Evidence.OtherAccess->Warp = 1;
+  expect(Confirmed, "threads 63 and 0 both access byte 8 with no barrier",
+         Race);
+  expect(Inconclusive, "also synchronises", "partial-barrier;" + Race);
+  F.Evidence.OtherAccess->BlockIndex = {1, 0, 0};
+  expect(Confirmed, "thread 0 of another", Race);
+}
+
+TEST_F(Verdicts, RacesAreRefutedOnlyByAWholeRun) {
+  const std::string Made = "made first=2 second=2", Met = Made + " met=1";
+  about("data-race", "read");
+  expect(Refuted, "did not race", Met);
   expect(Inconclusive, "both accesses", "made first=2 second=0");
+  expect(Inconclusive, "too long", Met + ";traced cutShort=1");
+  expect(Inconclusive, "moved or merged", Made);
+  expect(Inconclusive, "other threads", Met + " elsewhere=1");
+  expect(Inconclusive, "path may depend", Met + ";data-branches");
+  expect(Inconclusive, "address depends", Met + ";site dependsOnMemory=1");
+  expect(Inconclusive, "not all blocks", Met + ";traced blocksLeft=2");
+  about("missing-barrier", "race");
+  F.Evidence.Access->In = Space::Shared;
+  expect(Refuted, "did not race", Met + ";traced blocksLeft=2");
+  F.Evidence.Launch->ShapesAssumed = true;
+  expect(Inconclusive, "other sizes", Met);
+  run("");
+  const std::string Own = Made + ";observed distinct=1;traced";
+  expect(Refuted, "own launch", Own);
+  expect(Inconclusive, "not all blocks", Own + " blocksLeft=2");
+}
+
+TEST_F(Verdicts, FindingsWithNoProbeNameAnotherTool) {
+  auto Advice = [&](llvm::StringRef Check, llvm::StringRef Kind) {
+    about(Check, Kind);
+    EXPECT_EQ(methodFor(F), nullptr);
+    return whyNoMethod(F).split("--tool ").second.split(' ').first;
+  };
+  EXPECT_EQ(Advice("divergent-barrier", "mask"), "synccheck");
+  EXPECT_EQ(Advice("missing-barrier", "scratch-reuse"), "racecheck");
+  EXPECT_EQ(Advice("uninitialised-memory", "download"), "initcheck");
+  EXPECT_EQ(Advice("uninitialised-memory", "free"), "memcheck");
 }
 
 TEST_F(Verdicts, Assembly) {
