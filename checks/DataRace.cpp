@@ -43,6 +43,13 @@ void checkDataRace(const Facts &All, Findings &Out) {
       if (!R.needsBarrier() && (!R.RestsOnArguments || Of.trustsArguments()) &&
           Arrays.insert(R.Other.Name).second)
         report(Of, R, Out);
+    for (const Crowd &C : Of.Run.Block.Crowds)
+      if (Arrays.insert(C.Name).second)
+        Of.finish(Out.report(
+            Level::Warning, "scatter", {C.Where, C.Function},
+            "{0} threads update the {1} elements of {2} with no atomic, so "
+            "updates are lost where their data agree",
+            C.Threads, C.Elements, quoted(C.Name, "a shared array")));
   }
 }
 

@@ -32,6 +32,9 @@ void report(const BlockRun &Of, const Race &R, Findings &Out) {
                             "lanes need not run in step"
                           : ", of another warp, writes it here; either may "
                             "come first without __syncthreads()");
+  if (const Shape &Index = R.Write.Evidence.BlockIndex; Index != Shape{})
+    Finding.note(R.Write.Where, "both are in block {0}",
+                 indexText(Index, Of.Run.Launch.Grid));
   Finding->Evidence.Access = R.Write.Evidence;
   Finding->Evidence.OtherAccess = R.Other.Evidence;
   Of.finish(Finding);
@@ -57,7 +60,15 @@ void checkMissingBarrier(const Facts &All, Findings &Out) {
            (!runsLanesInStep(All) &&
             RacesInWarp.insert(R.Other.Function).second)))
         report(Of, R, Out);
-    for (const ScratchReuse &Again : Of.Run.Block.ScratchReuses)
+    for (const HastyUse &Read : Of.Run.Block.UnwaitedReads)
+      Of.finish(
+          Out.report(Level::Warning, "unwaited-copy",
+                     {Read.Where, Read.Function},
+                     "{0} is read before the copy into it has been waited for",
+                     quoted(Read.Name, "shared memory"))
+              .note(Read.Earlier,
+                    "the copy starts here; __syncthreads() is no wait for it"));
+    for (const HastyUse &Again : Of.Run.Block.ScratchReuses)
       Of.finish(
           Out.report(Level::Warning, "scratch-reuse",
                      {Again.Where, Again.Function},

@@ -157,6 +157,12 @@ void LaunchRun::runBlock() {
     if (Input.Launch.Grid[Axis] > 1 && !(Input.AssumedGridAxes & 1U << Axis))
       Run(Neighbour, 0);
   }
+  // Guards part the threads of the last block only.
+  if (Shape Last = lastIndexOf(Input.Launch.Grid);
+      !Input.AssumedGridAxes && Last != Shape{} &&
+      Parts.Order.barriers() + UsesShared)
+    for (unsigned Warp : {0U, Warps - 1})
+      Run(Last, Warp);
 }
 
 void LaunchRun::run(uint64_t Effort) {

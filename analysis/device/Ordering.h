@@ -25,6 +25,8 @@ public:
   }
   /// Code ran that may have synchronised the block.
   void possibleBarrier() {
+    if (!OnlyStartsCopies)
+      Events.emit(&WarpObserver::mayHaveWaitedForCopies);
     if (IsWithinWarp)
       return;
     Events.emit(&WarpObserver::mayHavePassedBarrier);
@@ -32,6 +34,8 @@ public:
   }
   /// The code being run is known to wait for no other warp.
   bool IsWithinWarp = false;
+  /// It is known to wait for no asynchronous copy.
+  bool OnlyStartsCopies = false;
   /// An atomic or volatile access, by which a loop can wait for another thread.
   void signal() { ++Signals; }
 

@@ -95,6 +95,10 @@ public:
   [[nodiscard]] llvm::SaveAndRestore<bool> withinWarp() {
     return {Order.IsWithinWarp, true};
   }
+  /// Unseen code waits for no asynchronous copy, while the result lives.
+  [[nodiscard]] llvm::SaveAndRestore<bool> startingCopies(bool Holds = true) {
+    return {Order.OnlyStartsCopies, Holds};
+  }
   void possibleBarrier() { Order.possibleBarrier(); }
   void signal() { Order.signal(); }
 

@@ -183,6 +183,8 @@ public:
   virtual void committedCopies() {}
   /// All groups have landed but the latest \p Left.
   virtual void waitedForCopies(unsigned /*Left*/) {}
+  /// Code ran that may have waited on an mbarrier or a pipeline.
+  virtual void mayHaveWaitedForCopies() {}
   /// Before and after the call, which may hold barriers of its own.
   virtual void usingScratch(const ScratchEvent &) {}
   virtual void usedScratch(const ScratchEvent &) {}

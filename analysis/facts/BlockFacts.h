@@ -59,16 +59,26 @@ struct Divergence : DeviceSite {
   std::optional<Place> Elsewhere;
 };
 
-/// A library's temporary storage is used again with no barrier.
-struct ScratchReuse : DeviceSite {
+/// A use of shared memory that an earlier call may not have finished with.
+struct HastyUse : DeviceSite {
   Place Earlier;
   std::string Name;
+};
+
+/// Threads update an array at places that data chooses, with no atomic.
+struct Crowd : DeviceSite {
+  std::string Name;
+  unsigned Threads = 0, Elements = 0;
 };
 
 struct BlockFacts {
   std::vector<Race> Races;
   std::vector<Divergence> Divergences;
-  std::vector<ScratchReuse> ScratchReuses;
+  std::vector<Crowd> Crowds;
+  /// Of a library's temporary storage, with no barrier.
+  std::vector<HastyUse> ScratchReuses;
+  /// Of where an asynchronous copy is going.
+  std::vector<HastyUse> UnwaitedReads;
   /// Of shared memory.
   std::vector<EarlyRead> UnsetReads;
   /// Why some accesses to shared memory were not searched for races.

@@ -53,7 +53,7 @@ public:
   /// Memory from pools is not the context's, and outlasts it.
   void freeAllOn(const Value &Device, const clang::Expr *Site);
 
-  Value newStream(const clang::Expr *Site) {
+  Value newHandle(const clang::Expr *Site) {
     return newHandle({.Site = Site, .Owner = Gpus.state()});
   }
   Value newPool(const clang::Expr *Site, const Value &Device, Storage Gives) {

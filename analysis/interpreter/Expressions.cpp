@@ -14,9 +14,13 @@ Value Interpreter::evaluate(const Expr *E) {
   switch (E->getStmtClass()) {
   case Stmt::DeclRefExprClass:
     return evaluateReference(llvm::cast<DeclRefExpr>(E));
-  case Stmt::IntegerLiteralClass:
-    return Value::integer(
-        llvm::cast<IntegerLiteral>(E)->getValue().getLimitedValue());
+  case Stmt::IntegerLiteralClass: {
+    // One that stands for a template's argument can be negative.
+    llvm::APInt Bits = llvm::cast<IntegerLiteral>(E)->getValue();
+    if (Bits.isNegative() && E->getType()->isSignedIntegerType())
+      Bits = Bits.sextOrTrunc(64);
+    return Value::integer(Bits.getLimitedValue());
+  }
   case Stmt::ParenExprClass:
     return evaluate(llvm::cast<ParenExpr>(E)->getSubExpr());
   case Stmt::BinaryOperatorClass:

@@ -61,9 +61,34 @@ bool takesWarpGroup(const FunctionDecl *Function) {
           Tile->getTemplateArgs()[0].getKind() == TemplateArgument::Integral &&
           Tile->getTemplateArgs()[0].getAsIntegral() <= WarpSize);
 }
+Value prepareCopies(WarpContext &W, Call &C) {
+  llvm::SaveAndRestore Starts = W.startingCopies();
+  return W.callUnseen(C);
+}
+
+/// The overloads agree only in that the first pointer is the destination.
+Value startCopy(WarpContext &W, Call &C) {
+  Value Result = prepareCopies(W, C);
+  for (auto [Argument, Source] : llvm::zip(C.Arguments, C.Sources))
+    if (Source->getType()->isPointerType()) {
+      W.span(Argument, {.Op = Operation::Store,
+                        .Bytes = 1,
+                        .Site = Source,
+                        .IsAddress = true,
+                        .IsAsynchronous = true});
+      break;
+    }
+  return Result;
+}
+
 } // namespace
 
 DeviceModel findCollectives(const LibraryName &F) {
+  if (F.Name == "memcpy_async" &&
+      (F.Namespace == "cuda" || F.Namespace == "cooperative_groups"))
+    return startCopy;
+  if (F.Class == "pipeline" && F.Name == "producer_commit")
+    return prepareCopies;
   const auto *Method = dyn_cast<CXXMethodDecl>(F.Function);
   if (F.Namespace == "cub" && Method && Method->isInstance() &&
       F.Class.starts_with("Block") && !isa<CXXDestructorDecl>(Method))

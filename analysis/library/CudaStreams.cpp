@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t NonBlocking = 1;
 
 std::optional<Value> createStream(HostContext &H, Call &C) {
-  Value Stream = H.Buffers.newStream(C.Site);
+  Value Stream = H.Buffers.newHandle(C.Site);
   giveBack(H, C, 0, Stream, H.AST.VoidPtrTy);
   Value Flags = C.Arguments.size() > 1 ? C.Arguments[1] : Value::integer(0);
   if (!Flags.isConstant() || (Flags.Bits & NonBlocking))
@@ -22,7 +22,7 @@ std::optional<Value> createStream(HostContext &H, Call &C) {
 }
 
 std::optional<Value> createEvent(HostContext &H, Call &C) {
-  giveBack(H, C, 0, H.Buffers.newStream(C.Site), H.AST.VoidPtrTy);
+  giveBack(H, C, 0, H.Buffers.newHandle(C.Site), H.AST.VoidPtrTy);
   return H.success();
 }
 

@@ -134,8 +134,11 @@ void AssemblyRun::copyInBulk(const PtxInstruction &I) {
   for (auto [Op, Space, Operand] : llvm::zip(
            std::array{Operation::Store, Operation::Load}, Spaces, I.Operands)) {
     Register Address = addressIn(Operand, Space != "global");
-    W.span(Address.Held,
-           {Op, Bytes.Bits, 1, Address.Source, /*IsAddress=*/true});
+    W.span(Address.Held, {.Op = Op,
+                          .Bytes = Bytes.Bits,
+                          .Site = Address.Source,
+                          .IsAddress = true,
+                          .IsAsynchronous = Op == Operation::Store});
   }
 }
 
@@ -166,6 +169,8 @@ void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
   StringRef Name = I.Parts[0];
   if (I.has("sync"))
     W.meet(S);
+  llvm::SaveAndRestore Starts = W.startingCopies(
+      Name == "mbarrier" && !I.has("try_wait") && !I.has("test_wait"));
   if (Name == "membar" || Name == "fence") {
     W.fence();
   } else if (Name == "cp" && (I.has("mbarrier") || I.has("bulk")) &&

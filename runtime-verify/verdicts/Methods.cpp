@@ -77,6 +77,12 @@ constexpr struct {
      "registers, or in one frame with the thread's other arrays"},
     {"missing-barrier", "scratch-reuse",
      "the accesses are the library's; try compute-sanitizer --tool racecheck"},
+    {"missing-barrier", "unwaited-copy",
+     "no probe follows a copy that ends at an mbarrier or a pipeline; try "
+     "compute-sanitizer --tool racecheck"},
+    {"data-race", "scatter",
+     "the places depend on the program's data; try compute-sanitizer --tool "
+     "racecheck"},
     {"divergent-barrier", "",
      "no probe sees who misses a barrier; try compute-sanitizer --tool "
      "synccheck"},

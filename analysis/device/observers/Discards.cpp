@@ -2,6 +2,8 @@
 
 #include "analysis/syntax/Walk.h"
 
+#include <set>
+
 using namespace clang;
 
 namespace cudamem {
@@ -25,19 +27,48 @@ const ValueDecl *receiverIn(const Stmt *Parent, const Expr *Loaded) {
   return Target ? Target->getDecl() : nullptr;
 }
 
-/// Whether \p Child is a side of \p Parent, which not all take.
-bool isSideOf(const Stmt *Parent, const Stmt *Child) {
-  if (const auto *If = dyn_cast<IfStmt>(Parent))
-    return Child != If->getCond();
-  const auto *Choice = dyn_cast<ConditionalOperator>(Parent);
-  return Choice && Child != Choice->getCond();
+/// Whether \p S ends in a jump.
+bool leaves(const Stmt *S) {
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(S);
+  return Block ? leaves(Block->body_back())
+               : isa_and_nonnull<ReturnStmt, ContinueStmt, BreakStmt>(S);
+}
+
+/// The conditions on the way to \p S, each with the side that leads to it.
+/// Those that are spelt alike are equal.
+std::set<llvm::FoldingSetNodeID> conditionsOf(const Stmt *S,
+                                              ArrayRef<const Stmt *> Above,
+                                              const ASTContext &AST) {
+  std::set<llvm::FoldingSetNodeID> Found;
+  auto Add = [&](const Expr *Condition, bool Side) {
+    llvm::FoldingSetNodeID Key;
+    Condition->Profile(Key, AST, /*Canonical=*/true);
+    Key.AddBoolean(Side);
+    Found.insert(std::move(Key));
+  };
+  for (auto [Index, Parent] : llvm::enumerate(Above)) {
+    const Stmt *Child = Index + 1 < Above.size() ? Above[Index + 1] : S;
+    if (const auto *If = dyn_cast<IfStmt>(Parent);
+        If && If->getCond() && Child != If->getCond())
+      Add(If->getCond(), Child == If->getThen());
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(Parent);
+        Choice && Child != Choice->getCond())
+      Add(Choice->getCond(), Child == Choice->getTrueExpr());
+    if (const auto *Block = dyn_cast<CompoundStmt>(Parent))
+      for (const Stmt *Earlier : llvm::make_range(
+               Block->body_begin(), llvm::find(Block->body(), Child)))
+        if (const auto *Guard = dyn_cast<IfStmt>(Earlier);
+            Guard && Guard->getCond() && leaves(Guard->getThen()))
+          Add(Guard->getCond(), false);
+  }
+  return Found;
 }
 } // namespace
 
 bool mayBeDiscarded(const AccessSource &Load) {
   const FunctionDecl *Function = Load.Function->getDefinition();
   const ValueDecl *Holder = nullptr;
-  llvm::SmallPtrSet<const Stmt *, 8> AroundLoad;
+  std::set<llvm::FoldingSetNodeID> AroundLoad;
   bool IsUsedAlways = false;
   if (!Function)
     return false;
@@ -45,7 +76,7 @@ bool mayBeDiscarded(const AccessSource &Load) {
     if (!Holder) {
       Holder = receiverIn(S, Load.Reported->IgnoreParenImpCasts());
       if (Holder)
-        AroundLoad.insert_range(Above);
+        AroundLoad = conditionsOf(S, Above, Function->getASTContext());
       return;
     }
     const auto *Name = dyn_cast<DeclRefExpr>(S);
@@ -54,12 +85,9 @@ bool mayBeDiscarded(const AccessSource &Load) {
         (Assignment && Assignment->getOpcode() == BO_Assign &&
          Assignment->getLHS() == S))
       return;
-    bool IsConditional = false;
-    for (auto [Index, Parent] : llvm::enumerate(Above))
-      IsConditional |=
-          !AroundLoad.contains(Parent) &&
-          isSideOf(Parent, Index + 1 < Above.size() ? Above[Index + 1] : S);
-    IsUsedAlways |= !IsConditional;
+    IsUsedAlways |= std::ranges::includes(
+        AroundLoad, conditionsOf(S, Above, Function->getASTContext()),
+        std::less());
   });
   // Of a record's fields, the compiler loads only those that are used.
   const RecordDecl *Record =

@@ -3,6 +3,9 @@
 #include "analysis/device/observers/Discards.h"
 #include "analysis/device/observers/Faults.h"
 #include "analysis/facts/Budgets.h"
+#include "analysis/syntax/Walk.h"
+
+using namespace clang;
 
 namespace cudamem {
 
@@ -10,6 +13,16 @@ namespace {
 
 bool isSameWarp(const OrderedUse &A, const OrderedUse &B) {
   return A.Made.By.Warp == B.Made.By.Warp && A.Made.By.Block == B.Made.By.Block;
+}
+
+bool isAssigned(const AccessSource &Load, const AccessSource &Store) {
+  bool IsAssigned = false;
+  walkFunction(Store.Function, [&](const Stmt *S, ArrayRef<const Stmt *>) {
+    const auto *Assignment = dyn_cast<BinaryOperator>(S);
+    IsAssigned |= Assignment && Assignment->getLHS() == Store.Expression &&
+                  Assignment->getRHS()->IgnoreParenCasts() == Load.Expression;
+  });
+  return IsAssigned;
 }
 
 /// Absent unless both are known.
@@ -35,6 +48,8 @@ private:
   bool alsoUses(const Touch &By, bool IsSameLane,
                 llvm::function_ref<bool(const OrderedUse &)> Holds) const;
   bool updates(const Touch &Store) const;
+  /// Whether the two run one assignment whose right side is a plain load.
+  bool copyDifferentElements(const Touch &A, const Touch &B) const;
   bool isHarmless(const Touch &Write, const Touch &Other,
                   Race::Scope Between) const;
   void judge(Touch Write, Touch Other, Race::Scope Between);
@@ -70,6 +85,15 @@ bool RaceSearch::updates(const Touch &Store) const {
          });
 }
 
+bool RaceSearch::copyDifferentElements(const Touch &A, const Touch &B) const {
+  if (A.Whole == Uses.begin() || B.Whole == Uses.begin())
+    return false;
+  const OrderedUse *First = A.Whole - 1, *Second = B.Whole - 1;
+  return !First->writes() && First->Number == Second->Number &&
+         First->address(A.Lane) != Second->address(B.Lane) &&
+         isAssigned(*First->Source, *A.Whole->Source);
+}
+
 bool RaceSearch::isHarmless(const Touch &Write, const Touch &Other,
                             Race::Scope Between) const {
   const OrderedUse &W = *Write.Whole, &O = *Other.Whole;
@@ -85,7 +109,9 @@ bool RaceSearch::isHarmless(const Touch &Write, const Touch &Other,
     if (std::optional<bool> IsSame = storesSame(Write, Other))
       return *IsSame;
     // Threads that run one store to one word agree on the value, as a rule.
-    return W.Number == O.Number && (Between == Race::Lanes || !updates(Write));
+    return W.Number == O.Number &&
+           (Between == Race::Lanes ||
+            !(updates(Write) || copyDifferentElements(Write, Other)));
   }
   // A flag that is raised for some data, and polled to stop early.
   if ((W.IsConditional && IsConstant) || mayBeDiscarded(*O.Source))
@@ -117,8 +143,10 @@ void RaceSearch::judge(Touch Write, Touch Other, Race::Scope Between) {
   nameFault(Out.Accesses[W.Number], Made.Write);
   nameFault(Out.Accesses[O.Number], Made.Other);
   Made.IsUpdate = W.Number == O.Number && updates(Write);
-  Made.IsTentative = W.IsConditional || O.IsConditional ||
-                     W.Source->IsVolatile || O.Source->IsVolatile;
+  Made.IsTentative =
+      (W.Number == O.Number && !Made.IsUpdate && !storesSame(Write, Other)) ||
+      W.IsConditional || O.IsConditional || W.Source->IsVolatile ||
+      O.Source->IsVolatile;
   Made.RestsOnArguments = W.IsFromArgument || O.IsFromArgument;
 }
 
@@ -130,6 +158,7 @@ void RaceSearch::run() {
   Shadow OfLanes, OfWarps, OfBlocks;
   for (const OrderedUse &Use : Uses) {
     const WarpPosition &By = Use.Made.By;
+    size_t Block = llvm::hash_combine_range(By.Block);
     auto In = [&](Race::Scope Between) {
       return [this, Between](const Touch &Old, const Touch &New) {
         judge(Old, New, Between);
@@ -142,16 +171,15 @@ void RaceSearch::run() {
       if (objectOf(New.address()) || New.address() < 0)
         continue;
       // A pending copy belongs to no thread, not even to its own.
-      if (By.IsFirstBlock && Use.Interval)
-        OfWarps.add(New, *Use.Interval,
+      if (Use.Interval)
+        OfWarps.add(New, llvm::hash_combine(*Use.Interval, Block),
                     Use.IsPending && Use.Meeting == 0 ? UINT32_MAX : By.Warp,
                     In(Race::Warps));
-      if (By.IsFirstBlock && !By.Warp && Use.Meeting)
+      if (!By.Warp && Use.Meeting)
         OfLanes.add(New, Use.Meeting << 1,
                     Use.IsPending ? WarpSize + Lane : Lane, In(Race::Lanes));
       if (Use.Source->In == Space::Global)
-        OfBlocks.add(New, 0, llvm::hash_combine_range(By.Block),
-                     In(Race::Blocks));
+        OfBlocks.add(New, 0, Block, In(Race::Blocks));
     }
   }
   // Where both show, the race between warps is the one to mend.

@@ -2,6 +2,7 @@
 // lanes, and waits for asynchronous copies.
 
 #include "analysis/device/observers/RaceSearch.h"
+#include "analysis/device/observers/Scatters.h"
 #include "analysis/facts/Shapes.h"
 
 namespace cudamem {
@@ -13,8 +14,8 @@ public:
   explicit Races(const LaunchView &Launch) : Launch(Launch) {}
 
   void warpStarted(const WarpPosition &Next, double) override {
-    IsInFirstBlock = Next.IsFirstBlock;
-    WarpsOfFirstBlock += IsInFirstBlock;
+    Running = Next;
+    WarpsOfFirstBlock += Next.IsFirstBlock;
     Groups.assign(1, {});
     enter(0);
   }
@@ -39,7 +40,8 @@ private:
   void repeatPending(const OrderedUse &Read);
 
   LaunchView Launch;
-  bool IsInFirstBlock = false, UsesShared = false, Signals = false;
+  WarpPosition Running;
+  bool UsesShared = false, Signals = false;
   unsigned WarpsOfFirstBlock = 0;
   /// As in `OrderedUse`.
   std::optional<uint64_t> Interval;
@@ -48,6 +50,7 @@ private:
   /// in. The last is still open.
   std::vector<std::vector<OrderedUse>> Groups;
   std::vector<OrderedUse> Uses;
+  Scatters Scattered;
 
   std::optional<Gap> Unjudged;
 };
@@ -85,7 +88,7 @@ void Races::repeatPending(const OrderedUse &Read) {
 void Races::accessed(const AccessEvent &E) {
   bool IsShared = E.Source.In == Space::Shared;
   UsesShared |= IsShared;
-  if (E.Source.In == Space::Constant || (IsShared && !IsInFirstBlock))
+  if (E.Source.In == Space::Constant)
     return;
   bool IsPlaced = E.Made && E.Target && !(E.Address.Unknown & E.Active) &&
                   !E.Address.StandIns && !E.Address.Doubts.has(Doubt::Guess) &&
@@ -93,7 +96,13 @@ void Races::accessed(const AccessEvent &E) {
                   !E.Path.Reasons.has(Doubt::SkippedIterations) &&
                   (IsShared || E.Target->Declaration ||
                    Launch.Objects.bufferOf(E.Made->Object));
-  if (IsShared && (E.Unsure || !Interval))
+  if (IsShared && Running.IsFirstBlock && (E.Address.Unknown & E.Active))
+    Scattered.add(
+        E, {.Number = E.Number,
+            .Source = &E.Source,
+            .Made = sampleOf(E.Address, E.Active, E.Source.Width, Running),
+            .Interval = Interval});
+  if (IsShared && Running.IsFirstBlock && (E.Unsure || !Interval))
     Unjudged = std::max<std::optional<Gap>>(
         Unjudged, E.Unsure.value_or(Gap::UnknownOrdering));
   if (!IsPlaced || (!IsShared && E.Path.Reasons.has(Doubt::Guess) &&
@@ -118,7 +127,9 @@ void Races::accessed(const AccessEvent &E) {
 }
 
 void Races::finish(Profile &Out) {
+  Scattered.placeAmong(Uses);
   findRaces(Launch, Uses, Signals, Out);
+  Scattered.findCrowds(Out);
   Out.Block.RaceGap = Unjudged;
   if (UsesShared && WarpsOfFirstBlock < std::min(warpsOf(Out.Launch.Block), 2U))
     Out.Block.RaceGap = std::max<std::optional<Gap>>(Unjudged, Gap::OneWarp);

@@ -41,7 +41,7 @@ private:
   /// The latest use since a barrier, or null.
   const Expr *Last = nullptr;
   int64_t Address = 0;
-  llvm::MapVector<const Expr *, ScratchReuse> Found;
+  llvm::MapVector<const Expr *, HastyUse> Found;
 };
 } // namespace
 

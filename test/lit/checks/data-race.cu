@@ -37,10 +37,31 @@ __global__ void inPlace(float *x) {
   x[i] = next;
 }
 
+__global__ void histogram(const unsigned char *x, int *out) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  bins[x[threadIdx.x]]++;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 256 threads update the 256 elements of 'bins' with no atomic{{.*}}]
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void noLeader(float *x) {
+  __shared__ float first;
+  first = x[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: thread {{.*}} writes an element of 'first' that thread {{.*}} also writes{{.*}}]
+  __syncthreads();
+  x[threadIdx.x] -= first;
+}
+
 void run(float *x, float *total, int *out) {
   sum<<<1, 64>>>(x, total);
   sumOfBlocks<<<4, 64>>>(x, total);
   counted<<<1, 64>>>(out);
   winner<<<1, 64>>>(out);
-  inPlace<<<4, 64>>>(x);
+    inPlace<<<4, 64>>>(x);
+  histogram<<<1, 256>>>((unsigned char *)x, out);
+  noLeader<<<1, 64>>>(x);
+
 }

@@ -41,10 +41,20 @@ __global__ void shortMask(int *x) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: thread 16 makes this call, but is not in its mask{{.*}}]
 }
 
+__global__ void inLastBlock(float *x, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    __syncthreads();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: thread 32 waits here for thread 58{{.*}}]
+  x[i] = 0;
+}
+
 void run(float *x) {
   inReduction<<<1, 64>>>(x);
   goesOn<<<1, 64>>>(x);
   byWarp<<<1, 64>>>(x);
   fullMask<<<1, 32>>>(x);
-  shortMask<<<1, 32>>>((int *)x);
+    shortMask<<<1, 32>>>((int *)x);
+  inLastBlock<<<4, 64>>>(x, 250);
+
 }

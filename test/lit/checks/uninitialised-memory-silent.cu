@@ -1,5 +1,5 @@
 // RUN: %check(uninitialised-memory)
-// CHECK: 7 kernels analysed
+// CHECK: 8 kernels analysed
 #include <cub/warp/warp_reduce.cuh>
 
 void fillElsewhere(float *x);
@@ -80,4 +80,17 @@ void captured(float *out, cudaStream_t stream) {
   use<<<1, 64, 0, stream>>>(x, out);
   cudaStreamEndCapture(stream, &graph);
   cudaMemset(x, 0, 256);
+}
+
+__global__ void loadThenReturn(const float *x, float *out, int n) {
+  float value = x[threadIdx.x];
+  if (threadIdx.x >= n)
+    return;
+  out[threadIdx.x] = value;
+}
+
+void padded(const float *host, float *out) {
+  float *x = fresh();
+  cudaMemcpy(x, host, 50 * sizeof(float), cudaMemcpyHostToDevice);
+  loadThenReturn<<<1, 64>>>(x, out, 50);
 }

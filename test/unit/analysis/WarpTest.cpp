@@ -20,6 +20,12 @@ TEST(AccessLog, CountsSectors) {
   EXPECT_EQ(costPerRequest("a[b[t]] = 0;"), 0);
 }
 
+TEST(AccessLog, KeepsTheSignOfATemplateArgument) {
+  EXPECT_EQ(costPerRequest(
+                "[&]<int Step = -1>() { a[Step < 0 ? t : 4 * t] = 0; }();"),
+            4);
+}
+
 TEST(AccessLog, WeighsSampledIterations) {
   EXPECT_EQ(runKernel("for (int i = 0; i < 100000; ++i) a[t] = i;")
                 .Accesses.at(0)
