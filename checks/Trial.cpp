@@ -109,8 +109,7 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
   if (Given.CommandLine && areOnCommandLine(Inputs))
     Told.CommandLine = knownWords(*Given.CommandLine);
   if (Told.CommandLine && !Told.CommandLine->empty())
-    Finding.note(Finding->Where,
-                 "run the program with '{0}' to see it",
+    Finding.note(Finding->Where, "run the program with '{0}' to see it",
                  llvm::join(*Told.CommandLine, " "));
   return Finding;
 }
