@@ -1,6 +1,7 @@
 #include "analysis/Analysis.h"
 
 #include "analysis/Coverage.h"
+#include "analysis/HostEntries.h"
 #include "analysis/SiteCoverage.h"
 #include "analysis/device/Profiler.h"
 #include "analysis/facts/Budgets.h"
@@ -23,36 +24,6 @@ uint64_t effortFor(unsigned EarlierLaunches) {
              : 0;
 }
 
-/// Callers come before what they call, so that each function is run with all
-/// the context there is.
-std::vector<const FunctionDecl *> entryPoints(Program &Source) {
-  std::vector<const FunctionDecl *> Entries;
-  llvm::DenseSet<const FunctionDecl *> Called;
-  for (const FunctionDecl *Function : Source.Found.HostFunctions) {
-    if (!Source.Code.reachesRuntime(Function))
-      continue;
-    Entries.push_back(Function);
-    Called.insert_range(Source.Code.of(Function).Callees);
-  }
-  std::ranges::reverse(Entries);
-  llvm::stable_sort(Entries, [&](const FunctionDecl *A, const FunctionDecl *B) {
-    return std::pair(!A->isMain(), Called.contains(A)) <
-           std::pair(!B->isMain(), Called.contains(B));
-  });
-  return Entries;
-}
-
-HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
-                     std::vector<InputGraph> &Graphs, Facts &Out) {
-  HostCoverage Coverage;
-  for (const FunctionDecl *Entry : entryPoints(Source))
-    if (!Coverage.Reached.contains(Entry))
-      if (auto Graph =
-              HostRun(Source, Library, Coverage, Queue, Out).run(Entry))
-        Graphs.push_back(std::move(*Graph));
-  return Coverage;
-}
-
 /// Each kernel's first launches come before any kernel's later ones.
 void searchBlocks(Program &Source, DeviceLibrary &Library,
                   const LaunchQueue &Queue, Facts &Out) {
@@ -66,6 +37,9 @@ void searchBlocks(Program &Source, DeviceLibrary &Library,
     const KernelInput &Input = Queue.Inputs[Index];
     Profile &Result = Out.Profiles[Index];
     uint64_t Before = Result.Steps;
+    // The races of another file's kernel are that file's findings.
+    if (Out.Kernels[Result.Kernel].IsLinked)
+      continue;
     if (!Input.AssumedBlockAxes && Steps < budget::StepsForBlockRuns)
       searchBlock(Source, Library, Input, Result);
     else if (!Result.Shared.empty())
@@ -80,7 +54,7 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
   llvm::DenseSet<const FunctionDecl *> Launched;
   for (const KernelInput &Input : Queue.Inputs)
     Launched.insert(Input.Kernel);
-  for (const FunctionDecl *Kernel : Source.Found.Kernels)
+  for (const FunctionDecl *Kernel : Queue.kernels())
     if (!Launched.contains(Kernel))
       Queue.Inputs.push_back({Kernel, {.Grid = {}, .Block = {}}});
 
@@ -92,7 +66,8 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
     const Kernel &Described = Out.Kernels[Index];
     size_t FirstVariant = Variants.size();
     completeInput(Source, Described, Input, Out.Options);
-    if (Input.IsExtra && ExtraSteps > budget::StepsForExtraLaunches) {
+    if ((Input.IsExtra && ExtraSteps > budget::StepsForExtraLaunches) ||
+        (Described.IsLinked && !Input.Launch.Site)) {
       Out.Profiles.push_back(
           {.Launch = Input.Launch, .BoundsGap = Gap::OverBudget});
       Out.Profiles.back().BufferUses.resize(Input.Launch.Buffers.size());
@@ -121,34 +96,41 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
 
 } // namespace
 
-Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
+Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
+                  ProjectFiles *Project) {
+  Linker Link(Parsed, Project);
   ASTContext &AST = Parsed.Device;
-  Program Source(AST, Parsed.Others);
+  Program Source(AST, Parsed.Others, Link);
   std::optional<Program> OwnHostView;
-  Program &HostView = &Parsed.Host == &AST
-                          ? Source
-                          : OwnHostView.emplace(Parsed.Host, Parsed.Others);
+  Program &HostView =
+      &Parsed.Host == &AST
+          ? Source
+          : OwnHostView.emplace(Parsed.Host, Parsed.Others, Link);
   Facts Out;
   Out.Options = Options;
   Out.MainFile = Source.Where.pathOf(AST.getSourceManager().getMainFileID());
   Out.HasMain = HostView.Found.Main;
   Out.HostCodeLost = Parsed.HostCodeLost;
-  for (const FunctionDecl *Kernel : Source.Found.Kernels)
-    Out.Kernels.push_back(Source.describeKernel(Kernel));
+  LaunchQueue Queue(Source, Out.Kernels);
   for (const VarDecl *Variable : Source.Found.ConstantVariables)
     Out.Constants.push_back(Source.describeVariable(Variable));
   noteCoverage(Source, Out);
-  LaunchQueue Queue(Source);
+
   std::unique_ptr<HostLibrary> HostModels = makeHostLibrary(HostView);
   std::unique_ptr<DeviceLibrary> DeviceModels = makeDeviceLibrary(Source);
   std::vector<InputGraph> Graphs;
   HostCoverage Host = runHost(HostView, *HostModels, Queue, Graphs, Out);
+  Queue.close();
   runKernels(Source, *DeviceModels, Queue, Out);
   findPaddableArrays(Source, Out);
   noteSites(Source, HostView, Host, Out);
   // Last, as what these runs see of shared arrays must not vouch for padding.
   searchForFaults({Source, HostView, *DeviceModels, *HostModels, Queue}, Graphs,
                   Out);
+  if (Link.hasOtherUnits())
+    for (Program *View : {&Source, &HostView})
+      llvm::copy(View->Where.filesMet(),
+                 std::inserter(Out.OwnFiles, Out.OwnFiles.end()));
   return Out;
 }
 

@@ -6,9 +6,12 @@
 namespace cudamem {
 
 struct ParsedUnit;
+class ProjectFiles;
 
 /// Runs the host code, then each launch that it shows, then the other kernels.
-Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options);
+/// Without \p Project, no run leaves the unit.
+Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
+                  ProjectFiles *Project = nullptr);
 
 } // namespace cudamem
 

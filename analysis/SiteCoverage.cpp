@@ -61,6 +61,7 @@ void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
     const Profile *Run = L.Profile ? &Out.Profiles[*L.Profile] : nullptr;
     std::optional<Gap> Why;
     if (Run && Run->Accesses.empty() && Run->Steps &&
+        !Out.Kernels[L.Kernel].IsLinked &&
         Source.Others.changeCode(
             Source.Found.Kernels[L.Kernel]->getSourceRange()))
       Why = Gap::CompiledOut;

@@ -45,6 +45,22 @@ std::vector<AccessFigures> figuresOf(const Facts &All) {
 
 } // namespace
 
+/// What lies in other units is left to their own reports, but for findings
+/// with a note in this one.
+static void keepOwn(const Facts &All, Report &Whole) {
+  auto IsForeign = [&](const auto &Item) {
+    return !All.OwnFiles.contains(Item.Where.File);
+  };
+  llvm::erase_if(Whole.Findings, [&](const Finding &F) {
+    return IsForeign(F) && llvm::none_of(F.Notes, [&](const Note &N) {
+             return N.Where.File == All.MainFile;
+           });
+  });
+  llvm::erase_if(Whole.Accesses, IsForeign);
+  llvm::erase_if(Whole.Skips, IsForeign);
+  llvm::erase_if(Whole.Sites, IsForeign);
+}
+
 Report judge(Facts All) {
   Findings Out;
   for (const CheckInfo &Check : allChecks()) {
@@ -67,12 +83,16 @@ Report judge(Facts All) {
   Whole.Sites = std::move(All.Sites);
   Whole.Units.push_back({.File = All.MainFile, .HasMain = All.HasMain});
   for (const Kernel &K : All.Kernels)
-    Whole.Kernels.push_back(K.Where);
+    if (!K.IsLinked)
+      Whole.Kernels.push_back(K.Where);
+  if (!All.OwnFiles.empty())
+    keepOwn(All, Whole);
   return merge(std::move(Parts));
 }
 
-Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options) {
-  return judge(gatherFacts(Parsed, Options));
+Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options,
+               ProjectFiles *Project) {
+  return judge(gatherFacts(Parsed, Options, Project));
 }
 
 } // namespace cudamem

@@ -7,13 +7,15 @@
 namespace cudamem {
 
 struct ParsedUnit;
+class ProjectFiles;
 
 /// Runs every check. The report has one unit, of which only `File` and
 /// `HasMain` are filled.
 Report judge(Facts All);
 
 /// Gathers the facts of a parse, and judges them.
-Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options);
+Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options,
+               ProjectFiles *Project);
 
 } // namespace cudamem
 

@@ -157,7 +157,7 @@ Value DeviceObjects::fromSharedWindow(Value Address) {
 AccessWitness DeviceObjects::witnessOf(const AccessSource &From,
                                        const Sample &Made) const {
   AccessWitness W{Source.Where.of(From.Expression), From.IsAddress};
-  W.InsideMacro = !Source.Where.isSpelledOut(From.Expression->getSourceRange());
+  W.InsideMacro = !Source.Where.isSpelledOut(From.Expression);
   W.In = From.In;
   W.Op = From.Op;
   W.Lanes = Made.Lanes;

@@ -88,7 +88,8 @@ void completeArguments(Program &Source, KernelInput &Input,
        llvm::zip(Input.Kernel->parameters(), Launch.Arguments)) {
     QualType Type = Parameter->getType();
     Passed.Name = Parameter->getNameAsString();
-    Passed.Type = typeName(Type.getCanonicalType(), Source.AST);
+    Passed.Type =
+        typeName(Type.getCanonicalType(), Input.Kernel->getASTContext());
     Passed.Size = Source.Types.size(Type);
     for (const Member &M : Source.Types.members(Type))
       if (llvm::none_of(Passed.Slots, [&](const ArgumentSlot &Slot) {
@@ -138,7 +139,8 @@ void completeInput(Program &Source, const Kernel &Described, KernelInput &Input,
   const FunctionDecl *Pattern = Input.Kernel->getTemplateInstantiationPattern();
   Launch.Kernel = Described.Name;
   Launch.Definition =
-      Source.Where.of((Pattern ? Pattern : Input.Kernel)->getSourceRange());
+      Source.Where.beside(Input.Kernel)
+          .of((Pattern ? Pattern : Input.Kernel)->getSourceRange());
   Launch.MangledName = linkName(Input.Kernel);
 }
 

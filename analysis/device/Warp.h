@@ -42,6 +42,14 @@ private:
   void declared(const clang::VarDecl *Variable, const Value &Address) override;
   void subscripted(const clang::ArraySubscriptExpr *E, const Value &Base,
                    const Value &Index) override;
+  const clang::FunctionDecl *
+  link(const clang::FunctionDecl *Declared) override {
+    return Parts.Source.Link.definitionOf(Declared, Linker::Device,
+                                          Linker::CudaFiles);
+  }
+  const clang::NamedDecl *identityOf(const clang::NamedDecl *D) override {
+    return Parts.Source.Link.identityOf(D);
+  }
   std::optional<Value> intercept(Call &C) override;
   void called(const Call &C, CallKind How) override {
     Parts.Events.emit(&WarpObserver::called, C, How);

@@ -38,7 +38,7 @@ Value WarpValues::uniformUnknown(QualType Type, const Expr *Site,
   bool IsSmall = Scalar.Bytes == 1 || Type->isEnumeralType();
   int64_t Typical = IsSmall ? 1 : wrap(Guesses.nextLoaded(), Scalar);
   return Guesses.makeLoaded({Site, Offset}, Typical, [&] {
-    StringRef Text = Source.Where.textOf(Site->getSourceRange());
+    StringRef Text = Source.Where.textOf(Site);
     bool IsShort =
         !Text.empty() && Text.size() <= LongestName && !Text.contains('\n');
     return IsShort ? InputName{InputName::Spelled, Text.str()}

@@ -31,6 +31,14 @@ constexpr size_t MaxFormulaNodes = 64;
 /// With what its leaves were made from.
 constexpr size_t MaxAncestors = 256;
 
+// Other files.
+
+/// Each takes some 10 MB and 10 ms once it is cached. Calls into further ones
+/// count as unseen code.
+constexpr size_t MaxLinkedFiles = 48;
+/// A name that more files define is one that many programs share.
+constexpr size_t MaxDefiners = 4;
+
 // Which launches are run.
 
 /// Later launches from one line mostly repeat its first ones with other

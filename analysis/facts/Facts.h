@@ -34,6 +34,9 @@ struct Shortfall {
 struct Facts : HostFacts {
   AnalysisOptions Options;
   std::string MainFile;
+  /// The main file and those of its headers that hold code we met. Empty unless
+  /// a run entered another unit.
+  std::set<std::string> OwnFiles;
   bool HasMain = false;
   /// Errors took statements out of host code, so that the absence of an event
   /// proves nothing.

@@ -45,6 +45,8 @@ struct Kernel {
   bool MovesMatrices = false;
   /// Other translation units can launch it, and so opt in for it.
   bool IsVisibleElsewhere = false;
+  /// Only another unit has its definition.
+  bool IsLinked = false;
   /// Indices into the facts' profiles and launches.
   std::vector<unsigned> Profiles, Launches;
 };

@@ -4,6 +4,7 @@
 #include "analysis/frontend/MacroViews.h"
 #include "analysis/frontend/ParseLimits.h"
 #include "analysis/frontend/SourceConsumer.h"
+#include "clang/Basic/Stack.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -132,8 +133,9 @@ private:
 
 } // namespace
 
-void compile(const ParseInput &Input, TranslationUnitKind Kind,
-             ParseErrors &Errors, ConsumerFactory MakeConsumer) {
+Compilation::Compilation(const ParseInput &Input, TranslationUnitKind Kind,
+                         ParseErrors &Errors, ConsumerFactory MakeConsumer)
+    : MayLeak(Input.MayLeak) {
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Input.Setup);
   FrontendOptions &Frontend = Invocation->getFrontendOpts();
   Frontend.Inputs = {FrontendInputFile(Input.Path, Language::CUDA)};
@@ -154,12 +156,24 @@ void compile(const ParseInput &Input, TranslationUnitKind Kind,
   Preprocessing.WriteCommentListToPCH = false;
   Preprocessing.GeneratePreamble = Kind == TU_Prefix;
 
-  auto Compiler = std::make_unique<CompilerInstance>(Invocation);
+  // What loads a whole file's layer then finds its templates instantiated.
+  Invocation->getLangOpts().PCHInstantiateTemplates = Input.IsLinked;
+
+  Compiler = std::make_unique<CompilerInstance>(Invocation);
   Compiler->setVirtualFileSystem(withBuiltInFiles(Input));
   Compiler->createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
-  Action Run(Input, Kind, Errors, MakeConsumer);
-  Compiler->ExecuteAction(Run);
-  if (Input.MayLeak)
+  Run = std::make_unique<Action>(Input, Kind, Errors, MakeConsumer);
+  noteBottomOfStack();
+  HasBegun = Compiler->createTarget() &&
+             Run->BeginSourceFile(*Compiler, Frontend.Inputs.front());
+  if (HasBegun)
+    llvm::consumeError(Run->Execute());
+}
+
+Compilation::~Compilation() {
+  if (HasBegun)
+    Run->EndSourceFile();
+  if (MayLeak)
     llvm::BuryPointer(std::move(Compiler));
 }
 

@@ -13,68 +13,97 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-class CallingConsumer : public ASTConsumer {
+class EndWatcher : public ASTConsumer {
 public:
-  explicit CallingConsumer(std::function<void(ASTContext &)> Call)
-      : Call(std::move(Call)) {}
-  void HandleTranslationUnit(ASTContext &AST) override { Call(AST); }
+  explicit EndWatcher(ASTContext *&Finished) : Finished(Finished) {}
+  void HandleTranslationUnit(ASTContext &AST) override { Finished = &AST; }
 
 private:
-  std::function<void(ASTContext &)> Call;
+  ASTContext *&Finished;
 };
 
-using SideAnalyser = llvm::function_ref<llvm::Expected<Report>(
-    ASTContext &, bool HostCodeLost, const Choices &, OtherBuilds &)>;
+} // namespace
 
-llvm::Expected<Report> parseSide(const ParseInput &Input,
-                                 SideAnalyser Analyse) {
+class OpenUnit::Side {
+public:
+  explicit Side(const ParseInput &Input);
+  llvm::Error failure() const;
+
+  /// Null unless the parse came to its end.
+  ASTContext *AST = nullptr;
   ParseErrors Errors;
-  std::optional<llvm::Expected<Report>> Result;
-  Choices Made = choicesOf(Input.Start.Layers);
-  compile(Input, TU_Complete, Errors, [&](CompilerInstance &Compiler) {
-    Preprocessor &PP = Compiler.getPreprocessor();
-    recordChoices(PP, Made);
-    recordTargetUses(PP, Made.Target.Macros, Made.Target);
-    return std::make_unique<CallingConsumer>([&](ASTContext &AST) {
-      AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
-      Damage Lost(AST, Errors.all(), Input.OptionalHeaders);
-      OtherBuilds Others(AST, PP, Made, !Errors.all().empty());
-      Result.emplace(Analyse(AST, Lost.reachesHostCode(), Made, Others));
-      if (!*Result)
-        return;
-      Lost.applyTo(**Result);
-      if (!Input.Setup.IsForHost)
-        noteInactiveCode(AST, Made.Untaken, **Result);
-    });
-  });
-  if (Result)
-    return std::move(*Result);
+  Choices Made;
+  Compilation Run;
+  std::optional<Damage> Lost;
+  std::optional<OtherBuilds> Others;
+};
+
+OpenUnit::Side::Side(const ParseInput &Input)
+    : Made(choicesOf(Input.Start.Layers)),
+      Run(Input, TU_Complete, Errors, [&](CompilerInstance &Compiler) {
+        recordChoices(Compiler.getPreprocessor(), Made);
+        recordTargetUses(Compiler.getPreprocessor(), Made.Target.Macros,
+                         Made.Target);
+        return std::make_unique<EndWatcher>(AST);
+      }) {
+  if (!AST)
+    return;
+  AST->setTraversalScope(userDeclarations(Run.compiler(), Input.Start.Layers));
+  Lost.emplace(*AST, Errors.all(), Input.OptionalHeaders);
+  Others.emplace(*AST, Run.compiler().getPreprocessor(), Made,
+                 !Errors.all().empty());
+}
+
+llvm::Error OpenUnit::Side::failure() const {
+  if (AST)
+    return llvm::Error::success();
   std::vector<ParseError> All = Errors.all();
   return llvm::createStringError(
       "cannot parse the file" +
       (All.empty() ? "" : ": " + All.front().Message));
 }
 
-} // namespace
+OpenUnit::OpenUnit() = default;
+OpenUnit::~OpenUnit() = default;
+
+llvm::Expected<std::unique_ptr<OpenUnit>>
+OpenUnit::open(const ParseInput &Input) {
+  std::unique_ptr<OpenUnit> Made(new OpenUnit);
+  Side &Device = *(Made->Device = std::make_unique<Side>(Input));
+  if (llvm::Error Failure = Device.failure())
+    return Failure;
+  if (hostViewDiffers(*Device.AST, Device.Made)) {
+    ParseSetup ForHost = Input.Setup.forHost();
+    ParseInput Again{
+        ForHost, Input.Files,     Input.Path,    Input.Text,
+        {},      Input.Cancelled, Input.MayLeak, Input.OptionalHeaders,
+        nullptr, Input.IsLinked};
+    if (Input.PrepareHostSide)
+      Input.PrepareHostSide(Again);
+    Made->Host = std::make_unique<Side>(Again);
+    if (llvm::Error Failure = Made->Host->failure())
+      return Failure;
+  }
+  Side &Host = Made->Host ? *Made->Host : Device;
+  Made->Parsed.emplace(ParsedUnit{
+      *Device.AST, *Host.AST, Host.Lost->reachesHostCode(), *Device.Others});
+  return Made;
+}
+
+void OpenUnit::amend(Report &Result) const {
+  if (Host)
+    Host->Lost->applyTo(Result);
+  Device->Lost->applyTo(Result);
+  noteInactiveCode(*Device->AST, Device->Made.Untaken, Result);
+}
 
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse) {
-  return parseSide(
-      Input,
-      [&](ASTContext &Device, bool HostCodeLost, const Choices &Made,
-          OtherBuilds &Others) -> llvm::Expected<Report> {
-        if (!hostViewDiffers(Device, Made))
-          return Analyse({Device, Device, HostCodeLost, Others});
-        ParseSetup ForHost = Input.Setup.forHost();
-        ParseInput Again{
-            ForHost, Input.Files,     Input.Path,    Input.Text,
-            {},      Input.Cancelled, Input.MayLeak, Input.OptionalHeaders};
-        if (Input.PrepareHostSide)
-          Input.PrepareHostSide(Again);
-        return parseSide(Again, [&](ASTContext &Host, bool IsLost,
-                                    const Choices &, OtherBuilds &) {
-          return Analyse({Device, Host, IsLost, Others});
-        });
-      });
+  llvm::Expected<std::unique_ptr<OpenUnit>> Opened = OpenUnit::open(Input);
+  if (!Opened)
+    return Opened.takeError();
+  Report Result = Analyse((*Opened)->parsed());
+  (*Opened)->amend(Result);
+  return Result;
 }
 
 } // namespace cudamem

@@ -41,6 +41,8 @@ struct ParseInput {
   llvm::ArrayRef<std::string> OptionalHeaders;
   /// Fills `Start`, if the host's side turns out to need a parse.
   llvm::function_ref<void(ParseInput &)> PrepareHostSide = nullptr;
+  /// Another file's run has entered it.
+  bool IsLinked = false;
 };
 
 struct ParsedUnit {
@@ -51,11 +53,29 @@ struct ParsedUnit {
   OtherBuilds &Others;
 };
 
+/// A parse that lasts. The text and layers of its input must outlive it.
+class OpenUnit {
+public:
+  static llvm::Expected<std::unique_ptr<OpenUnit>>
+  open(const ParseInput &Input);
+  ~OpenUnit();
+
+  /// With the user's declarations as its traversal scope.
+  const ParsedUnit &parsed() const { return *Parsed; }
+  /// Lists what parse errors took, and drops findings in code that had one.
+  void amend(Report &Result) const;
+
+private:
+  class Side;
+  OpenUnit();
+
+  std::unique_ptr<Side> Device, Host;
+  std::optional<ParsedUnit> Parsed;
+};
+
 using Analyser = llvm::function_ref<Report(const ParsedUnit &)>;
 
-/// Parses the input and gives it to \p Analyse, with the user's declarations as
-/// its traversal scope. The report also lists what parse errors took, and has
-/// no finding inside code that had one.
+/// Opens the input, and amends the report that \p Analyse makes of it.
 llvm::Expected<Report> parse(const ParseInput &Input, Analyser Analyse);
 
 /// Makes the next layer from the input. Empty if an error there could matter

@@ -69,7 +69,7 @@ llvm::SmallVector<char, 0> precompile(const ParseInput &Input,
   ParseErrors Errors;
   bool AllGuarded = true;
   llvm::SmallVector<char, 0> Layer;
-  compile(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
+  Compilation Run(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<GuardWatcher>(PP, AllGuarded));
     return std::make_unique<LayerWriter>(Compiler, Errors,

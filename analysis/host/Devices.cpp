@@ -50,8 +50,7 @@ DeviceChoice Devices::describe(const DeviceState &Device) const {
   }
   const Symbol &Name = H.Names[Device.Number.Symbol];
   const Object *Array = H.Now.object(objectOf(Name.Element));
-  StringRef Text =
-      By.Argument ? H.Source.Where.textOf(By.Argument->getSourceRange()) : "";
+  StringRef Text = By.Argument ? H.Source.Where.textOf(By.Argument) : "";
   if (Array && Array->Declaration)
     Choice.Spelling =
         llvm::formatv("{0}[{1}]", identifierOf(Array->Declaration),

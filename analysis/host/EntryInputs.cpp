@@ -59,10 +59,9 @@ std::string EntryInputs::nameOf(const FoundInput &Input) const {
     if (StringRef Object = identifierOf(Input.Object);
         !Object.empty() && Object != Holder)
       return (Object + "." + Holder).str();
-  StringRef Text =
-      Input.Site ? Source.Where.textOf(Input.Site->getSourceRange()) : "";
+  StringRef Text = Input.Site ? Source.Where.textOf(Input.Site) : "";
   if (Text.size() > LongestName || Text.contains('\n') ||
-      (Input.Site && Source.Where.isInLibrary(Input.Site->getBeginLoc())))
+      (Input.Site && Source.Where.isInLibrary(Input.Site)))
     Text = "";
   // The holder of a stored input is only the last part of its path.
   bool PrefersText = Input.From == InputSource::Stored && !Text.empty();

@@ -49,7 +49,8 @@ std::vector<const FieldDecl *> forgottenFields(Program &Source,
   // What the destructor calls may hand a field back to it.
   const auto &Destroying = Source.Code.reachableFrom(Destructor);
   llvm::DenseSet<const Decl *> Mentioned;
-  for (const FunctionDecl *Function : Source.Found.HostFunctions)
+  for (const FunctionDecl *Function :
+       Source.Link.sitesOf(Class->getASTContext()).HostFunctions)
     if (llvm::is_contained(Destroying, Function) ||
         mayCall(Source, Function, Frees))
       walkFunction(Function, [&](const Stmt *S, ArrayRef<const Stmt *>) {

@@ -5,7 +5,7 @@ using namespace clang;
 namespace cudamem {
 
 Value Globals::addressOfVariable(const VarDecl *Variable, Interpreter &Runner) {
-  Variable = Variable->getCanonicalDecl();
+  Variable = H.Source.Link.identityOf(Variable);
   if (ObjectId Id = Made.lookup(instanceOf(Variable)))
     return Value::pointer(addressOf(Id));
   QualType Type = Variable->getType();
@@ -44,7 +44,7 @@ Value Globals::addressOfVariable(const VarDecl *Variable, Interpreter &Runner) {
 }
 
 Value Globals::addressOfGuard(const VarDecl *Variable) {
-  ObjectId &Guard = Guards[instanceOf(Variable)];
+  ObjectId &Guard = Guards[instanceOf(H.Source.Link.identityOf(Variable))];
   if (!Guard)
     Guard = H.Now.addZeroedRecord();
   return Value::pointer(addressOf(Guard));

@@ -45,12 +45,13 @@ Value HostThread::addressOfText(const StringLiteral *Written) {
 }
 
 void HostThread::runStartUp() {
-  for (const VarDecl *Variable : H.Source.Found.StartUpVariables) {
+  const Sites &Found = H.Source.Link.sitesOf(runningAST());
+  for (const VarDecl *Variable : Found.StartUpVariables) {
     Scope Temporaries(*this);
     if (!Variable->getType()->isReferenceType())
       initialise(addressOfGlobal(Variable), Variable->getInit());
   }
-  for (const FunctionDecl *Function : H.Source.Found.HostFunctions)
+  for (const FunctionDecl *Function : Found.HostFunctions)
     if (Call Early{.Callee = Function}; Function->hasAttr<ConstructorAttr>())
       invoke(Early);
 }
@@ -112,6 +113,14 @@ bool HostThread::isTooCostly(const FunctionDecl *Definition) {
   Cuda.loseSight();
   H.Seen.HasGaps |= !Cuda.Copies.empty();
   return true;
+}
+
+const FunctionDecl *HostThread::link(const FunctionDecl *Declared) {
+  // In a library, code with no CUDA in it matters only to a repeated copy.
+  bool IsWanted =
+      H.Seen.StartsAtMain || (!Cuda.Copies.empty() && !H.Here.loops().empty());
+  return H.Source.Link.definitionOf(
+      Declared, Linker::Host, IsWanted ? Linker::AllFiles : Linker::CudaFiles);
 }
 
 std::optional<Value> HostThread::intercept(Call &C) {

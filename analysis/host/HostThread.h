@@ -23,6 +23,10 @@ private:
   }
   Value addressOfText(const clang::StringLiteral *Written) override;
   void declareStatic(const clang::VarDecl *Variable) override;
+  const clang::FunctionDecl *link(const clang::FunctionDecl *Declared) override;
+  const clang::NamedDecl *identityOf(const clang::NamedDecl *D) override {
+    return H.Source.Link.identityOf(D);
+  }
   std::optional<Value> intercept(Call &C) override;
   void called(const Call &C, CallKind How) override {
     H.Events.emit(&HostObserver::called, C, How);

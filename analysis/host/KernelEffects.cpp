@@ -137,6 +137,10 @@ void FlowGraph::assign(const Expr *Target, const Expr *From) {
 
 void FlowGraph::call(const FunctionDecl *Callee, const Expr *Self,
                      ArrayRef<const Expr *> Arguments) {
+  if (Callee && isDeviceCode(*Callee))
+    if (const FunctionDecl *Linked =
+            Source.Link.definitionOf(Callee, Linker::Device, Linker::CudaFiles))
+      Callee = Linked;
   const FunctionDecl *Definition = nullptr;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (Method && Method->isTrivial()) {
@@ -280,7 +284,8 @@ KernelEffects FlowGraph::solve(const FunctionDecl *Kernel) {
     Current = Function;
     Effects.DependsOnTarget |=
         !Source.isInLibrary(Function) &&
-        Source.Others.targetChanges(Function->getSourceRange());
+        Source.Link.unitOf(Function).Others.targetChanges(
+            Function->getSourceRange());
     // What a lambda captured comes with the closure.
     if (isLambdaCallOperator(Function))
       for (const LambdaCapture &Capture :

@@ -35,32 +35,40 @@ std::vector<int64_t> LaunchQueue::keyOf(const KernelInput &Input) {
   return Key;
 }
 
-LaunchQueue::LaunchQueue(Program &Source) : Source(Source) {
-  for (auto [Index, Kernel] : llvm::enumerate(Source.Found.Kernels))
-    Indices[Kernel->getCanonicalDecl()] = Index;
+LaunchQueue::LaunchQueue(Program &Source, std::vector<Kernel> &Described)
+    : Source(Source), Described(&Described) {
+  for (const FunctionDecl *Definition : Source.Found.Kernels)
+    append(Definition);
+}
+
+unsigned LaunchQueue::append(const FunctionDecl *Definition) {
+  Indices[Definition->getCanonicalDecl()] = Kernels.size();
+  Kernels.push_back(Definition);
+  Described->push_back(Source.describeKernel(Definition));
+  return Kernels.size() - 1;
 }
 
 std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) {
   if (!Kernel)
     return std::nullopt;
-  auto [Entry, IsNew] = Indices.try_emplace(Kernel->getCanonicalDecl());
-  if (!IsNew || &Kernel->getASTContext() == &Source.AST ||
-      !Kernel->hasAttr<CUDAGlobalAttr>())
-    return Entry->second;
-  if (IndicesByName.empty())
-    for (auto [Index, Known] : llvm::enumerate(Source.Found.Kernels))
-      IndicesByName[linkName(Known)] = Index;
-  if (auto Named = IndicesByName.find(linkName(Kernel));
-      Named != IndicesByName.end())
-    Entry->second = Named->second;
-  return Entry->second;
+  if (auto Known = Indices.find(Kernel->getCanonicalDecl());
+      Known != Indices.end())
+    return Known->second;
+  std::optional<unsigned> Index;
+  if (const FunctionDecl *Definition = Source.Link.kernelFor(Kernel)) {
+    Index = Indices.lookup(Definition->getCanonicalDecl());
+    if (!Index && Described && !Source.Link.isOwn(Definition) &&
+        !Source.isInLibrary(Definition))
+      Index = append(Definition);
+  }
+  return Indices[Kernel->getCanonicalDecl()] = Index;
 }
 
 const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
   if (std::optional<unsigned> Index = indexOf(Kernel))
-    Kernel = Source.Found.Kernels[*Index];
+    Kernel = Kernels[*Index];
   auto [Entry, IsNew] = Effects.try_emplace(Kernel);
-  if (IsNew && &Kernel->getASTContext() != &Source.AST)
+  if (IsNew && &Kernel->getASTContext() != &Source.Link.unitOf(Kernel).Device)
     Entry->second = KernelEffects::ofUnseenKernel();
   else if (IsNew)
     Entry->second = findEffects(Source, Kernel);
@@ -79,7 +87,7 @@ bool LaunchQueue::isFull() const {
 
 std::optional<unsigned> LaunchQueue::add(KernelInput Input, const Expr *Site,
                                          Interest Wanted) {
-  Input.Kernel = Source.Found.Kernels[*indexOf(Input.Kernel)];
+  Input.Kernel = Kernels[*indexOf(Input.Kernel)];
   std::vector<int64_t> Key = keyOf(Input);
   if (auto Known = Distinct.find(Key); Known != Distinct.end())
     return Known->second;

@@ -11,10 +11,18 @@ namespace cudamem {
 
 class LaunchQueue {
 public:
-  explicit LaunchQueue(Program &Source);
+  /// Describes each kernel in \p Described.
+  LaunchQueue(Program &Source, std::vector<Kernel> &Described);
 
-  /// The index in `Sites::Kernels`. \p Kernel may be from the host's own parse.
+  /// The index in `kernels`, to which it adds one of another unit. \p Kernel
+  /// may be from any parse.
   std::optional<unsigned> indexOf(const clang::FunctionDecl *Kernel);
+  /// The file's own come first.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const {
+    return Kernels;
+  }
+  /// No further kernel gets an index.
+  void close() { Described = nullptr; }
   const KernelEffects &effectsOf(const clang::FunctionDecl *Kernel);
 
   enum class Interest { OnlyIfFirst, Usual, Suspect };
@@ -31,9 +39,11 @@ public:
   std::vector<KernelInput> Inputs;
 
 private:
+  unsigned append(const clang::FunctionDecl *Definition);
   Program &Source;
   llvm::DenseMap<const clang::FunctionDecl *, std::optional<unsigned>> Indices;
-  llvm::StringMap<unsigned> IndicesByName;
+  std::vector<const clang::FunctionDecl *> Kernels;
+  std::vector<Kernel> *Described;
   std::map<const clang::FunctionDecl *, KernelEffects> Effects;
   std::map<std::vector<int64_t>, unsigned> Distinct;
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, const clang::Expr *>,

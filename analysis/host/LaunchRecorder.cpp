@@ -15,6 +15,14 @@ bool capturesThis(const FieldDecl *Field) {
   return Capture && Capture->getCaptureKind() == LCK_This;
 }
 
+/// The two may be of different parses.
+bool isSameType(QualType A, QualType B) {
+  auto Spelling = [](QualType T) {
+    return T.getCanonicalType().getUnqualifiedType().getAsString();
+  };
+  return ASTContext::hasSameUnqualifiedType(A, B) || Spelling(A) == Spelling(B);
+}
+
 class LaunchRecorder {
 public:
   LaunchRecorder(Runtime &Cuda, const LaunchRequest &Request, ObjectId Function)
@@ -39,6 +47,9 @@ private:
   void readLinks();
   void readConstants();
   void describeSharedMemory();
+  /// Whether the file's own code has a part in it. Other launches are left to
+  /// the runs of their own files.
+  bool concernsOwnFile() const;
   std::optional<Growth> growth(uint64_t StaticBytes);
 
   Runtime &Cuda;
@@ -116,9 +127,7 @@ std::pair<Value, QualType> LaunchRecorder::argument(unsigned Index) {
     return {H.Values.externalPointer(), Type};
   auto [Address, Given] = Request.Arguments[Index];
   if (Layout::isAggregate(Type))
-    return {H.Source.AST.hasSameUnqualifiedType(Type, Given)
-                ? Address
-                : H.Values.externalPointer(),
+    return {isSameType(Type, Given) ? Address : H.Values.externalPointer(),
             Type};
   // A variadic wrapper leaves the conversions to the launch.
   Value Converted = Value::pointer(
@@ -281,6 +290,19 @@ void LaunchRecorder::describeSharedMemory() {
         optInBefore(H.Source, H.Here.frame()->Function, Request.Site);
 }
 
+bool LaunchRecorder::concernsOwnFile() const {
+  const Linker &Link = H.Source.Link;
+  return !H.Out.Kernels[Made.Kernel].IsLinked ||
+         Link.isOwn(H.Here.frame()->Function) ||
+         llvm::any_of(Made.Chain,
+                      [&](const CallStep &Step) {
+                        return Step.Where.File == H.Out.MainFile;
+                      }) ||
+         llvm::any_of(Made.Buffers, [&](const Buffer &B) {
+           return B.Allocated && B.Allocated->File == H.Out.MainFile;
+         });
+}
+
 void LaunchRecorder::record() {
   std::optional<unsigned> Index = Cuda.Queue.indexOf(Kernel);
   if (!Index)
@@ -312,9 +334,11 @@ void LaunchRecorder::record() {
   readConstants();
   describeSharedMemory();
 
-  H.Events.emit(&HostObserver::shaped,
-                ShapeEvent{Request.Site, *Index, Grid, Block,
-                           Request.SharedBytes, Scalars});
+  bool IsWanted = concernsOwnFile();
+  if (IsWanted)
+    H.Events.emit(&HostObserver::shaped,
+                  ShapeEvent{Request.Site, *Index, Grid, Block,
+                             Request.SharedBytes, Scalars});
   Input.Kernel = Kernel;
   Input.Launch.Site = Made.where();
   bool IsSuspect = llvm::any_of(Made.Buffers, [](const PassedBuffer &B) {
@@ -338,6 +362,7 @@ void LaunchRecorder::record() {
     Input.Launch.Grid = Input.Launch.Block = {};
     CanRun = true;
   }
+  CanRun &= IsWanted;
   if (CanRun)
     Made.Profile =
         Cuda.Queue.add(std::move(Input), Request.Site,

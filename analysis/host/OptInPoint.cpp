@@ -37,7 +37,8 @@ std::string kernelText(Program &Source, const FunctionDecl *Holder,
 std::optional<OptInPoint>
 optInBefore(Program &Source, const FunctionDecl *Holder, const Expr *Launch) {
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch);
-  if (!Chevrons || !Launch->getBeginLoc().isFileID() ||
+  if (!Chevrons || !Source.Link.isOwn(Holder) ||
+      !Launch->getBeginLoc().isFileID() ||
       !Source.Code.outlineOf(Holder).statementsAfter(Launch))
     return std::nullopt;
   const CallExpr *Config = Chevrons->getConfig();

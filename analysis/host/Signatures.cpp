@@ -96,7 +96,7 @@ Vendor classify(const FunctionDecl *Function, Program &Source) {
   for (StringRef Prefix : {"cu", "nccl", "npp", "nvtx", "make_", "__"})
     if (Name.starts_with(Prefix))
       return Vendor::Nvidia;
-  const SourceManager &Sources = Source.AST.getSourceManager();
+  const SourceManager &Sources = Function->getASTContext().getSourceManager();
   StringRef Header = llvm::sys::path::stem(
       Sources.getFilename(Sources.getExpansionLoc(Function->getLocation())));
   bool IsC = llvm::is_contained(

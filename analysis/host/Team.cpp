@@ -21,10 +21,12 @@ Value Team::threadNumber(const Expr *Site) {
 }
 
 bool Team::isInTeamBlock(const Expr *Site) const {
-  const SourceManager &Sources = H.Source.AST.getSourceManager();
+  Places &Where = H.Source.Where;
   for (const Frame *F = H.Here.frame(); F && TeamBlock;
        Site = F->CallSite, F = F->Caller)
-    if (Site &&
+    if (const SourceManager &Sources =
+            F->Function->getASTContext().getSourceManager();
+        Site && &Where.beside(Site) == &Where.beside(TeamBlock) &&
         Sources.isPointWithin(Sources.getExpansionLoc(Site->getBeginLoc()),
                               TeamBlock->getBeginLoc(), TeamBlock->getEndLoc()))
       return true;

@@ -38,7 +38,7 @@ Event Whereabouts::eventAt(const Expr *Site) {
   for (ActiveLoop &L : Loops) {
     if (!L.Visit) {
       L.Visit = Out.Loops.size();
-      Out.Loops.push_back({Source.Where.of(L.Statement->getBeginLoc())});
+      Out.Loops.push_back({Source.Where.startOf(L.Statement)});
     }
     Made.Loops.push_back(*L.Visit);
     Made.Iterations.push_back(L.Iteration);

@@ -54,7 +54,7 @@ Value Interpreter::abstractObject(const void *Key, const NamedDecl *Named) {
 
 Value Interpreter::functionPointer(const NamedDecl *Function) {
   if (Function)
-    Function = llvm::cast<NamedDecl>(Function->getCanonicalDecl());
+    Function = identityOf(Function);
   return abstractObject(Function, Function);
 }
 
@@ -176,6 +176,9 @@ Value Interpreter::invoke(Call &C) {
   if (!C.Callee)
     return callUnseen(C);
   FunctionTraits Traits = Decls.of(C.Callee);
+  if (!Traits.Definition && !Traits.NeverReturns)
+    if (const FunctionDecl *Linked = link(C.Callee))
+      Traits = Decls.of(C.Callee = Linked);
   std::optional<Value> Result = intercept(C);
   if (!Result && !Traits.Definition && runImplicitMember(C))
     return {};

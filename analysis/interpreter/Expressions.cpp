@@ -137,7 +137,7 @@ Value Interpreter::evaluateRare(const Expr *E) {
     const auto *Query = llvm::cast<CXXTypeidExpr>(E);
     if (Query->isPotentiallyEvaluated())
       return unknownResult({.Site = E});
-    QualType Type = Query->isTypeOperand() ? Query->getTypeOperand(AST)
+    QualType Type = Query->isTypeOperand() ? Query->getTypeOperand(runningAST())
                                            : Query->getExprOperand()->getType();
     return abstractObject(Type.getCanonicalType().getTypePtr(), nullptr);
   }
@@ -161,7 +161,7 @@ Value Interpreter::evaluateRare(const Expr *E) {
 Value Interpreter::evaluateOpaquely(const Expr *E) {
   Expr::EvalResult Folded;
   if (!E->isValueDependent() && !E->containsErrors() && E->isPRValue() &&
-      E->EvaluateAsRValue(Folded, AST) && !Folded.HasSideEffects)
+      E->EvaluateAsRValue(Folded, runningAST()) && !Folded.HasSideEffects)
     if (std::optional<Value> Known = scalarOf(Folded.Val))
       return *Known;
   if (isa<UnaryExprOrTypeTraitExpr, SourceLocExpr>(E))
@@ -234,7 +234,7 @@ Value Interpreter::evaluateReference(const DeclRefExpr *E) {
                : Address;
   }
   // A constant that a lambda uses without capturing it.
-  if (Variable && Variable->isUsableInConstantExpressions(AST) &&
+  if (Variable && Variable->isUsableInConstantExpressions(runningAST()) &&
       !Variable->getType()->isReferenceType() && Variable->getInit())
     return temporary(Variable->getInit(), false);
   return unknownResult({.Site = E});

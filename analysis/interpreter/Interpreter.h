@@ -86,6 +86,10 @@ public:
 
   /// The function that is running.
   const Frame *frame() const { return Top; }
+  /// The AST that holds it.
+  clang::ASTContext &runningAST() const {
+    return Top ? Top->Function->getASTContext() : AST;
+  }
   /// Whether a branch is being run whose other side the same lanes run too.
   bool isInFork() const { return OpenForks; }
   /// Whether a `throw` would be caught by code that we follow.
@@ -148,6 +152,11 @@ protected:
   virtual void declared(const clang::VarDecl *, const Value & /*Address*/) {}
   virtual void subscripted(const clang::ArraySubscriptExpr *,
                            const Value & /*Base*/, const Value & /*Index*/) {}
+  /// The definition in another unit of what this one only declares, or null.
+  virtual const clang::FunctionDecl *
+  link(const clang::FunctionDecl *Declared) = 0;
+  /// The same for every declaration of one function or class.
+  virtual const clang::NamedDecl *identityOf(const clang::NamedDecl *D) = 0;
   /// Runs the call by other means than its body, if it has such.
   virtual std::optional<Value> intercept(Call &C) = 0;
   /// Hears of each call but those that `intercept` or `callUnseen` take.

@@ -14,6 +14,12 @@ bool hasLayout(const RecordDecl *Record) {
          !Definition->isInvalidDecl() && !Definition->isDependentType();
 }
 
+/// A class is laid out by the AST that has it.
+const ASTContext &ownerOf(QualType T, const ASTContext &Default) {
+  const TagDecl *Tag = T->getBaseElementTypeUnsafe()->getAsTagDecl();
+  return Tag ? Tag->getASTContext() : Default;
+}
+
 bool hasLayout(QualType T) {
   if (T->isDependentType() || T->containsErrors() || T->isUndeducedType() ||
       T->isPlaceholderType() || T->isIncompleteType() || T->isFunctionType() ||
@@ -49,18 +55,19 @@ ScalarType Layout::scalar(QualType T) {
 int64_t Layout::size(QualType T) {
   auto [Entry, IsNew] = Sizes.try_emplace(T.getCanonicalType().getTypePtr());
   if (IsNew && hasLayout(T))
-    Entry->second = AST.getTypeSizeInChars(T).getQuantity();
+    Entry->second = ownerOf(T, AST).getTypeSizeInChars(T).getQuantity();
   return Entry->second;
 }
 
 int64_t Layout::alignment(QualType T) {
-  return size(T) ? AST.getTypeAlignInChars(T).getQuantity() : 1;
+  return size(T) ? ownerOf(T, AST).getTypeAlignInChars(T).getQuantity() : 1;
 }
 
 int64_t Layout::offset(const FieldDecl *Field) const {
   if (!hasLayout(Field->getParent()))
     return 0;
-  return AST.getASTRecordLayout(Field->getParent())
+  return Field->getASTContext()
+             .getASTRecordLayout(Field->getParent())
              .getFieldOffset(Field->getFieldIndex()) /
          8;
 }
@@ -70,7 +77,8 @@ int64_t Layout::offset(const CXXRecordDecl *Derived,
   const CXXRecordDecl *Record = Base.getType()->getAsCXXRecordDecl();
   if (!hasLayout(Derived) || !hasLayout(Record))
     return 0;
-  const ASTRecordLayout &Laid = AST.getASTRecordLayout(Derived);
+  const ASTRecordLayout &Laid =
+      Derived->getASTContext().getASTRecordLayout(Derived);
   return (Base.isVirtual() ? Laid.getVBaseClassOffset(Record)
                            : Laid.getBaseClassOffset(Record))
       .getQuantity();

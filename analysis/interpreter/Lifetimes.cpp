@@ -2,6 +2,7 @@
 
 #include "analysis/interpreter/Interpreter.h"
 
+#include "analysis/syntax/Lookup.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -117,9 +118,10 @@ const CXXMethodDecl *Interpreter::overriderOf(const CXXMethodDecl *Method,
   const auto *Class =
       Tag ? dyn_cast_or_null<CXXRecordDecl>(Tag->Declaration) : nullptr;
   if (Class && Class->hasDefinition())
-    return Method->getCorrespondingMethodInClass(Class->getDefinition(), true);
+    return overriderIn(Class->getDefinition(), Method);
   // Libraries' own classes, such as streams and exceptions, are their business.
-  return AST.getSourceManager().isInSystemHeader(Method->getLocation())
+  return Method->getASTContext().getSourceManager().isInSystemHeader(
+             Method->getLocation())
              ? Method
              : nullptr;
 }

@@ -18,6 +18,7 @@ public:
   clang::ASTContext &AST;
   Layout &Types;
 
+  clang::ASTContext &runningAST() const { return Runner.runningAST(); }
   LaneMask activeLanes() const { return Now.active(); }
   /// What is true of the object on every path, or null.
   const Object *objectAt(const Value &Address) { return Now.objectAt(Address); }

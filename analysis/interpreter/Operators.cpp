@@ -119,7 +119,7 @@ Value Interpreter::evaluateLogical(const BinaryOperator *E) {
     return L;
   Value R;
   auto RunRight = [&] { return R = evaluate(E->getRHS()); };
-  if ((Open & Now.active()) && E->getRHS()->HasSideEffects(AST)) {
+  if ((Open & Now.active()) && E->getRHS()->HasSideEffects(runningAST())) {
     auto Skip = [] { return Value(); };
     if (IsAnd)
       choose(L, nullptr, nullptr, RunRight, Skip);

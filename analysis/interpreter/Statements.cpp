@@ -115,7 +115,7 @@ void Interpreter::executeBlock(const CompoundStmt *S) {
 void Interpreter::executeGoto(const GotoStmt *S) {
   const LabelDecl *Label = S->getLabel();
   bool JumpsBack = Top->PassedLabels.contains(Label) &&
-                   AST.getSourceManager().isBeforeInTranslationUnit(
+                   runningAST().getSourceManager().isBeforeInTranslationUnit(
                        Label->getLocation(), S->getGotoLoc());
   if (JumpsBack) {
     loseTrack();

@@ -68,7 +68,8 @@ std::optional<Value> functionMethod(HostContext &H, Call &C) {
         Callable ? dyn_cast_or_null<CXXRecordDecl>(Callable->Declaration)
                  : nullptr;
     std::optional<Value> Result =
-        Class ? callObject(H, Held, H.AST.getCanonicalTagType(Class), C)
+        Class ? callObject(H, Held,
+                           Class->getASTContext().getCanonicalTagType(Class), C)
               : callObject(H, *C.This, H.AST.VoidPtrTy, C);
     if (Result)
       return Result;

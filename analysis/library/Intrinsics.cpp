@@ -105,7 +105,9 @@ int64_t alignmentOf(WarpContext &W, const Expr *Pointer) {
           Pointer ? Pointer->IgnoreParenCasts() : nullptr);
       Promise &&
       Promise->getBuiltinCallee() == Builtin::BI__builtin_assume_aligned)
-    return Promise->getArg(1)->EvaluateKnownConstInt(W.AST).getExtValue();
+    return Promise->getArg(1)
+        ->EvaluateKnownConstInt(W.runningAST())
+        .getExtValue();
   QualType Type =
       Pointer ? Pointer->IgnoreParenImpCasts()->getType() : QualType();
   if (Type.isNull() || !Type->getPointeeOrArrayElementType())

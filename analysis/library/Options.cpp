@@ -30,8 +30,8 @@ void addLongOptions(HostContext &H, const Expr *Table,
       continue;
     const auto *Name =
         dyn_cast<StringLiteral>(Entry->getInit(0)->IgnoreParenImpCasts());
-    auto Values = Entry->getInit(1)->getIntegerConstantExpr(H.AST);
-    auto Result = Entry->getInit(3)->getIntegerConstantExpr(H.AST);
+    auto Values = Entry->getInit(1)->getIntegerConstantExpr(H.runningAST());
+    auto Result = Entry->getInit(3)->getIntegerConstantExpr(H.runningAST());
     bool SetsFlag = isa<UnaryOperator>(Entry->getInit(2)->IgnoreParenCasts());
     if (Name && Values && Result && *Values <= 1 && !SetsFlag)
       Rules.push_back({"--" + Name->getString().str(), Result->getExtValue(),
@@ -74,7 +74,7 @@ const VarDecl *globalNamed(ASTContext &AST, StringRef Name) {
 }
 
 void OptionScan::set(StringRef Global, const Value &New) {
-  if (const VarDecl *Variable = globalNamed(H.AST, Global))
+  if (const VarDecl *Variable = globalNamed(H.runningAST(), Global))
     H.store(H.addressOfGlobal(Variable), Variable->getType(), New, nullptr);
 }
 
@@ -89,7 +89,7 @@ Value OptionScan::learn() {
 }
 
 std::optional<Value> OptionScan::next(const Words &Line) {
-  const VarDecl *Counter = globalNamed(H.AST, "optind");
+  const VarDecl *Counter = globalNamed(H.runningAST(), "optind");
   Value Position =
       Counter && std::exchange(H.Arguments.HasReadOptions, true)
           ? H.load(H.addressOfGlobal(Counter), H.AST.IntTy, nullptr)

@@ -41,7 +41,7 @@ public:
       : H(H), C(C), Self(std::move(Self)), Element(firstTypeArgument(Type)),
         IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) ==
                        "device_vector" &&
-                   thrustUsesGpu(H.AST)),
+                   thrustUsesGpu(H.runningAST())),
         IsPlain(Element.isTriviallyCopyableType(H.AST)) {}
 
   std::optional<Value> run();

@@ -65,6 +65,7 @@ std::optional<Facts> ScenarioRunner::run(const InputGraph &Graph,
 
   Facts Run;
   Run.Options = First.Options;
+  Run.MainFile = First.MainFile;
   Run.Options.Traces = false;
   Run.Kernels = First.Kernels;
   for (Kernel &K : Run.Kernels)

@@ -1,6 +1,8 @@
 #include "analysis/sites/Bodies.h"
 
 #include "analysis/frontend/Tokens.h"
+#include "analysis/sites/Linker.h"
+#include "analysis/syntax/Marks.h"
 #include "analysis/syntax/Names.h"
 #include "analysis/syntax/Walk.h"
 #include "clang/AST/ASTContext.h"
@@ -126,8 +128,13 @@ Bodies::reachableFrom(const FunctionDecl *Function) {
   Found.insert(Function);
   for (size_t Next = 0; Next < Found.size(); ++Next)
     for (const FunctionDecl *Callee : of(Found[Next]).Callees)
-      if (!Callee->hasAttr<CUDAGlobalAttr>())
-        Found.insert(Callee);
+      if (!Callee->hasAttr<CUDAGlobalAttr>()) {
+        const FunctionDecl *Linked =
+            runsOnlyOnDevice(*Function) && isDeviceCode(*Callee)
+                ? Link.definitionOf(Callee, Linker::Device, Linker::CudaFiles)
+                : nullptr;
+        Found.insert(Linked ? Linked : Callee);
+      }
   return Entry->second = Found.takeVector();
 }
 
@@ -141,9 +148,10 @@ bool Bodies::reachesRuntime(const FunctionDecl *Function) {
     return false;
   const Body &Own = of(Function);
   bool Reaches =
-      Own.UsesRuntime || llvm::any_of(Own.Callees, [&](auto *Callee) {
-        return reachesRuntime(Callee);
-      });
+      Own.UsesRuntime ||
+      llvm::any_of(Own.Callees,
+                   [&](auto *Callee) { return reachesRuntime(Callee); }) ||
+      Link.isInCudaFile(Function);
   return ReachesRuntime[Function] = Reaches;
 }
 

@@ -28,11 +28,14 @@ struct Body {
   unsigned Statements = 0;
 };
 
+class Linker;
+
 class Bodies {
 public:
+  explicit Bodies(Linker &Link) : Link(Link) {}
   const Body &of(const clang::FunctionDecl *Function);
   /// \p Function and all that it may call, each once. Other kernels are left
-  /// out.
+  /// out, and only device code is followed into other units.
   const std::vector<const clang::FunctionDecl *> &
   reachableFrom(const clang::FunctionDecl *Function);
   bool reachesRuntime(const clang::FunctionDecl *Function);
@@ -41,6 +44,7 @@ public:
   }
 
 private:
+  Linker &Link;
   std::map<const clang::FunctionDecl *, Body> Known;
   std::map<const clang::FunctionDecl *, Outline> Outlines;
   std::map<const clang::FunctionDecl *,

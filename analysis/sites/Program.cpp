@@ -61,6 +61,7 @@ bool isAddressOfSymbol(const Expr *Pointer) {
 }
 
 DeviceVariable Program::describeVariable(const VarDecl *Variable) {
+  const ASTContext &AST = Variable->getASTContext();
   QualType Type = Variable->getType();
   DeviceVariable Described{Variable->getNameAsString(), Where.of(Variable)};
   Described.Bytes = Variable->hasExternalStorage() ? 0 : Types.size(Type);
@@ -81,9 +82,11 @@ DeviceVariable Program::describeVariable(const VarDecl *Variable) {
 }
 
 Kernel Program::describeKernel(const FunctionDecl *Definition) {
+  const ASTContext &AST = Definition->getASTContext();
   const FunctionDecl *Pattern = Definition->getTemplateInstantiationPattern();
   Kernel Described{fullName(Definition), plainName(Definition),
                    Where.of(Pattern ? Pattern : Definition)};
+  Described.IsLinked = !Link.isOwn(Definition);
   // Each file that includes a static kernel has its own.
   Described.IsVisibleElsewhere =
       Definition->isExternallyVisible() &&

@@ -1,4 +1,4 @@
-// One translation unit, with what every run over it shares.
+// One translation unit and those that it enters, with what every run shares.
 
 #ifndef CUDAMEM_ANALYSIS_SITES_PROGRAM_H
 #define CUDAMEM_ANALYSIS_SITES_PROGRAM_H
@@ -9,6 +9,7 @@
 #include "analysis/interpreter/Declarations.h"
 #include "analysis/interpreter/Layout.h"
 #include "analysis/sites/Bodies.h"
+#include "analysis/sites/Linker.h"
 #include "analysis/sites/Sites.h"
 #include "analysis/syntax/Marks.h"
 #include "analysis/syntax/Names.h"
@@ -18,24 +19,28 @@
 namespace cudamem {
 
 struct Program {
-  Program(clang::ASTContext &AST, OtherBuilds &Others)
-      : AST(AST), Others(Others), Types(AST), Where(AST),
-        Found(findSites(AST)) {}
+  Program(clang::ASTContext &AST, OtherBuilds &Others, Linker &Link)
+      : AST(AST), Others(Others), Link(Link), Types(AST),
+        Where(Link.placesFor(AST)), Code(Link), Found(Link.sitesOf(AST)) {}
 
+  /// This, `Others` and `Found` are of the file's own unit. The rest serves
+  /// every unit.
   clang::ASTContext &AST;
   /// About the device's parse.
   OtherBuilds &Others;
+  Linker &Link;
   Layout Types;
   Declarations Decls;
-  Places Where;
+  Places &Where;
   Bodies Code;
-  Sites Found;
+  const Sites &Found;
   /// For each subscript of a shared array that a warp ran, by its `]`: whether
   /// the index was always known, and within its dimension.
   llvm::DenseMap<clang::SourceLocation, bool> StaysInRow;
 
   bool isInLibrary(const clang::Decl *D) const {
-    return Where.isInLibrary(D->getLocation());
+    return D->getASTContext().getSourceManager().isInSystemHeader(
+        D->getLocation());
   }
   Kernel describeKernel(const clang::FunctionDecl *Definition);
   DeviceVariable describeVariable(const clang::VarDecl *Variable);

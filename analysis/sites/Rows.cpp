@@ -64,7 +64,7 @@ void describeRows(Program &Source, const VarDecl *Array, DeviceVariable &Out) {
   const auto *Owner = dyn_cast<FunctionDecl>(Array->getDeclContext());
   const Expr *Length = rowLengthOf(Array);
   if (!Out.Columns || !Owner || !Length || !Array->getLocation().isFileID() ||
-      !Source.Where.isSpelledOut(Length->getSourceRange()) ||
+      !Source.Where.isSpelledOut(Length) ||
       dependsOnLayout(Source.Code, Owner, Array))
     return;
   Out.ColumnsText = Source.Where.of(Length);

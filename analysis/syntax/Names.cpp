@@ -62,18 +62,31 @@ std::string fullName(const FunctionDecl *Function) {
   return Name;
 }
 
+static GlobalDecl symbolOf(const NamedDecl *D) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+    return {Constructor, Ctor_Complete};
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(D))
+    return {Destructor, Dtor_Complete};
+  if (const auto *Function = dyn_cast<FunctionDecl>(D))
+    return {Function, KernelReferenceKind::Kernel};
+  return {cast<VarDecl>(D)};
+}
+
 std::string linkName(const NamedDecl *D) {
+  // We read C as C++, but its names are not mangled.
+  const SourceManager &Sources = D->getASTContext().getSourceManager();
+  if (D->getDeclContext()->isTranslationUnit() &&
+      Sources.getFileEntryRefForID(Sources.getMainFileID())
+          ->getName()
+          .ends_with(".c"))
+    return identifierOf(D).str();
   std::unique_ptr<MangleContext> Mangler(
       D->getASTContext().createMangleContext());
   if (!Mangler->shouldMangleDeclName(D))
     return identifierOf(D).str();
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  const auto *Function = dyn_cast<FunctionDecl>(D);
-  Mangler->mangleName(Function
-                          ? GlobalDecl(Function, KernelReferenceKind::Kernel)
-                          : GlobalDecl(cast<VarDecl>(D)),
-                      Out);
+  Mangler->mangleName(symbolOf(D), Out);
   return Name;
 }
 

@@ -31,7 +31,7 @@ llvm::StringRef libraryOf(const clang::Decl *D);
 std::string plainName(const clang::FunctionDecl *Function);
 /// Qualified, with template arguments.
 std::string fullName(const clang::FunctionDecl *Function);
-/// The same in every parse that has the kernel or variable.
+/// The same in every parse that has the function or variable.
 std::string linkName(const clang::NamedDecl *D);
 
 std::string typeName(clang::QualType Type, const clang::ASTContext &AST);

@@ -52,6 +52,34 @@ Place Places::of(SourceRange Tokens) {
                           Sources.getColumnNumber(File, End)};
 }
 
+void Places::link(const ASTContext &Other) {
+  Linked.push_back(std::make_unique<Places>(Other));
+}
+
+Places &Places::beside(const Stmt *S) {
+  if (Linked.empty())
+    return *this;
+  auto [Entry, IsNew] = Owners.try_emplace(S, this);
+  // A statement does not know its AST, but lies in that one's memory.
+  if (IsNew && !AST.getAllocator().identifyObject(S))
+    for (Places &Each : llvm::make_pointee_range(Linked))
+      if (Each.AST.getAllocator().identifyObject(S))
+        return *(Entry->second = &Each);
+  return *Entry->second;
+}
+
+Places &Places::beside(const Decl *D) {
+  for (Places &Each : llvm::make_pointee_range(Linked))
+    if (&Each.AST == &D->getASTContext())
+      return Each;
+  return *this;
+}
+
+std::vector<std::string> Places::filesMet() const {
+  auto All = llvm::make_second_range(Paths);
+  return {All.begin(), All.end()};
+}
+
 Place Places::around(SourceRange Tokens) {
   SourceRange Text = Sources.getExpansionRange(Tokens).getAsRange();
   bool IsUsers = Text.isValid() && !isInLibrary(Text.getBegin()) &&

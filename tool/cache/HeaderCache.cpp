@@ -9,8 +9,8 @@ using llvm::StringRef;
 namespace cudamem {
 namespace {
 
-/// Headers held in memory, of up to 50 MB each.
-constexpr size_t MaxRecent = 8;
+/// Headers held in memory: enough for the files that one run enters.
+constexpr size_t MaxRecent = 128, MaxRecentBytes = 400 << 20;
 
 /// The prelude is built without the project's folders, so it does not fit a
 /// project that has its own version of one of the prelude's headers.
@@ -58,8 +58,18 @@ HeaderCache::prepare(ParseInput &Input, Snapshot &Now, Eagerness Policy) {
 
   ParseSetup Common = Input.Setup.forPrelude();
   Layer Prelude = obtain({Common, Layers, NoFile}, Now, Eagerness::Always);
-  if (!Prelude || isShadowed(Prelude->Needs, Common, Input))
+  auto AddWholeFile = [&] {
+    Layer Whole = obtain({Input.Setup, Layers, Input.Path, Input.Text.str(),
+                          /*NeedsGuards=*/false, /*IsLinked=*/true},
+                         Now, Policy, &Input.Files);
+    if (Whole) {
+      Add(Whole);
+      Input.Start.SkippedBytes = Input.Text.size();
+    }
     return Layers;
+  };
+  if (!Prelude || isShadowed(Prelude->Needs, Common, Input))
+    return Input.IsLinked ? AddWholeFile() : Layers;
   Add(Prelude);
 
   if (std::optional<CommonHeader> Header =
@@ -74,6 +84,8 @@ HeaderCache::prepare(ParseInput &Input, Snapshot &Now, Eagerness Policy) {
       Add(Shared);
   }
 
+  if (Input.IsLinked)
+    return AddWholeFile();
   IncludeBlock Block = findIncludeBlock(Input.Text);
   if (!Block.Bytes)
     return Layers;
@@ -102,9 +114,11 @@ HeaderCache::slotFor(const std::string &Key) {
   else
     Recent.splice(Recent.begin(), Recent, Found);
   std::shared_ptr<Slot> Wanted = Recent.front();
-  size_t Position = 0;
+  size_t Position = 0, Bytes = 0;
   Recent.remove_if([&](const auto &S) {
-    return ++Position > MaxRecent && S.use_count() == 1;
+    Bytes += S->Bytes;
+    return (++Position > MaxRecent || Bytes > MaxRecentBytes) &&
+           S.use_count() == 1;
   });
   return Wanted;
 }
@@ -120,7 +134,7 @@ bool HeaderCache::wasWanted(const std::string &Key) {
 }
 
 HeaderCache::Layer HeaderCache::obtain(const Recipe &Wanted, Snapshot &Now,
-                                       Eagerness Policy) {
+                                       Eagerness Policy, RecordingFiles *Told) {
   Precompiled Start;
   std::string Below;
   for (const Layer &L : Wanted.Below) {
@@ -128,14 +142,21 @@ HeaderCache::Layer HeaderCache::obtain(const Recipe &Wanted, Snapshot &Now,
     Below += std::to_string(L->Checksum) + " ";
   }
   std::string Key =
-      cacheKey({Wanted.NeedsGuards ? "guarded header" : "header",
+      cacheKey({Wanted.IsLinked      ? "unit"
+                : Wanted.NeedsGuards ? "guarded header"
+                                     : "header",
                 Wanted.Setup.identity(), Below, Wanted.Path, Wanted.Text});
   std::shared_ptr<Slot> S = slotFor(Key);
   std::scoped_lock Lock(S->Building);
   auto IsCurrent = [&] {
     return S->Entry && Now.changes(S->Entry->Needs).empty();
   };
-  auto Usable = [&] { return S->Entry->Payload.empty() ? nullptr : S->Entry; };
+  auto Usable = [&] {
+    S->Bytes = S->Entry->Payload.size();
+    if (Told)
+      Told->note(S->Entry->Needs);
+    return S->Entry->Payload.empty() ? nullptr : S->Entry;
+  };
   if (IsCurrent())
     return Usable();
   if (std::optional<CacheEntry> Stored = Disk.get(Key))
@@ -155,7 +176,12 @@ HeaderCache::Layer HeaderCache::obtain(const Recipe &Wanted, Snapshot &Now,
   llvm::SmallVector<char, 0> Bytes;
   // A crash must not leave the slot locked.
   llvm::CrashRecoveryContext().RunSafely([&] {
-    Bytes = precompile({Wanted.Setup, *Files, Wanted.Path, Wanted.Text, Start},
+    Bytes = precompile({.Setup = Wanted.Setup,
+                        .Files = *Files,
+                        .Path = Wanted.Path,
+                        .Text = Wanted.Text,
+                        .Start = Start,
+                        .IsLinked = Wanted.IsLinked},
                        Wanted.NeedsGuards);
   });
   S->Entry = std::make_shared<CacheEntry>(

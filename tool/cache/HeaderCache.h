@@ -1,6 +1,6 @@
 // Precompiled headers, in up to three layers: the prelude, which nearly all
 // files share; a header that is common in the project; and the block of
-// includes at the top of the file.
+// includes at the top of the file, or all of a file that another's run enters.
 
 #ifndef CUDAMEM_TOOL_CACHE_HEADERCACHE_H
 #define CUDAMEM_TOOL_CACHE_HEADERCACHE_H
@@ -43,18 +43,22 @@ private:
     std::mutex Building;
     Layer Entry;
     Dependencies LastChanges;
+    /// Of `Entry`, for those who do not hold `Building`.
+    std::atomic<size_t> Bytes = 0;
   };
 
   struct Recipe {
     const ParseSetup &Setup;
     llvm::ArrayRef<Layer> Below;
     std::string Path, Text;
-    bool NeedsGuards = false;
+    bool NeedsGuards = false, IsLinked = false;
   };
 
   std::shared_ptr<Slot> slotFor(const std::string &Key);
-  /// Null when the header cannot be built, or not yet.
-  Layer obtain(const Recipe &Wanted, Snapshot &Now, Eagerness Policy);
+  /// Null when the header cannot be built, or not yet. \p Told learns what it
+  /// was made from, or what kept it from being made.
+  Layer obtain(const Recipe &Wanted, Snapshot &Now, Eagerness Policy,
+               RecordingFiles *Told = nullptr);
   bool wasWanted(const std::string &Key);
 
   Store &Disk;

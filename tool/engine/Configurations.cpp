@@ -35,7 +35,8 @@ Job jobFor(const UnitPlan &Plan, llvm::ArrayRef<Configuration> Some,
   Job Work{
       {Plan.File, How->Directory, How->Flags.forNvcc()},
       ParseSetup(How->Flags, Arch.value_or(DefaultTarget), How->Kit, HostDirs),
-      Plan.Analysis};
+      Plan.Analysis,
+      Arch.value_or(DefaultTarget)};
   Work.Analysis.Targets = targetsOf(Some);
   // Code for such a target does not build for the plain one.
   for (Target Named : How->Flags.Targets)
@@ -74,7 +75,7 @@ std::vector<Variant> lintConfigurations(const UnitPlan &Plan,
     Job Work = jobFor(Plan, Left, HostDirs);
     Lint(Work);
 
-    Sensitivity Code(Next.Needs, Left.front().How->Flags.Macros,
+    Sensitivity Code(Next.Needs.Own, Left.front().How->Flags.Macros,
                      Work.Setup.libraryDirs(), *Shared.Now.Files);
     std::vector<Configuration> Others;
     for (const Configuration &C : Left)

@@ -19,7 +19,7 @@ struct Configuration {
 struct Variant {
   std::vector<Configuration> Alike;
   Report Result;
-  Dependencies Needs;
+  Grounds Needs;
 };
 
 /// The first has the newest target. A parse that fails is a skip.

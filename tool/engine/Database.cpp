@@ -90,6 +90,12 @@ StringRef CompileCommand::nvcc() const {
   return Found == Arguments.end() ? StringRef() : *Found;
 }
 
+StringRef CompileCommand::target() const {
+  auto Flag = llvm::find(Arguments, "-o");
+  StringRef Output = Arguments.end() - Flag > 1 ? StringRef(Flag[1]) : "";
+  return Output.contains("CMakeFiles/") ? Output.split(".dir/").first : "";
+}
+
 const std::vector<CompileCommand> *
 Database::commandsFor(const std::string &File) const {
   for (const auto *ByFile : {&Commands, &HostCommands})

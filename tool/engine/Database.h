@@ -15,6 +15,8 @@ struct CompileCommand {
 
   /// The path of nvcc, behind any launcher; empty for another compiler.
   llvm::StringRef nvcc() const;
+  /// The folder that CMake keeps for the objects of its target, or "".
+  llvm::StringRef target() const;
 };
 
 struct Database {

@@ -87,10 +87,11 @@ public:
       Env.Builds.refresh();
     Snapshot Now(Unsaved);
     Planner Project(Env, Now.Files);
+    Surroundings Around(Project, *Now.Files);
     Harvest Results(Now);
     auto Carry = [&](Plans Planned) {
       Results.add(Planned);
-      auto Outcomes = runAll(Planned.Units, Now, Limits.Cancelled);
+      auto Outcomes = runAll(Planned.Units, Now, Around, Limits.Cancelled);
       for (auto [Plan, Variants] : llvm::zip(Planned.Units, Outcomes))
         for (Variant &Parsed : Variants)
           Results.add(Plan, std::move(Parsed));
@@ -146,12 +147,13 @@ private:
   }
 
   std::vector<std::vector<Variant>> runAll(llvm::ArrayRef<UnitPlan> Jobs,
-                                           Snapshot &Now,
+                                           Snapshot &Now, Surroundings &Around,
                                            const std::atomic<bool> *Cancelled) {
     const EngineOptions &Options = Env.Options;
     Run Shared{Disk,
                Headers,
                Now,
+               Around,
                eagernessFor(Jobs.size()),
                Disk.isEnabled() && !Options.IsServer,
                Jobs.size() == 1 && !Options.IsServer,

@@ -47,7 +47,7 @@ struct EngineOptions {
   /// The engine lives long, so it frees all it allocates and keeps precompiled
   /// includes in memory.
   bool IsServer = false;
-  /// Called with an absolute path, on the thread that calls `lint`.
+  /// Called with an absolute path. Calls do not overlap.
   std::function<llvm::Expected<FileOptions>(llvm::StringRef)> OptionsFor;
   /// May be empty. Calls do not overlap.
   std::function<void(size_t Done, size_t Total, llvm::StringRef File)> Progress;

@@ -36,11 +36,12 @@ void Harvest::add(const UnitPlan &Plan, Variant Parsed) {
   // The planner cannot tell whether an `#include` is in a branch not taken.
   bool SawAGuest = false;
   for (const std::string &Guest : Plan.Guests) {
-    bool IsSeen = Now.isAmong(Guest, Parsed.Needs);
+    bool IsSeen = Now.isAmong(Guest, Parsed.Needs.Own);
     WasSeen[Guest] |= IsSeen;
     SawAGuest |= IsSeen;
   }
-  All.Read.add(std::move(Parsed.Needs));
+  All.Read.add(std::move(Parsed.Needs.Own));
+  All.Read.add(std::move(Parsed.Needs.Linked));
   Report &Result = Parsed.Result;
   if (Plan.IsHostCode)
     keepHostResults(Result, Plan.File);

@@ -39,6 +39,11 @@ public:
   possibleIncluders(const std::string &File,
                     llvm::ArrayRef<llvm::StringRef> Built, bool AlsoHost);
 
+  /// All the files of the project that \p File is in.
+  llvm::ArrayRef<std::string> filesAround(llvm::StringRef File) {
+    return projectOf(File).Tree.Files;
+  }
+
 private:
   struct Project {
     ProjectTree Tree;

@@ -205,6 +205,39 @@ std::optional<Skipped> Planner::obstacleTo(const Candidate &C) {
   return std::nullopt;
 }
 
+bool Planner::buildsOnly(const std::string &Built, const std::string &Other) {
+  const Database *Build = buildOf(Built);
+  return Build && Build->commandsFor(Built) && !Build->commandsFor(Other);
+}
+
+bool Planner::shareTarget(const std::string &A, const std::string &B) {
+  const Database *Build = buildOf(A);
+  const auto *OfA = Build ? Build->commandsFor(A) : nullptr,
+             *OfB = Build ? Build->commandsFor(B) : nullptr;
+  return OfA && OfB && llvm::any_of(*OfA, [&](const CompileCommand &First) {
+           return !First.target().empty() &&
+                  llvm::any_of(*OfB, [&](const CompileCommand &Second) {
+                    return First.target() == Second.target() &&
+                           First.Directory == Second.Directory;
+                  });
+         });
+}
+
+std::optional<ParseSetup> Planner::setupForLinking(const std::string &File,
+                                                   Target Arch) {
+  Candidate *Linked =
+      llvm::expectedToOptional(candidate(File)).value_or(nullptr);
+  auto Text = Files.getBufferForFile(File);
+  if (!Linked || !Text ||
+      (Linked->Work.IsHostCode && testsForCudaCompiler((*Text)->getBuffer())))
+    return std::nullopt;
+  const Command &How = Linked->Work.Commands.front();
+  if (!How.Flags.Targets.empty() &&
+      !llvm::is_contained(How.Flags.Targets, Arch))
+    Arch = How.Flags.Targets.back();
+  return ParseSetup(How.Flags, Arch, How.Kit, Env.HostDirs);
+}
+
 void Planner::noteForeignDatabases(const std::string &File,
                                    std::vector<Skipped> &Skips) {
   const Database *Used = buildOf(File);

@@ -68,6 +68,18 @@ public:
   /// and only searched with \p AlsoHost.
   std::vector<std::string> includersOf(const std::string &File, bool AlsoHost);
 
+  llvm::ArrayRef<std::string> filesAround(const std::string &File) {
+    return Graph.filesAround(File);
+  }
+  /// Whether the database has \p Built but not \p Other.
+  bool buildsOnly(const std::string &Built, const std::string &Other);
+  /// Whether the database shows a target that has both.
+  bool shareTarget(const std::string &A, const std::string &B);
+  /// How to parse \p File for the run of a unit that is compiled for \p Arch.
+  /// Absent if it cannot be parsed as CUDA.
+  std::optional<ParseSetup> setupForLinking(const std::string &File,
+                                            Target Arch);
+
   /// The response files and forced includes of the flags read so far.
   const Dependencies &flagFiles() const { return FlagFiles->Seen; }
 

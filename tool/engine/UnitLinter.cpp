@@ -2,32 +2,12 @@
 
 #include "checks/Analyse.h"
 #include "findings/Serialization.h"
-
-#include <ctime>
+#include "tool/engine/LinkedUnits.h"
 
 using llvm::StringRef;
 
 namespace cudamem {
 namespace {
-
-/// Charges this thread's processor time to one account after another.
-class Stopwatch {
-public:
-  void charge(double &Account) {
-    double Then = std::exchange(Last, now());
-    Account += Last - Then;
-  }
-
-private:
-  static double now() {
-    timespec Time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &Time);
-    return static_cast<double>(Time.tv_sec) +
-           static_cast<double>(Time.tv_nsec) / 1e9;
-  }
-
-  double Last = now();
-};
 
 /// Changes whenever the tool is rebuilt or replaced.
 std::string toolIdentity() {
@@ -67,20 +47,54 @@ std::string reportKey(const Job &Work) {
                    identityOf(Work.Analysis)});
 }
 
+/// What is stored beside the files that it rests on.
+struct StoredReport {
+  Report Result;
+  std::vector<std::vector<std::string>> Asked;
+  /// Which of those files are only of linked units.
+  std::vector<std::string> Linked;
+};
+
+bool fromJSON(const llvm::json::Value &In, StoredReport &Out,
+              llvm::json::Path At) {
+  llvm::json::ObjectMapper Fields(In, At);
+  return Fields && Fields.map("report", Out.Result) &&
+         Fields.map("asked", Out.Asked) && Fields.map("linked", Out.Linked);
+}
+
+CacheEntry entryFor(const Report &Result, const Transcript &Asked,
+                    const Grounds &Needs) {
+  llvm::json::Object Stored{
+      {"report", toJSON(Result)},
+      {"asked", llvm::json::Array(Asked)},
+      {"linked", llvm::json::Array(llvm::make_first_range(Needs.Linked))}};
+  Dependencies All = Needs.Own;
+  All.insert(Needs.Linked.begin(), Needs.Linked.end());
+  return CacheEntry::make(
+      llvm::formatv("{0}", llvm::json::Value(std::move(Stored))).str(), All);
+}
+
 std::optional<Report> cachedReport(StringRef Key, const Run &Shared,
-                                   Dependencies &Needs) {
+                                   LinkedUnits &Others, Grounds &Needs) {
   if (!Shared.CachesReports)
     return std::nullopt;
   std::optional<CacheEntry> Entry = Shared.Disk.get(Key);
   if (!Entry || !Shared.Now.changes(Entry->Needs).empty())
     return std::nullopt;
-  Needs = std::move(Entry->Needs);
-  return llvm::expectedToOptional(llvm::json::parse<Report>(Entry->Payload));
+  auto Stored =
+      llvm::expectedToOptional(llvm::json::parse<StoredReport>(Entry->Payload));
+  if (!Stored ||
+      !Others.answersAsIn({Stored->Asked.begin(), Stored->Asked.end()}))
+    return std::nullopt;
+  Needs = {std::move(Entry->Needs)};
+  for (const std::string &Path : Stored->Linked)
+    Needs.Linked.insert(Needs.Own.extract(Path));
+  return std::move(Stored->Result);
 }
 
 llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
-                                       Dependencies &Needs, Timings &Took) {
-  Stopwatch Clock;
+                                       LinkedUnits &Others, Grounds &Needs,
+                                       Stopwatch &Clock, Timings &Took) {
   auto Files = llvm::makeIntrusiveRefCnt<RecordingFiles>(
       Shared.Now.Files, Work.Setup.libraryDirs());
   auto Text = readSource(*Files, Work.Source.File);
@@ -106,34 +120,42 @@ llvm::Expected<Report> parseAndAnalyse(const Job &Work, const Run &Shared,
 
   llvm::Expected<Report> Result = parse(Input, [&](const ParsedUnit &Parsed) {
     Clock.charge(Took.Parse);
-    Report Found = analyse(Parsed, Work.Analysis);
+    Report Found = analyse(Parsed, Work.Analysis, &Others);
     Clock.charge(Took.Analysis);
     return Found;
   });
   Clock.charge(Took.Parse);
-  Needs = std::move(Files->Seen);
+  Needs = {std::move(Files->Seen), std::move(Others.Needs)};
+  // One unit may have read a file of which another only knows that it is there.
+  std::erase_if(Needs.Linked, [&](const auto &Need) {
+    auto Own = Needs.Own.find(Need.first);
+    if (Own != Needs.Own.end() && Own->second == Present)
+      Own->second = Need.second;
+    return Own != Needs.Own.end();
+  });
   return Result;
 }
 
 } // namespace
 
 llvm::Expected<Report> lintUnit(const Job &Work, const Run &Shared,
-                                Dependencies &Needs, Timings &Took) {
+                                Grounds &Needs, Timings &Took) {
+  Stopwatch Clock;
+  LinkedUnits Others(Work, Shared, Clock, Took);
   std::string Key = reportKey(Work);
-  std::optional<Report> Result = cachedReport(Key, Shared, Needs);
+  std::optional<Report> Result = cachedReport(Key, Shared, Others, Needs);
   if (!Result && Shared.Now.HasUnsaved) {
     // The report of the file on disk will be wanted again.
     Key = cacheKey({"unsaved", Key});
-    Result = cachedReport(Key, Shared, Needs);
+    Result = cachedReport(Key, Shared, Others, Needs);
   }
   if (!Result) {
     if (llvm::Error Failure =
-            parseAndAnalyse(Work, Shared, Needs, Took).moveInto(Result))
+            parseAndAnalyse(Work, Shared, Others, Needs, Clock, Took)
+                .moveInto(Result))
       return Failure;
     if (Shared.CachesReports)
-      Shared.Disk.put(
-          Key,
-          CacheEntry::make(llvm::formatv("{0}", toJSON(*Result)).str(), Needs));
+      Shared.Disk.put(Key, entryFor(*Result, Others.Asked, Needs));
   }
 
   bool HasMain =

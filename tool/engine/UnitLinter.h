@@ -5,6 +5,7 @@
 
 #include "tool/cache/HeaderCache.h"
 #include "tool/engine/Engine.h"
+#include "tool/engine/ProjectIndex.h"
 
 namespace cudamem {
 
@@ -13,6 +14,17 @@ struct Job {
   Unit Source;
   ParseSetup Setup;
   AnalysisOptions Analysis;
+  Target Arch;
+};
+
+/// What jobs ask about the files around their own, one job at a time.
+struct Surroundings {
+  Surroundings(Planner &Project, llvm::vfs::FileSystem &Files)
+      : Project(Project), Index(Project, Files) {}
+
+  Planner &Project;
+  ProjectIndex Index;
+  std::mutex Guard;
 };
 
 /// What the jobs of one call to `Engine::lint` share.
@@ -20,14 +32,21 @@ struct Run {
   Store &Disk;
   HeaderCache &Headers;
   Snapshot &Now;
+  Surroundings &Around;
   Eagerness Precompiling;
   bool CachesReports, MayLeak;
   const std::atomic<bool> *Cancelled;
 };
 
-/// Sets \p Needs to the files that the report rests on, and adds to \p Took.
+/// The files that a report rests on.
+struct Grounds {
+  /// Of the unit itself, and only of those that its runs entered.
+  Dependencies Own, Linked;
+};
+
+/// Sets \p Needs, and adds to \p Took.
 llvm::Expected<Report> lintUnit(const Job &Work, const Run &Shared,
-                                Dependencies &Needs, Timings &Took);
+                                Grounds &Needs, Timings &Took);
 
 } // namespace cudamem
 

@@ -52,7 +52,7 @@ bool Alignment::hasAlignedStart(const AccessEvent &E) const {
   if (!Variable)
     return !E.Address.mayBeElsewhere();
   return Variable->getType()->isIncompleteArrayType() ||
-         Launch.Source.AST.getDeclAlign(Variable).getQuantity() >=
+         Variable->getASTContext().getDeclAlign(Variable).getQuantity() >=
              E.Source.Width;
 }
 

@@ -15,7 +15,7 @@ public:
 
   void finish(Profile &Out) override {
     for (const clang::Stmt *Site : Sites)
-      if (Site && !Where.isInLibrary(Site->getBeginLoc()))
+      if (Site && !Where.isInLibrary(Site))
         Out.Barriers.push_back(Where.of(Site));
   }
 

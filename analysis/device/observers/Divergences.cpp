@@ -66,8 +66,7 @@ private:
 Divergence *Divergences::add(const Wait &At, Divergence::Kind Is,
                              const Stmt *Elsewhere) {
   Places &Where = Launch.Source.Where;
-  if (!At.Site || Found.contains(At.Site) ||
-      Where.isInLibrary(At.Site->getBeginLoc()))
+  if (!At.Site || Found.contains(At.Site) || Where.isInLibrary(At.Site))
     return nullptr;
   Divergence &Made =
       Found[At.Site] = {{Where.of(At.Site), plainName(At.Function)},

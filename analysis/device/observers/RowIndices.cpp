@@ -12,7 +12,8 @@ public:
   explicit RowIndices(const LaunchView &Launch) : Launch(Launch) {}
 
   void subscripted(const SubscriptEvent &E) override {
-    if (E.Array.Kind != Storage::Shared)
+    if (E.Array.Kind != Storage::Shared ||
+        &Launch.Source.Where.beside(E.Site) != &Launch.Source.Where)
       return;
     uint64_t Highest = 0;
     for (unsigned Lane : lanes(E.Active))

@@ -193,7 +193,7 @@ void Leaks::iterationEnded(bool) {
   if (L.Iteration < 2)
     return;
   for (Loss &Each : takeLost(L.StepsBefore, {}, H.Here.frame()->Caller)) {
-    Each.Found.LostIn = H.Source.Where.of(L.Statement->getBeginLoc());
+    Each.Found.LostIn = H.Source.Where.startOf(L.Statement);
     Each.Found.Repeats = true;
     Losses.push_back(std::move(Each));
   }

@@ -31,6 +31,6 @@ class Oracle(NativeRunner):
     def fails(self, program, command_line, check):
         try:
             return check in self.observe(program, [command_line], timeout=MOST_REPLAY_SECONDS).failed_checks
-                except subprocess.TimeoutExpired:
+        except subprocess.TimeoutExpired:
             # Too large to emulate, so the sweep's smaller sizes decide.
             return check in self.run(program, program.sweep).failed_checks
