@@ -12,7 +12,8 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
   std::vector<const FunctionDecl *> Entries;
   llvm::DenseSet<const FunctionDecl *> Called;
   for (const FunctionDecl *Function : Source.Found.HostFunctions) {
-    if (!Source.Code.reachesRuntime(Function))
+    // What `main` calls may lead to CUDA only several files on.
+    if (!Function->isMain() && !Source.Code.reachesRuntime(Function))
       continue;
     Entries.push_back(Function);
     Called.insert_range(Source.Code.of(Function).Callees);
@@ -76,11 +77,22 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
   };
   std::vector<const FunctionDecl *> Entries = entryPoints(Source);
   Linker::Entries Outer = Source.Link.callersOf(exportsOf(Source, Entries));
-  size_t Shortfalls = Out.Shortfalls.size();
-  llvm::for_each(Outer.Functions, Run);
+  bool HasSeenAll = Outer.IsOnlyProgram;
+  for (const FunctionDecl *Entry : Outer.Functions) {
+    size_t Shortfalls = Out.Shortfalls.size(), Copies = Out.Copies.size(),
+           GraphsBefore = Graphs.size();
+    Run(Entry);
+    // Of a program too large to follow, only the launches are worth keeping.
+    if (Source.Link.isSpent() || Out.Shortfalls.size() > Shortfalls) {
+      HasSeenAll = false;
+      Out.Copies.resize(Copies);
+      Graphs.erase(Graphs.begin() + GraphsBefore, Graphs.end());
+    }
+  }
+  Source.Link.renewBudget();
+  size_t OuterGraphs = Graphs.size();
 
   // A library has other callers than the ones that we found.
-  bool HasSeenAll = Outer.IsOnlyProgram && Out.Shortfalls.size() == Shortfalls;
   std::set<std::string> Dark = leftInTheDark(Out);
   for (const FunctionDecl *Entry : Entries)
     if (!HasSeenAll || Dark.contains(plainName(Entry)))
@@ -88,6 +100,8 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
   for (const FunctionDecl *Entry : Entries)
     if (!Coverage.Reached.contains(Entry))
       Run(Entry);
+  // Scenarios of the file's own functions are cheaper, so they come first.
+  std::ranges::rotate(Graphs, Graphs.begin() + OuterGraphs);
   return Coverage;
 }
 

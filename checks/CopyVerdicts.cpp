@@ -104,7 +104,10 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
   if (First.OverwrittenBy != First.Chain) {
     if (llvm::any_of(Runs, [](const Copy *C) { return C->ReadWithin; }))
       return std::nullopt;
-    return CopyVerdict{CopyFault::Overwritten, &First, &First};
+    return CopyVerdict{First.IsOverwrittenByKernel
+                           ? CopyFault::OverwrittenByKernel
+                           : CopyFault::Overwritten,
+                       &First, &First};
   }
   for (size_t Level = 0; Level < loopsAround(Runs); ++Level)
     if (llvm::all_of(Runs,
@@ -120,12 +123,21 @@ std::optional<CopyVerdict> judgeOverwriting(const HostFacts &All,
   return std::nullopt;
 }
 
+std::optional<CopyVerdict> judgeUnread(const HostFacts &,
+                                       const Executions &Runs) {
+  if (llvm::any_of(Runs, [](const Copy *C) {
+        return C->ReadWithin || C->BytesRead != 0U;
+      }))
+    return std::nullopt;
+  return CopyVerdict{CopyFault::NeverRead, Runs.front(), Runs.front()};
+}
+
 std::optional<CopyVerdict> judge(const HostFacts &All, const Executions &Runs) {
   auto MustStay = [](const Copy *C) { return C->Doubt || C->IsNeededAsWait; };
   if (llvm::any_of(Runs, MustStay))
     return std::nullopt;
-  for (auto Judge :
-       {judgeUnchanged, judgeBounce, judgeFreshBuffer, judgeOverwriting})
+  for (auto Judge : {judgeUnchanged, judgeBounce, judgeFreshBuffer,
+                     judgeOverwriting, judgeUnread})
     if (std::optional<CopyVerdict> Verdict = Judge(All, Runs))
       // The remedy for a bounce takes the download away too.
       if (Verdict->Fault != CopyFault::Bounce || !MustStay(Verdict->Other))

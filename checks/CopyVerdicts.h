@@ -8,12 +8,19 @@
 
 namespace cudamem {
 
-enum class CopyFault { Unchanged, FreshBuffer, Bounce, Overwritten };
+enum class CopyFault {
+  Unchanged,
+  FreshBuffer,
+  Bounce,
+  Overwritten,
+  OverwrittenByKernel,
+  NeverRead
+};
 
 struct CopyVerdict {
   CopyFault Fault = CopyFault::Unchanged;
   /// An execution that shows the fault, and the copy that makes it needless,
-  /// which for `Overwritten` is itself.
+  /// which for one that is not read is itself.
   const Copy *Example = nullptr, *Other = nullptr;
   /// The loop in which one execution would do: the first, or for `Overwritten`
   /// the last. Null when none is needed.

@@ -76,7 +76,7 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
                            "does not; are they swapped?"}
                : Judgement{Level::Note};
   }
-  if (!Site.Grid[0] && L.Grid[0] && Inputs == Site.grid() &&
+  if (!Site.ChoosesGridX && L.Grid[0] && Inputs == Site.grid() &&
       L.Grid[3 - Fault.Axis] <= MaxGrid[1] && L.Grid[0] <= MaxGrid[1])
     return {Level::Warning,
             "only this axis grows with the input, and x has room for it"};

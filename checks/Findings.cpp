@@ -34,9 +34,19 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
                ? *this
                : note(Launched.Where, "in kernel '{0}'", Launched.Name);
   if (Run.IsBlockAssumed)
-    return note(*Launch.Site, "{0}launched here", Name);
-  return note(*Launch.Site, "{0}launched here with block {1}", Name,
-              shapeText(Launch.Block));
+    note(*Launch.Site, "{0}launched here", Name);
+  else
+    note(*Launch.Site, "{0}launched here with block {1}", Name,
+         shapeText(Launch.Block));
+  // The sizes and buffers of a launch may come from any file on the way to it.
+  for (unsigned Index : Launched.Launches)
+    if (const auto &Each = All.Launches[Index];
+        Each.Profile && &All.Profiles[*Each.Profile] == &Run)
+      return Made.Evidence.Access &&
+                     Each.Chain.front().Where.File != Launch.Site->File
+                 ? calls(Each.Chain)
+                 : *this;
+  return *this;
 }
 
 Draft &Draft::fault(const Facts &All, const Profile &Run,
@@ -101,6 +111,7 @@ std::string memoryText(const Buffer &B) {
     return "memory from '" + B.Allocator + "'";
   return B.Kind == Storage::Stack    ? "memory on the host's stack"
          : B.Kind == Storage::Static ? "a host variable"
+         : B.Kind == Storage::Heap   ? "memory of a 'std::vector'"
          : isOnDevice(B.Kind)        ? "a device variable"
                                      : "memory";
 }

@@ -43,7 +43,10 @@ std::string complaintOf(const CopyVerdict &V) {
     return "sends the same data again, into a new buffer each time";
   case CopyFault::Bounce:
     return "moves device data to " + Target + " by way of the host";
+  case CopyFault::NeverRead:
+    return "goes to " + Target + ", which nothing reads";
   case CopyFault::Overwritten:
+  case CopyFault::OverwrittenByKernel:
     break;
   }
   return V.Loop
@@ -56,10 +59,14 @@ bool crossesDevices(const CopyVerdict &V) {
          !V.Other->From.Owner.isSameAs(V.Example->To.Owner);
 }
 
+bool isOverwritten(const CopyVerdict &V) {
+  return V.Fault == CopyFault::Overwritten ||
+         V.Fault == CopyFault::OverwrittenByKernel;
+}
+
 const Place &otherPlace(const CopyVerdict &V) {
-  return V.Fault == CopyFault::Overwritten
-             ? V.Example->OverwrittenBy.back().Where
-             : V.Other->where();
+  return isOverwritten(V) ? V.Example->OverwrittenBy.back().Where
+                          : V.Other->where();
 }
 
 llvm::StringRef adviceForLoop(const CopyVerdict &V) {
@@ -70,7 +77,7 @@ llvm::StringRef adviceForLoop(const CopyVerdict &V) {
     return "allocate and copy once, before it";
   case CopyFault::Bounce:
     return "only the first copy has to come from the host";
-  case CopyFault::Unchanged:
+  default:
     break;
   }
   if (V.NeedsFirstIteration)
@@ -91,7 +98,9 @@ void adviseOnLoop(Draft &Finding, const CopyVerdict &V) {
 void advise(Draft &Finding, const CopyVerdict &V) {
   const Copy &C = *V.Example;
   bool IsSameLine = V.Other->where() == C.where();
-  if (V.Fault == CopyFault::Overwritten) {
+  if (V.Fault == CopyFault::NeverRead) {
+    Finding.step(C.To.Allocated, "allocated here; the copy can go");
+  } else if (isOverwritten(V)) {
     Finding.step(otherPlace(V), "it is overwritten here, so the copy can go");
   } else if (V.Fault == CopyFault::Bounce && C.BouncedFromFreed) {
     Finding.step(V.Other->where(),
@@ -132,12 +141,18 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
       (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
     return;
   bool IsTimed = C.IsTimed || isWarmUp(All, C);
+  // Samples and benchmarks send and fetch each buffer once, needed or not.
+  bool IsOneOff = V.Fault >= CopyFault::OverwrittenByKernel &&
+                  C.Loops.empty() &&
+                  (All.HasMain || C.Chain.front().Function == "main");
   bool IsCheap =
+      IsOneOff ||
       C.Bytes.value_or(threshold::TinyCopyBytes) < threshold::TinyCopyBytes ||
       IsTimed || C.AssumesDistinctPointers || crossesDevices(V) ||
       (V.Fault == CopyFault::Bounce && C.BouncedFromFreed);
-  constexpr llvm::StringLiteral Kinds[] = {"unchanged", "fresh-buffer",
-                                           "bounce", "overwritten"};
+  constexpr llvm::StringLiteral Kinds[] = {
+      "unchanged",   "fresh-buffer",          "bounce",
+      "overwritten", "overwritten-by-kernel", "never-read"};
   Draft Finding = Out.report(
       IsCheap ? Level::Note : Level::Warning, Kinds[unsigned(V.Fault)],
       C.Chain[V.Depth], "{0} {1}{2}", subjectOf(C, isAtCopy(V)), complaintOf(V),
@@ -159,6 +174,15 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, otherPlace(V)};
 }
 
+bool isBarelyRead(llvm::ArrayRef<const Copy *> Runs) {
+  return llvm::all_of(Runs, [](const Copy *C) {
+    return C->Way == Direction::DeviceToHost && !C->Doubt &&
+           C->BytesRead > 0U &&
+           C->Bytes >= std::max(threshold::TinyCopyBytes,
+                                *C->BytesRead * threshold::BarelyReadFactor);
+  });
+}
+
 /// Copies that are needed, but could be cheaper.
 void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
                  Findings &Out) {
@@ -177,6 +201,11 @@ void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
                                subjectOf(C)));
     Finding->step(Loop->Where,
                   "one copy of the whole range could replace this loop's");
+  } else if (isBarelyRead(Runs)) {
+    Finding.emplace(Out.report(
+        Level::Note, "barely-read", C.Chain.back(),
+        "{0} is for the sake of {1}, which is all that the host reads",
+        subjectOf(C), bytesText(*C.BytesRead)));
   } else if (Loop && C.IsAsync && IsBulk && isPageable(OnHost.Kind)) {
     Finding.emplace(
         Out.report(Level::Note, "pageable-async", C.Chain.back(),

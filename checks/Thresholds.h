@@ -42,6 +42,9 @@ constexpr double LoopRequests = 4;
 constexpr uint64_t SignalBytes = 64;
 /// A smaller copy takes no longer than the call that starts it.
 constexpr uint64_t TinyCopyBytes = 4096;
+/// Of a download that is this many times what is read, little time would be
+/// left.
+constexpr uint64_t BarelyReadFactor = 16;
 /// From here on, an H100 shows a gain from a memset or from pinned memory; up
 /// to here, from joining copies.
 constexpr uint64_t BulkCopyBytes = 64 * 1024;

@@ -19,7 +19,10 @@ Draft report(const std::string &Kernel, const Launch &L,
                       "{1}; get the device's with cudaGetSymbolAddress",
                       Kernel, Subject);
   // A program that asks for the device's properties may have asked for HMM.
-  return Out.report(L.IsGuarded ? Level::Note : Level::Error,
+  // A caller's vector may have been registered with the runtime.
+  return Out.report(L.IsGuarded        ? Level::Note
+                    : Passed.Allocated ? Level::Error
+                                       : Level::Warning,
                     "host-memory-in-kernel", At,
                     "'{0}' dereferences {1}, which is {2}; that works only on "
                     "systems with HMM or ATS",

@@ -33,9 +33,10 @@ constexpr size_t MaxAncestors = 256;
 
 // Other files.
 
-/// Each takes some 10 MB and 10 ms once it is cached. Calls into further ones
-/// count as unseen code.
-constexpr size_t MaxLinkedFiles = 48;
+/// For the runs from other files' callers, and again for those from the file's
+/// own functions. Each takes some 10 MB and 10 ms once it is cached. Calls into
+/// further ones count as unseen code.
+constexpr size_t MaxLinkedFiles = 16;
 /// A name that more files define is one that many programs share.
 constexpr size_t MaxDefiners = 4;
 
@@ -143,6 +144,10 @@ constexpr unsigned MaxWritesSearched = 128;
 constexpr size_t MaxQueues = 16;
 /// No machine has more GPUs to list.
 constexpr int64_t MaxPoolDescriptors = 16;
+/// A constructor and the few methods that allocate.
+constexpr size_t MaxCallsBeforeMethod = 4;
+/// A buffer that is read in more places is read all over.
+constexpr size_t MaxReadsListed = 64;
 /// Longer vectors of objects are not made or destroyed one by one.
 constexpr int64_t MaxElementsRun = 16;
 

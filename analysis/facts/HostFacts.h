@@ -94,9 +94,13 @@ struct Copy : Event {
   std::optional<unsigned> Bounced;
   /// That source was freed, unmodified, before this upload.
   bool BouncedFromFreed = false;
-  /// The chain of a later copy or `memset` that covers this one before anything
-  /// reads it.
+  /// The chain of a later copy, `memset` or launch that covers this one before
+  /// anything reads it.
   std::vector<CallStep> OverwrittenBy;
+  bool IsOverwrittenByKernel = false;
+  /// How many of the bytes at its target are read, at any time. Absent when all
+  /// may be.
+  std::optional<uint64_t> BytesRead;
   /// How many of `Loops` were still running when its bytes were read. Absent
   /// when they never were.
   std::optional<unsigned> ReadWithin;

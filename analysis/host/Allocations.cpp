@@ -54,7 +54,9 @@ Buffer Allocations::describe(ObjectId Id) const {
   const Object *O = H.Now.object(Id);
   if (!O)
     return {Storage::External};
-  Buffer Described{Inspected.contains(Id) ? Storage::External : O->Kind,
+  Buffer Described{Inspected.contains(Id)      ? Storage::External
+                   : OfContainers.contains(Id) ? storageOfNew()
+                                               : O->Kind,
                    identifierOf(O->Declaration).str()};
   if (O->Bytes)
     Described.Bytes = O->Bytes;
@@ -136,6 +138,8 @@ void Allocations::forgetSize(const Value &Pointer) {
 void Allocations::pin(const Value &Pointer) {
   for (ObjectId Id : H.Pointers.targetsOf(Pointer)) {
     Object *O = H.Now.object(Id);
+    if (O && O->Kind == Storage::Foreign)
+      Inspected.insert(Id);
     if (!O || !isPageable(O->Kind))
       continue;
     O->Kind = Storage::Pinned;

@@ -46,6 +46,12 @@ public:
   void inspect(const Value &Pointer) {
     Inspected.insert(H.Pointers.soleObject(Pointer));
   }
+  /// It is the buffer of a standard container that a caller has made.
+  void knowAsPageable(const Value &Pointer) {
+    if (const Object *O = H.Now.objectAt(Pointer);
+        O && O->Kind == Storage::Foreign && !O->Volatile)
+      OfContainers.insert(objectOf(Pointer.Bits));
+  }
   /// The program moves this managed memory itself.
   void tune(const Value &Pointer);
   void release(const Value &Pointer, Storage Expected, const clang::Expr *Site,
@@ -81,7 +87,7 @@ private:
   Devices &Gpus;
   PendingWork &Work;
   std::map<ObjectId, Allocated> Origins;
-  llvm::DenseSet<ObjectId> Inspected;
+  llvm::DenseSet<ObjectId> Inspected, OfContainers;
 };
 
 } // namespace cudamem

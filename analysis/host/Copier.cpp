@@ -134,8 +134,12 @@ void Copier::copy(const CopyRequest &Request) {
     H.Events.emit(&HostObserver::copiesRead, UnreadCopy{*Index});
   if (!Target)
     return;
+  std::optional<unsigned> Download;
+  if (Way == Direction::HostToHost && State.Sent)
+    Download = Records.downloadBehind(Request.From, State.FromRange);
   Contents &Held = H.Now.write(Target);
-  Held.Version = H.Past.add({Held.Version, State.ToRange, State.Sent, Index});
+  Held.Version =
+      H.Past.add({Held.Version, State.ToRange, State.Sent, Index, Download});
   if (Way != Direction::HostToHost)
     Records.overwrite(Target, State.ToRange, Request.Site);
   if (Index && !IsWatched)

@@ -27,6 +27,17 @@ std::optional<unsigned> CopyRecords::lastCopyInto(const Value &Pointer,
   return Last ? Last->Copy : std::nullopt;
 }
 
+std::optional<unsigned> CopyRecords::downloadBehind(const Value &Pointer,
+                                                    const Extent &Range) {
+  const Write *Last =
+      H.Past.coveringWrite(H.Now.read(objectOf(Pointer.Bits)).Version, Range);
+  if (!Last)
+    return std::nullopt;
+  return Last->Copy && H.Out.Copies[*Last->Copy].Way == Direction::DeviceToHost
+             ? Last->Copy
+             : Last->Download;
+}
+
 std::optional<Gap> CopyRecords::doubtAbout(const CopyState &State) {
   if (H.hasFailed())
     return Gap::AfterFailure;
@@ -61,9 +72,9 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
     Made.Unchanged = Earlier;
 
   if (!IsSame && State.Sent && Made.Way == Direction::HostToDevice) {
-    if (IntoOrigin &&
-        H.Out.Copies[*IntoOrigin].Way == Direction::DeviceToHost) {
-      const CopyState &Download = stateOf(*IntoOrigin);
+    if (std::optional<unsigned> Fetch =
+            downloadBehind(State.From, State.FromRange)) {
+      const CopyState &Download = stateOf(*Fetch);
       Made.BouncedFromFreed = Download.SourceFreedIntact &&
                               Download.LaunchesBefore == Launches &&
                               Buffers.freedAt(Download.From);
@@ -71,7 +82,7 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
           identityOf(Download.From, Download.FromRange);
       if (Made.BouncedFromFreed ||
           (OnDevice && (OnDevice == Download.Sent || OnDevice == State.Sent)))
-        Made.Bounced = IntoOrigin;
+        Made.Bounced = Fetch;
     }
     if (auto Last = LastCopyAt.find(State.Site); Last != LastCopyAt.end()) {
       const CopyState &Before = stateOf(Last->second);
@@ -114,6 +125,10 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
 unsigned CopyRecords::add(Copy Made, CopyState State) {
   State.LaunchesBefore = Launches;
   Made.Doubt = doubtAbout(State);
+  if (ObjectId Target = H.Pointers.soleObject(State.To)) {
+    State.Serial = H.Now.object(Target)->Serial;
+    State.WasExposed = H.Pointers.isExposed(Target);
+  }
   compare(Made, State);
   unsigned Index = H.Out.Copies.size();
   LastCopyAt[State.Site] = Index;
@@ -128,14 +143,23 @@ unsigned CopyRecords::add(Copy Made, CopyState State) {
 void CopyRecords::overwrite(ObjectId Target, const Extent &Range,
                             const Expr *Site) {
   H.Here.noteEvent();
+  lose(
+      Target, Site,
+      [&](const CopyState &Earlier) { return Range.covers(Earlier.ToRange); },
+      /*ByKernel=*/false);
+}
+
+void CopyRecords::lose(ObjectId Target, const Expr *Site, Filter IsCovered,
+                       bool ByKernel) {
   if (H.Now.read(Target).Unread.empty() || H.Store.isContended(Target))
     return;
   llvm::erase_if(H.Now.write(Target).Unread, [&](const UnreadCopy &Unread) {
-    uint32_t Earlier = Unread.Index;
-    bool IsCovered = Range.covers(stateOf(Earlier).ToRange);
-    if (IsCovered)
-      H.Out.Copies[Earlier].OverwrittenBy = H.Here.eventAt(Site).Chain;
-    return IsCovered;
+    if (!IsCovered(stateOf(Unread.Index)))
+      return false;
+    Copy &Lost = H.Out.Copies[Unread.Index];
+    Lost.OverwrittenBy = H.Here.eventAt(Site).Chain;
+    Lost.IsOverwrittenByKernel = ByKernel;
+    return true;
   });
 }
 
@@ -165,6 +189,31 @@ void CopyRecords::copiesRead(ArrayRef<UnreadCopy> Read) {
       ++Shared;
     Made.ReadWithin = std::max(Made.ReadWithin.value_or(0), Shared);
   }
+}
+
+void CopyRecords::targetRead(ObjectId Id, const Extent &Range) {
+  std::vector<Extent> &Listed = Reads[H.Now.object(Id)->Serial];
+  if (Range == Extent() || Listed.size() == budget::MaxReadsListed)
+    Listed = {Extent()};
+  else if (llvm::none_of(Listed, [&](const Extent &Known) {
+             return Known.covers(Range);
+           }))
+    Listed.push_back(Range);
+}
+
+std::optional<uint64_t> CopyRecords::bytesRead(const CopyState &State) {
+  const Object *Target = H.Now.object(objectOf(State.To.Bits));
+  // A handler may read it on a path that ends the program.
+  if (!State.Serial || State.WasExposed ||
+      (Target && Target->Serial == State.Serial && Target->IsExposed))
+    return std::nullopt;
+  uint64_t Bytes = 0;
+  for (const Extent &Range : Reads[State.Serial]) {
+    if (Range == Extent())
+      return std::nullopt;
+    Bytes += Range.mayOverlap(State.ToRange) ? Range.Size : 0;
+  }
+  return Bytes;
 }
 
 bool CopyRecords::isSettled(unsigned Index) {
@@ -225,6 +274,7 @@ void CopyRecords::finish() {
     Made.IsNeededAsWait =
         State.Wait == CopyWait::ProtectsHost ||
         (State.Wait == CopyWait::OrdersQueues && Work.hasUnorderedQueues());
+    Made.BytesRead = bytesRead(State);
     // Our run meets the other threads' uses only after this one has ended.
     if (State.IsOnOtherThread && (IsShared(State.To) || IsShared(State.From)))
       Made.Doubt = Gap::Contended;

@@ -20,6 +20,10 @@ struct CopyState {
   /// Its source was freed while it held what was sent.
   bool SourceFreedIntact = false;
   uint64_t EventsAfter = 0;
+  /// That of the target, as the number of a local is used again.
+  uint32_t Serial = 0;
+  /// Code out of sight could reach the target.
+  bool WasExposed = false;
 };
 
 class CopyRecords final : public HostObserver {
@@ -28,6 +32,8 @@ public:
       : H(H), Buffers(Buffers), Work(Work), FirstCopy(H.Out.Copies.size()) {
     H.Events.add(*this);
   }
+
+  using Filter = llvm::function_ref<bool(const CopyState &)>;
 
   bool empty() const { return Copies.empty(); }
   /// What the range holds, which gets a name if it has none yet.
@@ -41,6 +47,14 @@ public:
   }
   /// Earlier copies into \p Range that nothing has read are now lost.
   void overwrite(ObjectId Target, const Extent &Range, const clang::Expr *Site);
+  /// Likewise, for those that the launch at \p Site fills.
+  void overwrite(ObjectId Target, const clang::Expr *Site, Filter IsFilled) {
+    lose(Target, Site, IsFilled, /*ByKernel=*/true);
+  }
+  /// The download whose bytes the range holds, perhaps by way of other buffers
+  /// on the host.
+  std::optional<unsigned> downloadBehind(const Value &Pointer,
+                                         const Extent &Range);
   /// Anything may read the buffers that the innermost loop has copied.
   void readThoseOfLoop();
 
@@ -63,6 +77,7 @@ private:
 
   void written(ObjectId Id, Side By) override;
   void copiesRead(llvm::ArrayRef<UnreadCopy> Read) override;
+  void targetRead(ObjectId Id, const Extent &Range) override;
   void iterationEnded(bool WasLeftEarly) override;
   void freeing(const FreeEvent &E) override;
   void launched(const LaunchEvent &) override { ++Launches; }
@@ -77,6 +92,10 @@ private:
   std::optional<Gap> doubtAbout(const CopyState &State);
   /// Whether the copy, made again now, would change nothing.
   bool isSettled(unsigned Index);
+  void lose(ObjectId Target, const clang::Expr *Site, Filter IsCovered,
+            bool ByKernel);
+  /// How much of its target the run has read, at any time. Absent for all.
+  std::optional<uint64_t> bytesRead(const CopyState &State);
   /// Says how the copy relates to earlier ones.
   void compare(Copy &Made, const CopyState &State);
   CopyState &stateOf(unsigned Copy) { return Copies[Copy - FirstCopy]; }
@@ -90,6 +109,8 @@ private:
   llvm::DenseMap<ObjectId, Traffic> ByBuffer;
   llvm::DenseMap<const clang::Expr *, unsigned> LastCopyAt;
   uint64_t Launches = 0;
+  /// What was read of the targets of copies, by their serial numbers.
+  llvm::DenseMap<uint32_t, std::vector<Extent>> Reads;
   /// What each side wrote through the pointers of an unseen caller.
   llvm::SmallSetVector<ObjectId, 4> ForeignOnHost, ForeignOnDevice;
 };

@@ -41,6 +41,8 @@ struct Write {
   /// For a copy: what it brought, and its index among the reported copies.
   std::optional<Identity> Source;
   std::optional<unsigned> Copy;
+  /// For a copy on the host: the download that brought its source's bytes.
+  std::optional<unsigned> Download;
   /// For a write of one value all over.
   const clang::Expr *Fill = nullptr;
 };

@@ -40,10 +40,14 @@ uint64_t HostMemory::lastUse(const Object &O) const {
 void HostMemory::watchReads(ObjectId Target, unsigned Copy) {
   if (Now.object(Target)->Kind == Storage::Foreign)
     ForeignTargets.insert(Target);
+  Now.object(Target)->IsCopyTarget = true;
   Now.write(Target).Unread.push_back({Copy});
 }
 
-void HostMemory::consumeCopies(ObjectId Id) {
+void HostMemory::consumeCopies(ObjectId Id, const Extent &Range) {
+  if (const Object *O = Now.object(Id);
+      O && O->IsCopyTarget && Now.read(Id).Life != Liveness::Freed)
+    Events.emit(&HostObserver::targetRead, Id, Range);
   auto Consume = [&](ObjectId Read) {
     if (!Now.read(Read).Unread.empty())
       Events.emit(&HostObserver::copiesRead,
@@ -56,13 +60,13 @@ void HostMemory::consumeCopies(ObjectId Id) {
     llvm::for_each(ForeignTargets, Consume);
 }
 
-void HostMemory::markRead(ObjectId Id) {
+void HostMemory::markRead(ObjectId Id, const Extent &Range) {
   if (Id == Pointers.external())
     return readEscaped();
   noteUse(Id, false);
   if (Now.read(Id).IsUnobserved)
     Now.write(Id).IsUnobserved = false;
-  consumeCopies(Id);
+  consumeCopies(Id, Range);
 }
 
 void HostMemory::markWritten(ObjectId Id, Side By) {

@@ -4,6 +4,7 @@
 #define CUDAMEM_ANALYSIS_HOST_HOSTEVENTS_H
 
 #include "analysis/facts/HostFacts.h"
+#include "analysis/host/History.h"
 #include "analysis/interpreter/Interpreter.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -116,6 +117,8 @@ public:
   virtual void written(ObjectId, Side) {}
   /// Something may read what these copies brought.
   virtual void copiesRead(llvm::ArrayRef<UnreadCopy>) {}
+  /// Something reads this much of an object that a copy has gone to.
+  virtual void targetRead(ObjectId, const Extent &) {}
   virtual void iterationEnded(bool /*WasLeftEarly*/) {}
 
   /// Any allocator, the host's included, has made it. `Allocations` can

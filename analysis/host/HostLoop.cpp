@@ -13,9 +13,12 @@ bool selectsDevice(const Stmt *Body, const Decl *Number) {
   bool Selects = false;
   walk(Body, [&](const Stmt *S, ArrayRef<const Stmt *>) {
     const auto *Called = dyn_cast<CallExpr>(S);
-    Selects |= Called && Called->getNumArgs() == 1 &&
-               identifierOf(Called->getDirectCallee()) == "cudaSetDevice" &&
-               Called->getArg(0)->getReferencedDeclOfCallee() == Number;
+    if (Called && Called->getNumArgs() == 1 &&
+        identifierOf(Called->getDirectCallee()) == "cudaSetDevice")
+      walk(Called->getArg(0), [&](const Stmt *Part, ArrayRef<const Stmt *>) {
+        const auto *Name = dyn_cast<DeclRefExpr>(Part);
+        Selects |= Name && Name->getDecl() == Number;
+      });
   });
   return Selects;
 }
@@ -52,7 +55,8 @@ private:
   bool IsAbstract = false;
 };
 
-/// A loop that selects device `i` for each `i` below an unknown counts GPUs.
+/// A loop that selects a device by `i` for each `i` below an unknown counts
+/// GPUs.
 void HostLoop::recogniseDeviceCount() {
   const auto *Order = dyn_cast_or_null<BinaryOperator>(L.Condition);
   SymbolSet Leaves = H.Names.leaves(Holds.Symbol);

@@ -107,9 +107,9 @@ Value HostMemory::load(const Value &Address, QualType Type, const Expr *Site) {
     meetOtherThreads();
   if (!Id || Address.Symbol || Type.isVolatileQualified())
     return loadUntracked(Address, Type, Site);
-  markRead(Id);
   ScalarType Scalar = Types.scalar(Type);
   int64_t Offset = offsetOf(Address.Bits);
+  markRead(Id, {Offset, Scalar.Bytes});
   if (Others.mayBeChanging(*Now.object(Id)))
     return loadUntracked(Address, Type, Site);
   if (Type->isCharType())

@@ -37,7 +37,7 @@ public:
 
   // Uses of which we know only the object, in HostEffects.cpp.
 
-  void markRead(ObjectId Id);
+  void markRead(ObjectId Id, const Extent &Range = {});
   void markWritten(ObjectId Id, Side By);
   /// As `markWritten`, but integers stay as stand-ins, as they probably did not
   /// change.
@@ -62,7 +62,7 @@ private:
                       const clang::Expr *Site);
   void recordWrite(ObjectId Id, const Extent &Range);
   void noteUse(ObjectId Id, bool IsWrite);
-  void consumeCopies(ObjectId Id);
+  void consumeCopies(ObjectId Id, const Extent &Range = {});
   void eraseAll(ObjectId Id);
   /// The exposed objects that the last such sweep has not dealt with.
   ObjectSet dueFor(const Sweep &Last);

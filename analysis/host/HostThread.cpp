@@ -1,6 +1,7 @@
 #include "analysis/host/HostThread.h"
 
 #include "analysis/host/HostLoop.h"
+#include "analysis/host/ObjectLife.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
@@ -56,22 +57,38 @@ void HostThread::runStartUp() {
       invoke(Early);
 }
 
+void HostThread::enter(const FunctionDecl *Function,
+                       const std::optional<Value> &This) {
+  Call C{.Callee = Function,
+         .This = This,
+         .Destination = H.Values.foreignPointer(nullptr)};
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    C.Arguments.push_back(parameterValue(Parameter));
+  if (Function->isMain())
+    Cuda.Arguments.start(C);
+  H.Seen.HasGaps |= H.Source.Code.of(Function).DiffersOnHost;
+  uint64_t Start = H.Now.steps();
+  Value Result = runBody(Function, C);
+  H.Events.emit(&HostObserver::returned, C, Result, Start);
+}
+
 void HostThread::run(const FunctionDecl *Entry) {
   Now.start(laneBit(0));
   H.Seen.StartsAtMain = Entry->isMain();
   H.Seen.GlobalsAreStale = !Entry->isMain();
-  H.Seen.HasGaps = H.Source.Code.of(Entry).DiffersOnHost;
+
   runOutside(Entry, [&] { Entry->isMain() ? runStartUp() : Cuda.loseSight(); });
-  Call C{.Callee = Entry, .Destination = H.Values.foreignPointer(nullptr)};
-  if (isa<CXXMethodDecl>(Entry))
-    C.This = Value::pointer(H.Values.foreignPointer(nullptr).Bits);
-  for (const ParmVarDecl *Parameter : Entry->parameters())
-    C.Arguments.push_back(parameterValue(Parameter));
-  if (Entry->isMain())
-    Cuda.Arguments.start(C);
   Coverage.Reached.insert(Entry);
-  Value Result = runBody(Entry, C);
-  H.Events.emit(&HostObserver::returned, C, Result, 0);
+  std::optional<Value> This;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry)) {
+    This = Value::pointer(H.Values.foreignPointer(nullptr).Bits);
+    std::vector<const FunctionDecl *> Before = callsBefore(H.Source, Method);
+    for (auto [Index, Function] : llvm::enumerate(Before)) {
+      enter(Function, This);
+      runOutside(Entry, [&] { handOver(Cuda, *This, Before, Index + 1); });
+    }
+  }
+  enter(Entry, This);
   if (!Entry->isMain())
     H.Store.readEverything();
   H.Seen.HasGaps |= Now.isSpent();

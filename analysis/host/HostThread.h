@@ -40,6 +40,9 @@ private:
   void loseTrack() override { H.Seen.HasGaps = true; }
 
   void runStartUp();
+  /// Calls \p Function with unknown arguments.
+  void enter(const clang::FunctionDecl *Function,
+             const std::optional<Value> &This);
   bool isTooCostly(const clang::FunctionDecl *Definition);
   Value parameterValue(const clang::ParmVarDecl *Parameter);
 

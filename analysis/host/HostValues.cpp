@@ -92,7 +92,10 @@ Value HostValues::unwrittenValue(ObjectId Id, int64_t Offset, QualType Type,
   }
   bool IsAsGiven =
       !Seen.StartsAtMain && O.Initial && O.Initial->Generation == Generation;
-  if (!IsAsGiven) {
+  // What unseen code has put in a field is then no buffer that we track.
+  bool IsFromOutside = !IsAsGiven && Field && Generation && O.Escaped &&
+                       !O.Volatile && !Pointers.exposesBuffers();
+  if (!IsAsGiven && !IsFromOutside) {
     Value Pointer = externalPointer();
     Pointer.Symbol = Name;
     if (!Generation && O.Kind == Storage::Stack)

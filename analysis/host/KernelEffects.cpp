@@ -317,6 +317,8 @@ KernelEffects FlowGraph::solve(const FunctionDecl *Kernel) {
     if (Seen.contains(Parameter) || Effects.DependsOnTarget)
       Effects.WrittenParameters.insert(Index);
   Effects.WritesAnywhere |= !Kernel->getBody();
+  if (!Effects.DependsOnTarget && !Effects.WritesAnywhere)
+    Effects.Filled = findFullWrites(Source, Kernel);
   return std::move(Effects);
 }
 

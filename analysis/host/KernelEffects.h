@@ -4,6 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_KERNELEFFECTS_H
 #define CUDAMEM_ANALYSIS_HOST_KERNELEFFECTS_H
 
+#include "analysis/host/FullWrites.h"
 #include "analysis/sites/Program.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
@@ -15,6 +16,7 @@ struct KernelEffects {
   /// globals by `linkName`.
   llvm::DenseSet<unsigned> WrittenParameters;
   llvm::StringSet<> WrittenGlobals;
+  std::vector<FullWrite> Filled;
   /// It writes through some pointer, if only a local one.
   bool Writes = false;
   /// Another target runs other code, which may write all that is not `const`.

@@ -34,7 +34,8 @@ public:
 
   void record();
   RecordedLaunch result() {
-    return {Kernel, Recorded, std::move(BufferObjects), std::move(Pointers)};
+    return {Kernel, Recorded, std::move(BufferObjects), std::move(Pointers),
+            Grid,   Block,    std::move(ByParameter)};
   }
 
 private:
@@ -63,7 +64,7 @@ private:
   std::optional<unsigned> Recorded;
   KernelInput Input;
   std::array<Value, 3> Grid, Block;
-  std::vector<Value> Scalars;
+  std::vector<Value> Scalars, ByParameter;
   SymbolSet GridLeaves, BlockLeaves;
   std::array<SymbolSet, 3> GridSources;
   std::vector<ObjectId> BufferObjects;
@@ -163,7 +164,7 @@ unsigned LaunchRecorder::bufferFor(const Value &Pointer, unsigned Parameter,
   if (const Allocated *From = Cuda.Buffers.find(Whole))
     Cuda.Peers.describe(From->Owner.Number, Request.Site, Passed);
   // It may be null on just the paths that lead here.
-  if (Pointer.mayBeElsewhere() && isPageable(Passed.Kind))
+  if (Pointer.mayBeElsewhere() && isPageable(Passed.Kind) && Passed.Allocated)
     Passed.Kind = Storage::External;
   Input.Launch.Buffers.push_back({Id ? Passed.Bytes : std::nullopt});
   Made.Buffers.push_back(std::move(Passed));
@@ -175,12 +176,13 @@ void LaunchRecorder::readArguments() {
     auto [Address, Type] = argument(Index);
     Argument &Passed = Input.Launch.Arguments.emplace_back();
     llvm::DenseSet<int64_t> Seen;
+    ByParameter.emplace_back();
     for (const Member &M : H.Source.Types.members(Type)) {
       ScalarType Scalar = H.Source.Types.scalar(M.Type);
       Value V =
           H.Store.load(H.Values.advance(Address, M.Offset), M.Type, nullptr);
       Seen.insert(offsetOf(Address.Bits) + M.Offset);
-      Scalars.push_back(V);
+      Scalars.push_back(ByParameter.back() = V);
       ArgumentSlot Slot{unsigned(M.Offset), Scalar.Bytes, V.Bits, std::nullopt,
                         !V.isConstant() || V.mayBeElsewhere()};
       if (Scalar.Kind == ValueKind::Pointer && (V.Bits || V.Symbol)) {

@@ -23,6 +23,9 @@ struct RecordedLaunch {
   /// The object of each of its buffers, or 0.
   std::vector<ObjectId> Buffers;
   std::vector<PassedPointer> Pointers;
+  std::array<Value, 3> Grid, Block;
+  /// For each parameter that is a scalar.
+  std::vector<Value> Scalars;
 };
 
 /// \p Function is the object of the kernel.

@@ -1,6 +1,7 @@
 #include "analysis/host/Launches.h"
 
 #include "analysis/host/LaunchRecorder.h"
+#include "analysis/host/Overwrites.h"
 
 namespace cudamem {
 
@@ -17,6 +18,35 @@ ObjectSet deviceVariables(Runtime &Cuda, const KernelEffects *Writer) {
              linkName(H.Now.object(Id)->Declaration))))
       Found.insert(Id);
   return Found;
+}
+
+/// Uploads that the kernel fills without reading them are lost.
+void overwriteUploads(Runtime &Cuda, const LaunchRequest &Request,
+                      const RecordedLaunch &Made) {
+  HostCore &H = Cuda.H;
+  const KernelEffects &Effects = Cuda.Queue.effectsOf(Made.Kernel);
+  for (const FullWrite &Write : Effects.Filled) {
+    const Value &Start = Made.Scalars[Write.Parameter];
+    ObjectId Target = H.Pointers.soleObject(Start);
+    if (!Target || H.Now.read(Target).Unread.empty())
+      continue;
+    ObjectSet Others = deviceVariables(Cuda, nullptr);
+    for (const PassedPointer &P : Made.Pointers)
+      if (P.Parameter->getFunctionScopeIndex() != Write.Parameter)
+        H.Pointers.addTargets(P.Pointer, Others);
+    H.Pointers.closeOver(Others);
+    // A caller may pass one buffer twice.
+    bool MayBeRead =
+        Others.contains(Target) ||
+        H.Now.object(Target)->Kind == Storage::Foreign ||
+        (H.Pointers.isExposed(Target) &&
+         (Effects.LoadsPointers || Others.contains(H.Pointers.external())));
+    if (!MayBeRead)
+      Cuda.Copies.overwrite(Target, Request.Site, [&](const CopyState &Upload) {
+        return isSame(Upload.To, Start) &&
+               fills(H.Names, Made, Write, Upload.Bytes);
+      });
+  }
 }
 
 void applyEffects(Runtime &Cuda, const LaunchRequest &Request,
@@ -85,6 +115,8 @@ void launchKernel(Runtime &Cuda, const LaunchRequest &Request) {
   std::vector<RecordedLaunch> Candidates;
   for (ObjectId Id : Cuda.H.Pointers.targetsOf(Request.Kernel))
     Candidates.push_back(recordLaunch(Cuda, Request, Id));
+  if (Candidates.size() == 1 && Candidates[0].Index)
+    overwriteUploads(Cuda, Request, Candidates[0]);
   for (const RecordedLaunch &Each : Candidates)
     applyEffects(Cuda, Request, Each);
 }

@@ -63,9 +63,14 @@ void PointsTo::retain(ObjectId Id) {
 }
 
 void PointsTo::expose(ObjectId Id) {
-  if (Object *O = Now.object(Id);
-      O && !O->Ignored && !std::exchange(O->IsExposed, true))
-    Exposures.push_back(Id);
+  Object *O = Now.object(Id);
+  if (!O || O->Ignored || std::exchange(O->IsExposed, true))
+    return;
+  Exposures.push_back(Id);
+  // Copies of less get no warning.
+  constexpr int64_t LargeBytes = 4096;
+  ExposesBuffers |= O->Kind <= Storage::Static ? O->Bytes >= LargeBytes
+                                               : O->Kind != Storage::Foreign;
 }
 
 bool PointsTo::isMarked(ObjectId Id) const {

@@ -45,6 +45,12 @@ public:
   /// Whether it has escaped, or such an object has led to it.
   bool isExposed(ObjectId Id);
   std::vector<ObjectId> exposed();
+  /// Whether any of those is a buffer or a large variable that the run has
+  /// made.
+  bool exposesBuffers() {
+    followPointers();
+    return ExposesBuffers;
+  }
   /// The exposed objects that are new or changed since \p Last.
   ObjectSet exposedSince(const Sweep &Last);
   Sweep upToDate() const { return {Now.memory(), Exposures.size()}; }
@@ -63,6 +69,7 @@ private:
   /// In order. The number of a local may have been used again since.
   std::vector<ObjectId> Exposures;
   Sweep Followed;
+  bool ExposesBuffers = false;
 };
 
 } // namespace cudamem

@@ -79,12 +79,37 @@ bool isDescriptorOutput(const ParmVarDecl *Parameter) {
              LargestNumber;
 }
 
+bool isDeclaredInC(const FunctionDecl *Function) {
+  return Function->isExternC() && !Function->isDefined();
+}
+
+/// Those of MPI's calls that are done with their buffers when they return.
+bool isBlockingMpi(const FunctionDecl *Function) {
+  StringRef Name = identifierOf(Function);
+  return Name.consume_front("MPI_") && isDeclaredInC(Function) &&
+         llvm::is_contained({"Send",       "Ssend",   "Recv",      "Sendrecv",
+                             "Bcast",      "Reduce",  "Allreduce", "Scan",
+                             "Exscan",     "Gather",  "Gatherv",   "Allgather",
+                             "Allgatherv", "Scatter", "Scatterv",  "Alltoall",
+                             "Alltoallv",  "Barrier", "Comm_rank", "Comm_size",
+                             "Wtime"},
+                            Name);
+}
+
+/// HDF5's files, groups, datasets, spaces, types and attributes.
+bool isBlockingHdf5(const FunctionDecl *Function) {
+  StringRef Name = identifierOf(Function);
+  return Name.consume_front("H5") && Name.find_first_of("FGDSTA") == 0 &&
+         !Name.ends_with("_async") && isDeclaredInC(Function);
+}
+
 } // namespace
 
 Vendor classify(const FunctionDecl *Function, Program &Source) {
   if (!Function)
     return Vendor::Other;
-  if (Function->getBuiltinID())
+  if (Function->getBuiltinID() || isBlockingMpi(Function) ||
+      isBlockingHdf5(Function))
     return Vendor::C;
   if (!Source.isInLibrary(Function))
     return Vendor::Other;
@@ -100,9 +125,11 @@ Vendor classify(const FunctionDecl *Function, Program &Source) {
   StringRef Header = llvm::sys::path::stem(
       Sources.getFilename(Sources.getExpansionLoc(Function->getLocation())));
   bool IsC = llvm::is_contained(
-      {"stdio", "stdlib", "string", "strings", "time", "unistd", "assert",
-       "ctype", "errno", "stat", "mathcalls", "math_functions", "omp",
-       "cuda_fp16", "cuda_bf16", "cuda_fp8", "cuComplex"},
+      {"stdio",          "stdlib", "string",    "strings",   "time",
+       "unistd",         "assert", "ctype",     "fcntl",     "times",
+       "resource",       "dirent", "errno",     "stat",      "mathcalls",
+       "math_functions", "omp",    "cuda_fp16", "cuda_bf16", "cuda_fp8",
+       "cuComplex"},
       Header);
   return IsC ? Vendor::C : Vendor::Other;
 }
@@ -123,7 +150,8 @@ Callback callbackOf(const FunctionDecl *Function, Program &Source) {
 }
 
 bool waitsForThreads(const FunctionDecl *Function) {
-  return hasWord(identifierOf(Function),
+  return isBlockingMpi(Function) ||
+         hasWord(identifierOf(Function),
                  {"sleep", "usleep", "nanosleep", "yield", "atomic"}) ||
          (Function->getBuiltinID() &&
           hasWord(identifierOf(Function), {"sync"})) ||

@@ -106,6 +106,8 @@ struct Object {
   bool Ignored = false;
   /// Unseen code leaves it as it is.
   bool IsReadOnly = false;
+  /// For the host: a copy has gone to it, on some path.
+  bool IsCopyTarget = false;
   /// For a warp: some lane has stored to it, on some path.
   bool WasStored = false;
   /// What it holds on a path that has not written it.

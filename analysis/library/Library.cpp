@@ -64,10 +64,11 @@ class HostModels final : public HostLibrary {
 public:
   explicit HostModels(Program &Source) : Models(Source) {}
   const HostModel *find(const FunctionDecl *Function) override {
-    return Models.find(
-        Function, findCudaMemory, findCudaDevices, findCudaLaunch,
-        findCudaPools, findCudaStreams, findCLibrary, findStrings, findOptions,
-        findVector, findIterators, findSmartPointer, findCallables, findMath);
+    return Models.find(Function, findCudaMemory, findCudaDevices,
+                       findCudaLaunch, findCudaPools, findCudaStreams,
+                       findCLibrary, findStrings, findOptions, findVector,
+                       findMap, findIterators, findSmartPointer, findCallables,
+                       findMath);
   }
 
 private:

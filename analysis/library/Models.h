@@ -35,6 +35,7 @@ HostModel findCLibrary(const LibraryName &F);
 HostModel findStrings(const LibraryName &F);
 HostModel findOptions(const LibraryName &F);
 HostModel findVector(const LibraryName &F);
+HostModel findMap(const LibraryName &F);
 HostModel findIterators(const LibraryName &F);
 HostModel findSmartPointer(const LibraryName &F);
 HostModel findCallables(const LibraryName &F);

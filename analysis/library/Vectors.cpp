@@ -42,12 +42,19 @@ public:
         IsOnDevice(identifierOf(Type->getAsCXXRecordDecl()) ==
                        "device_vector" &&
                    thrustUsesGpu(H.runningAST())),
-        IsPlain(Element.isTriviallyCopyableType(H.AST)) {}
+        IsPlain(Element.isTriviallyCopyableType(H.AST)),
+        IsStandard(isVector(Type) &&
+                   libraryOf(Type->getAsCXXRecordDecl()) == "std") {}
 
   std::optional<Value> run();
 
 private:
-  Value data() { return H.load(Self, H.AST.VoidPtrTy, nullptr); }
+  Value data() {
+    Value Data = H.load(Self, H.AST.VoidPtrTy, nullptr);
+    if (IsStandard)
+      H.Buffers.knowAsPageable(Data);
+    return Data;
+  }
   Value size() { return H.load(sizeAddress(), H.AST.getSizeType(), nullptr); }
   Value sizeAddress() { return H.advance(Self, PointerType.Bytes); }
   Value at(const Value &Index) {
@@ -69,7 +76,7 @@ private:
   Call &C;
   Value Self;
   QualType Element;
-  bool IsOnDevice, IsPlain;
+  bool IsOnDevice, IsPlain, IsStandard;
 };
 
 void Vector::set(const Value &Data, const Value &Count) {

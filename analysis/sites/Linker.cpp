@@ -1,6 +1,5 @@
 #include "analysis/sites/Linker.h"
 
-#include "analysis/facts/Budgets.h"
 #include "analysis/syntax/Lookup.h"
 #include "analysis/syntax/Names.h"
 
@@ -70,8 +69,10 @@ const Sites &Linker::sitesOf(ASTContext &AST) {
 const ParsedUnit *Linker::open(const std::string &File) {
   if (auto Known = ByFile.find(File); Known != ByFile.end())
     return Known->second;
-  if (ByFile.size() >= budget::MaxLinkedFiles && !Reserved.contains(File))
+  if (ByFile.size() >= MostFiles && !Reserved.contains(File)) {
+    HasRefused = true;
     return nullptr;
+  }
   const ParsedUnit *Unit = Project->open(File);
   if (Unit && definesMain(Unit->Host) && std::exchange(HasMain, true))
     Unit = nullptr;
@@ -84,6 +85,12 @@ const ParsedUnit *Linker::open(const std::string &File) {
     }
   }
   return ByFile[File] = Unit;
+}
+
+void Linker::renewBudget() {
+  MostFiles = ByFile.size() + budget::MaxLinkedFiles;
+  Definitions.clear();
+  HasRefused = false;
 }
 
 const std::vector<std::string> &
@@ -106,13 +113,17 @@ const ParsedUnit *Linker::unitDefining(const FunctionDecl *Declared, View Side,
   auto Defines = [&](const ParsedUnit *Unit) {
     return Unit && definitionIn(parseOf(*Unit, Side), Declared);
   };
-  if (!isOwn(Declared) && Defines(&Own))
-    return &Own;
   const std::vector<std::string> &Files = definersOf(Declared);
+  std::string OwnFile = mainFileOf(Own.Device);
+  // A rival with no CUDA in it is the fallback of the same program.
+  if (!isOwn(Declared) && Defines(&Own) &&
+      llvm::none_of(Files, [&](const std::string &File) {
+        return File != OwnFile && Project->usesCuda(File);
+      }))
+    return &Own;
   if (Files.size() > budget::MaxDefiners ||
       (Among == CudaFiles && !isInCudaFile(Declared)))
     return nullptr;
-  std::string OwnFile = mainFileOf(Own.Device);
   const ParsedUnit *Found = nullptr;
   for (const std::string &File : Files) {
     const ParsedUnit *Unit = File == OwnFile ? &Own : open(File);

@@ -9,6 +9,7 @@
 #include "analysis/syntax/Places.h"
 #include "llvm/ADT/StringMap.h"
 
+#include "analysis/facts/Budgets.h"
 #include <map>
 #include <set>
 
@@ -49,6 +50,10 @@ public:
   /// Host functions of other files from which a run may reach \p Functions.
   Entries callersOf(llvm::ArrayRef<const clang::FunctionDecl *> Functions);
 
+  /// Whether the budget has kept a file shut.
+  bool isSpent() const { return HasRefused; }
+  void renewBudget();
+
   bool isOwn(const clang::Decl *D) const { return &unitOf(D) == &Own; }
   bool hasOtherUnits() const { return Units.size() > 1; }
   const ParsedUnit &unitOf(const clang::Decl *D) const;
@@ -71,7 +76,8 @@ private:
   std::map<std::string, const ParsedUnit *> ByFile;
   /// They lead from the callers to the file, so no budget may stop them.
   std::set<std::string> Reserved;
-  bool HasMain = false;
+  size_t MostFiles = budget::MaxLinkedFiles;
+  bool HasMain = false, HasRefused = false;
   std::map<const clang::ASTContext *, Sites> SitesByParse;
   std::map<const clang::ASTContext *, Places> OwnPlaces;
   std::map<const clang::FunctionDecl *, std::vector<std::string>> Definers;

@@ -4,6 +4,7 @@
 #include "analysis/frontend/Tokens.h"
 #include "files/Paths.h"
 #include "tool/engine/Attribution.h"
+#include "tool/engine/CudaReach.h"
 #include "tool/engine/Harvest.h"
 #include "tool/engine/Workers.h"
 
@@ -15,6 +16,38 @@ namespace {
 
 /// A run over more files than this is not someone waiting on an edit.
 constexpr size_t FewFiles = 4;
+
+/// Finds the units worth analysing, among them host files that call into CUDA.
+class UnitFinder {
+public:
+  UnitFinder(Environment &Env,
+             const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files)
+      : Files(Files), Project(Env, Files), Around(Project, *Files),
+        Reach(Project, Around.Index) {}
+
+  /// The findings of a host file that is further from CUDA come with those of
+  /// the files between.
+  bool isFound(const std::string &File) { return isUnit(File, 0); }
+  bool isUnitIfNamed(const std::string &File) {
+    return isUnit(File, MaxFilesBetween);
+  }
+
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+  Planner Project;
+  Surroundings Around;
+
+private:
+  /// As from `main` through a driver and a solver.
+  static constexpr unsigned MaxFilesBetween = 3;
+
+  bool isUnit(const std::string &File, unsigned Between) {
+    return Project.isCudaUnit(File) ||
+           (isHostSource(File) &&
+            (Reach.holdsFor(File, 0) || Reach.holdsFor(File, Between)));
+  }
+
+  CudaReach Reach;
+};
 
 /// Whether \p File is a header with \p Token in it.
 bool headerHas(llvm::vfs::FileSystem &Files, StringRef File, StringRef Token) {
@@ -67,16 +100,16 @@ public:
     if (Env.Options.IsServer)
       Env.Builds.refresh();
     auto Texts = sourceFiles(Unsaved);
-    Planner Project(Env, Texts);
+    UnitFinder Units(Env, Texts);
     std::vector<std::string> Affected;
     for (const std::string &File : Files) {
-      if (Project.isCudaUnit(File) || StringRef(File).ends_with(".cuh") ||
+      if (Units.isUnitIfNamed(File) || StringRef(File).ends_with(".cuh") ||
           headerHas(*Texts, File, "__global__") ||
           headerHas(*Texts, File, "__device__"))
         Affected.push_back(File);
       if (!isHostSource(File))
         llvm::append_range(Affected,
-                           Project.includersOf(File, /*AlsoHost=*/true));
+                           Units.Project.includersOf(File, /*AlsoHost=*/true));
     }
     return sortedOnce(std::move(Affected));
   }
@@ -86,12 +119,16 @@ public:
     if (Env.Options.IsServer)
       Env.Builds.refresh();
     Snapshot Now(Unsaved);
-    Planner Project(Env, Now.Files);
-    Surroundings Around(Project, *Now.Files);
+    UnitFinder Units(Env, Now.Files);
+    Planner &Project = Units.Project;
+    for (const std::string &File : Files)
+      if (Units.isUnitIfNamed(File))
+        Project.admit(File);
     Harvest Results(Now);
     auto Carry = [&](Plans Planned) {
       Results.add(Planned);
-      auto Outcomes = runAll(Planned.Units, Now, Around, Limits.Cancelled);
+      auto Outcomes =
+          runAll(Planned.Units, Now, Units.Around, Limits.Cancelled);
       for (auto [Plan, Variants] : llvm::zip(Planned.Units, Outcomes))
         for (Variant &Parsed : Variants)
           Results.add(Plan, std::move(Parsed));
@@ -113,12 +150,12 @@ private:
     if (!Build)
       return {};
     std::vector<std::string> Files;
-    Planner Project(Env, sourceFiles({}));
+    UnitFinder Units(Env, sourceFiles({}));
     for (const std::string &File : llvm::make_first_range(Build->Commands))
       if (isWithin(File, Dir))
         Files.push_back(File);
     for (const std::string &File : llvm::make_first_range(Build->HostCommands))
-      if (isWithin(File, Dir) && Project.isCudaUnit(File))
+      if (isWithin(File, Dir) && Units.isFound(File))
         Files.push_back(File);
     return Files;
   }
@@ -128,10 +165,10 @@ private:
     Env.RootHints.push_back(Dir);
     std::vector<std::string> Files = compiledUnder(Dir);
     auto Texts = sourceFiles({});
-    Planner Project(Env, Texts);
+    UnitFinder Units(Env, Texts);
     for (const std::string &File : filesUnder(Dir, Skips))
       if (isCudaSource(File) || headerHas(*Texts, File, "__global__") ||
-          (isHostSource(File) && Project.isCudaUnit(File)))
+          (isHostSource(File) && Units.isFound(File)))
         Files.push_back(realPath(File));
     if (Files.empty())
       Skips.push_back({{Dir}, "no CUDA files in this folder"});

@@ -17,8 +17,11 @@ bool isRuntimeName(StringRef Token) {
 } // namespace
 
 bool usesCuda(StringRef Text) {
-  if (hasTokens(Text, {"__global__"}) || hasTokens(Text, {"__device__"}))
-    return true;
+  return hasTokens(Text, {"__global__"}) || hasTokens(Text, {"__device__"}) ||
+         callsRuntime(Text);
+}
+
+bool callsRuntime(StringRef Text) {
   if (!Text.contains("cuda"))
     return false;
   std::vector<StringRef> Tokens = tokenize(Text);

@@ -10,8 +10,9 @@
 
 namespace cudamem {
 
-/// Whether \p Text calls the runtime or holds device code. A null byte must
-/// follow it.
+/// A null byte must follow \p Text.
+bool callsRuntime(llvm::StringRef Text);
+/// Whether it does that, or holds device code.
 bool usesCuda(llvm::StringRef Text);
 
 /// Whether \p Text would be another program if it were compiled as CUDA.

@@ -135,8 +135,16 @@ bool Planner::isCudaUnit(const std::string &File) {
     return true;
   if (!isHostSource(File))
     return false;
-  auto Text = Files.getBufferForFile(File);
-  return Text && usesCuda((*Text)->getBuffer());
+  auto [Entry, IsNew] = UsesCuda.try_emplace(File);
+  if (IsNew)
+    if (auto Text = Files.getBufferForFile(File))
+      Entry->second = usesCuda((*Text)->getBuffer());
+  return Entry->second;
+}
+
+std::set<std::string> Planner::includedBy(const std::string &File) {
+  auto Unit = llvm::expectedToOptional(candidate(File));
+  return Unit ? filesOf(**Unit) : std::set<std::string>();
 }
 
 std::vector<std::string> Planner::includersOf(const std::string &File,
@@ -193,7 +201,7 @@ std::optional<Skipped> Planner::obstacleTo(const Candidate &C) {
   const std::string &File = C.Work.File;
   if (!C.Work.IsHostCode)
     return std::nullopt;
-  if (!isCudaUnit(File))
+  if (!isCudaUnit(File) && !Admitted.contains(File))
     return Skipped{
         {File}, "not a CUDA file; add '-- -x cu' if nvcc compiles it as one"};
   auto Text = Files.getBufferForFile(File);

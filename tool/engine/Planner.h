@@ -71,6 +71,10 @@ public:
   llvm::ArrayRef<std::string> filesAround(const std::string &File) {
     return Graph.filesAround(File);
   }
+  /// \p File and the project's headers that it leads to.
+  std::set<std::string> includedBy(const std::string &File);
+  /// Has \p File planned, though it is a host file with no CUDA in its text.
+  void admit(const std::string &File) { Admitted.insert(File); }
   /// Whether the database has \p Built but not \p Other.
   bool buildsOnly(const std::string &Built, const std::string &Other);
   /// Whether the database shows a target that has both.
@@ -109,6 +113,8 @@ private:
   llvm::IntrusiveRefCntPtr<RecordingFiles> FlagFiles;
   IncludeGraph Graph;
   std::map<std::string, Candidate> Candidates;
+  llvm::StringSet<> Admitted;
+  llvm::StringMap<bool> UsesCuda;
   llvm::StringMap<std::optional<Toolkit>> ToolkitsByCompiler;
 };
 

@@ -28,6 +28,8 @@ public:
                                   const std::string &File);
 
   llvm::ArrayRef<ScannedFunction> functionsOf(llvm::StringRef File);
+  /// Empty if it cannot be read.
+  llvm::StringRef textOf(llvm::StringRef File);
 
 private:
   struct Source {
@@ -36,8 +38,6 @@ private:
   };
   using Filter = llvm::function_ref<bool(const std::string &File)>;
 
-  /// Empty if it cannot be read.
-  llvm::StringRef textOf(llvm::StringRef File);
   bool defines(llvm::StringRef File, const FunctionName &Function);
   bool hasMain(llvm::StringRef File) { return defines(File, {"", "main"}); }
   /// The files that \p Accepts in the smallest folder around \p File that has
