@@ -13,7 +13,10 @@ std::vector<const FunctionDecl *> entryPoints(Program &Source) {
   llvm::DenseSet<const FunctionDecl *> Called;
   for (const FunctionDecl *Function : Source.Found.HostFunctions) {
     // What `main` calls may lead to CUDA only several files on.
-    if (!Function->isMain() && !Source.Code.reachesRuntime(Function))
+    bool IsInFile =
+        Source.AST.getSourceManager().isInMainFile(Function->getLocation());
+    if (!Function->isMain() && !(IsInFile ? Source.Code.reachesRuntime(Function)
+                                          : Source.Code.usesRuntime(Function)))
       continue;
     Entries.push_back(Function);
     Called.insert_range(Source.Code.of(Function).Callees);

@@ -72,7 +72,7 @@ struct SiteInputs {
   InputSet Vetted = 0;
   /// The host code works out its block, whether or not from inputs.
   bool ChoosesBlock = false;
-  /// Likewise, the x of its grid.
+  /// Likewise the x of its grid, for some caller.
   bool ChoosesGridX = false;
   /// As in `Profile`.
   unsigned GuardedAxes = 0;

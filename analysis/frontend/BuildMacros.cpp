@@ -105,7 +105,7 @@ MacroValues hostFlagMacros(const CompileFlags &Flags) {
 
 MacroValues toolkitMacros(Target Arch, unsigned ToolkitVersion) {
   MacroValues Macros = versionMacros(ToolkitVersion);
-  Macros["__CUDA_ARCH__"] = numberOf(Arch);
+  Macros["__CUDA_ARCH__"] = Macros["__CUDA_ARCH_LIST__"] = numberOf(Arch);
   if (Arch.Suffix)
     Macros["__CUDA_ARCH_FAMILY_SPECIFIC__"] = numberOf(Arch);
   if (Arch.Suffix == 'a') {

@@ -103,7 +103,8 @@ ParseSetup ParseSetup::forHost() const {
   // Clang has its own, as it parses for a device all the same.
   Host.BeforePrelude = "#undef __CUDA_ARCH__\n";
   for (StringRef Line : llvm::split(BeforePrelude, '\n'))
-    if (!Line.starts_with("#define __CUDA_ARCH_"))
+    if (!Line.starts_with("#define __CUDA_ARCH_") ||
+        Line.starts_with("#define __CUDA_ARCH_LIST__"))
       Host.BeforePrelude += Line.str() + '\n';
   return Host;
 }

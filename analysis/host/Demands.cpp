@@ -196,7 +196,7 @@ void Demands::describe(Execution &Site) {
     Inputs.Block |= variablesBehind(Threads.Id);
     Inputs.ChoosesBlock |= Threads.Id != 0;
   }
-  Inputs.ChoosesGridX |= Site.Grid[0].Id != 0;
+
   for (SymbolId Id : Site.Passed)
     Inputs.Passed |= variablesBehind(Id);
   Inputs.SharedBytes |= variablesBehind(Site.SharedBytes.Id);

@@ -76,6 +76,11 @@ void HostThread::run(const FunctionDecl *Entry) {
   Now.start(laneBit(0));
   H.Seen.StartsAtMain = Entry->isMain();
   H.Seen.GlobalsAreStale = !Entry->isMain();
+  // A header's function is run again for each file that includes it.
+  LinksAll = Entry->isMain() ||
+             (Entry->getASTContext().getSourceManager().isInMainFile(
+                  Entry->getLocation()) &&
+              !H.Source.Code.onlyLaunches(Entry));
 
   runOutside(Entry, [&] { Entry->isMain() ? runStartUp() : Cuda.loseSight(); });
   Coverage.Reached.insert(Entry);
@@ -83,6 +88,8 @@ void HostThread::run(const FunctionDecl *Entry) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry)) {
     This = Value::pointer(H.Values.foreignPointer(nullptr).Bits);
     std::vector<const FunctionDecl *> Before = callsBefore(H.Source, Method);
+    LinksAll |= !Before.empty();
+    H.Seen.AssumesObject = !Before.empty();
     for (auto [Index, Function] : llvm::enumerate(Before)) {
       enter(Function, This);
       runOutside(Entry, [&] { handOver(Cuda, *This, Before, Index + 1); });
@@ -132,7 +139,24 @@ bool HostThread::isTooCostly(const FunctionDecl *Definition) {
   return true;
 }
 
+static bool passesBuffers(const FunctionDecl *Function) {
+  auto IsBuffer = [](QualType Type) {
+    const clang::Type *Target = Type.getNonReferenceType().getTypePtr();
+    if (!Target->isPointerType())
+      return false;
+    while (Target->isPointerType())
+      Target = Target->getPointeeType().getTypePtr();
+    return !Target->isRecordType() && !Target->isCharType();
+  };
+  return IsBuffer(Function->getReturnType()) ||
+         llvm::any_of(Function->parameters(), [&](const ParmVarDecl *P) {
+           return IsBuffer(P->getType());
+         });
+}
+
 const FunctionDecl *HostThread::link(const FunctionDecl *Declared) {
+  if (!LinksAll && H.Here.loops().empty() && !passesBuffers(Declared))
+    return nullptr;
   // In a library, code with no CUDA in it matters only to a repeated copy.
   bool IsWanted =
       H.Seen.StartsAtMain || (!Cuda.Copies.empty() && !H.Here.loops().empty());

@@ -52,6 +52,9 @@ private:
   HostCoverage &Coverage;
   HostContext Context{Cuda, *this};
   UnseenHostCalls Unseen{Cuda, *this};
+  /// Whether the run has any use for a callee in another file that is given no
+  /// buffer.
+  bool LinksAll = true;
 };
 
 } // namespace cudamem

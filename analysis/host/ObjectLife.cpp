@@ -54,8 +54,8 @@ const FunctionDecl *constructorOf(Program &Source, const CXXRecordDecl *Class) {
 }
 
 /// Those that \p Calls read, or set to other than a constant, and the members
-/// that are objects themselves.
-std::vector<Extent> shapingFields(Program &Source,
+/// that own a buffer.
+std::vector<Extent> shapingFields(Program &Source, const Contents &Held,
                                   ArrayRef<const FunctionDecl *> Calls) {
   std::vector<Extent> Fields;
   auto Add = [&](const FieldDecl *Field) {
@@ -64,8 +64,13 @@ std::vector<Extent> shapingFields(Program &Source,
   };
   for (const FieldDecl *Field :
        cast<CXXMethodDecl>(Calls.front())->getParent()->fields())
-    if (Field->getType().isDestructedType() ||
-        Field->getType().isConstQualified())
+    if (Field->getType().isConstQualified() ||
+        (Field->getType().isDestructedType() &&
+         llvm::any_of(Held.overlapping(Source.Types.offset(Field),
+                                       Source.Types.size(Field->getType())),
+                      [](const Cell &C) {
+                        return C.Held.Kind == ValueKind::Pointer && C.Held.Bits;
+                      })))
       Add(Field);
   for (const FunctionDecl *Call : Calls)
     for (const FunctionDecl *Function : Source.Code.reachableFrom(Call)) {
@@ -75,6 +80,7 @@ std::vector<Extent> shapingFields(Program &Source,
       if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
         for (const CXXCtorInitializer *Init : Constructor->inits())
           if (Init->isMemberInitializer() && Init->isWritten() &&
+              !Init->getMember()->getType().isDestructedType() &&
               !Init->getInit()->isEvaluatable(AST))
             Add(Init->getMember());
       walkFunction(Function, [&](const Stmt *S,
@@ -86,7 +92,8 @@ std::vector<Extent> shapingFields(Program &Source,
         const auto *Store = Field && !Ancestors.empty()
                                 ? dyn_cast<BinaryOperator>(Ancestors.back())
                                 : nullptr;
-        if (Field && !(Store && Store->getRHS()->isEvaluatable(AST)))
+        if (Field && !Field->getType().isDestructedType() &&
+            !(Store && Store->getRHS()->isEvaluatable(AST)))
           Add(Field);
       });
     }
@@ -137,7 +144,8 @@ void handOver(Runtime &Cuda, const Value &This,
   Cuda.Work.waitForDevice();
   H.Store.readEverything();
   Cuda.Gpus.forgetCurrent();
-  std::vector<Extent> Shaping = shapingFields(H.Source, Calls.take_front(Done));
+  std::vector<Extent> Shaping = shapingFields(
+      H.Source, H.Now.read(objectOf(This.Bits)), Calls.take_front(Done));
   ObjectId Self = objectOf(This.Bits);
   for (ObjectId Id : H.Pointers.exposed()) {
     if (H.Now.object(Id)->IsReadOnly || H.Now.read(Id).Life == Liveness::Freed)
@@ -152,8 +160,8 @@ void handOver(Runtime &Cuda, const Value &This,
                                     [&](const Extent &Field) {
                                       return Field.covers({C.Offset, C.Size});
                                     })
-                     : H.Given != nullptr;
-      return C.Held.isConstant() && !(IsShaping && C.Held.Bits && C.Size > 1);
+                     : H.Given && C.Held.Bits;
+      return C.Held.isConstant() && !IsShaping;
     });
     Contents &Held = H.Now.write(Id);
     Held.Cells = std::move(Kept);

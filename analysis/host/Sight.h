@@ -13,9 +13,14 @@ public:
 
   /// The path began at `main` and has met no code that we cannot see.
   bool isEverything() const { return !Now.doubts(Doubt::UnseenCode); }
+  /// Whether the path may rest on a field that does not fit the object's
+  /// buffers.
+  bool mayBeImpossible() const { return AssumesObject && Now.facts(); }
   void lose() { Now.raise(Doubt::UnseenCode); }
 
   bool StartsAtMain = false;
+  /// It began by setting up an object, of which it then forgot some fields.
+  bool AssumesObject = false;
   /// Some path was lost, so nothing is proved by not having seen it.
   bool HasGaps = false;
   /// The run grew so long that it stopped following calls.

@@ -222,11 +222,13 @@ void FamilySearch::run() {
     growHuge();
 }
 
-void noteGuards(const Facts &First, Inquiry &Asked) {
+void noteLaunches(const Facts &First, Inquiry &Asked) {
   for (const Launch &L : First.Launches)
-    if (auto Site = Asked.Sites.find(L.where());
-        Site != Asked.Sites.end() && L.Profile)
-      Site->second.GuardedAxes |= First.Profiles[*L.Profile].GuardedAxes;
+    if (auto Site = Asked.Sites.find(L.where()); Site != Asked.Sites.end()) {
+      Site->second.ChoosesGridX |= !L.Grid[0];
+      if (L.Profile)
+        Site->second.GuardedAxes |= First.Profiles[*L.Profile].GuardedAxes;
+    }
 }
 
 /// Returns the sites that were left when the budget ran out.
@@ -262,7 +264,7 @@ void searchForFaults(const ScenarioTools &With,
   ScenarioRunner Runner(With, Out);
   for (const InputGraph &Graph : Graphs) {
     Inquiry Asked = Graph.Asked;
-    noteGuards(Out, Asked);
+    noteLaunches(Out, Asked);
     for (const Demand *Left : inquire(Runner, Graph, Out, Asked))
       if (Left->Kernel)
         Out.Sites.push_back(

@@ -284,6 +284,9 @@ std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
       Set(Part, Small);
   Add(Inputs, [](int64_t Old) { return Old / 4; }, Failing);
   Add(Inputs, [](int64_t Old) { return Old * 4; }, Failing);
+  // The buffer may be meant to hold what the other inputs ask for.
+  if (Inputs & ~OfBuffer)
+    Add(Inputs & OfBuffer, [](int64_t Old) { return Old * 16; }, Failing);
   Valuation Least = TriesTiny ? smallest(Of, Failing, Inputs, true) : Failing;
   for (size_t Index : indicesOf(Inputs)) {
     InputSet One = InputSet(1) << Index;

@@ -138,21 +138,35 @@ Bodies::reachableFrom(const FunctionDecl *Function) {
   return Entry->second = Found.takeVector();
 }
 
-bool Bodies::reachesRuntime(const FunctionDecl *Function) {
-  if (auto Entry = ReachesRuntime.find(Function); Entry != ReachesRuntime.end())
-    return Entry->second;
+bool Bodies::onlyLaunches(const FunctionDecl *Function) {
+  bool Launches = false;
+  for (const FunctionDecl *Reached : reachableFrom(Function))
+    for (const CallExpr *Called : of(Reached).CudaCalls) {
+      StringRef Name = identifierOf(Called->getDirectCallee());
+      if (Name.starts_with("cudaMalloc") || Name.starts_with("cudaMemcpy"))
+        return false;
+      Launches |=
+          isa<CUDAKernelCallExpr>(Called) || Name.starts_with("cudaLaunch");
+    }
+  return Launches;
+}
+
+bool Bodies::reaches(const FunctionDecl *Function, bool AcrossUnits) {
+  auto &Answers = ReachesRuntime[AcrossUnits];
   // False while it is being worked out, which ends recursion.
-  ReachesRuntime[Function] = false;
+  if (auto [Entry, IsNew] = Answers.try_emplace(Function, false); !IsNew)
+    return Entry->second;
   const SourceManager &Sources = Function->getASTContext().getSourceManager();
   if (Sources.isInSystemHeader(Function->getLocation()))
     return false;
   const Body &Own = of(Function);
-  bool Reaches =
-      Own.UsesRuntime ||
-      llvm::any_of(Own.Callees,
-                   [&](auto *Callee) { return reachesRuntime(Callee); }) ||
-      Link.isInCudaFile(Function);
-  return ReachesRuntime[Function] = Reaches;
+  bool Reaches = Own.UsesRuntime ||
+                 llvm::any_of(Own.Callees,
+                              [&](auto *Callee) {
+                                return reaches(Callee, AcrossUnits);
+                              }) ||
+                 (AcrossUnits && Link.isInCudaFile(Function));
+  return Answers[Function] = Reaches;
 }
 
 } // namespace cudamem

@@ -38,19 +38,31 @@ public:
   /// out, and only device code is followed into other units.
   const std::vector<const clang::FunctionDecl *> &
   reachableFrom(const clang::FunctionDecl *Function);
-  bool reachesRuntime(const clang::FunctionDecl *Function);
+  /// Whether it may lead to the runtime within its own unit.
+  bool usesRuntime(const clang::FunctionDecl *Function) {
+    return reaches(Function, false);
+  }
+  /// Whether it does that, or calls a unit that uses CUDA.
+  bool reachesRuntime(const clang::FunctionDecl *Function) {
+    return usesRuntime(Function) || reaches(Function, true);
+  }
+  /// Whether it launches kernels, and in its own unit never allocates or
+  /// copies.
+  bool onlyLaunches(const clang::FunctionDecl *Function);
   const Outline &outlineOf(const clang::FunctionDecl *Function) {
     return Outlines.try_emplace(Function, Function).first->second;
   }
 
 private:
+  bool reaches(const clang::FunctionDecl *Function, bool AcrossUnits);
+
   Linker &Link;
   std::map<const clang::FunctionDecl *, Body> Known;
   std::map<const clang::FunctionDecl *, Outline> Outlines;
   std::map<const clang::FunctionDecl *,
            std::vector<const clang::FunctionDecl *>>
       Reachable;
-  llvm::DenseMap<const clang::FunctionDecl *, bool> ReachesRuntime;
+  llvm::DenseMap<const clang::FunctionDecl *, bool> ReachesRuntime[2];
 };
 
 } // namespace cudamem

@@ -53,7 +53,8 @@ private:
 
 Misuse *Misuses::misuse(MisuseKind Kind, const Value &Pointer, const Expr *Site,
                         StringRef Callee) {
-  if (H.hasFailed())
+  if (H.hasFailed() ||
+      (H.Seen.mayBeImpossible() && !Misuse{.Kind = Kind}.isOverrun()))
     return nullptr;
   return &H.Out.Misuses.emplace_back(Misuse{
       H.Here.eventAt(Site), Kind, Buffers.describe(objectOf(Pointer.Bits)),

@@ -45,3 +45,6 @@ int main() {
 }
 #endif
 template __global__ void shifted(float *);
+
+constexpr int compiledFor[] = {__CUDA_ARCH_LIST__};
+int firstTarget() { return compiledFor[0]; }

@@ -75,6 +75,30 @@ struct Configured {
   }
 };
 
+/// The flag goes with the kind of memory.
+class EitherKind {
+  float *values;
+  bool isManaged;
+
+public:
+  EitherKind() : isManaged(false) { cudaMalloc(&values, 1024); }
+  ~EitherKind() { cudaFree(values); }
+  void manage(bool chosen);
+  void clearFirst() {
+    if (isManaged) values[0] = 0;
+  }
+};
+
+/// Its user passes a count that fits what it was made for.
+class SizedByCaller {
+  float *values;
+
+public:
+  explicit SizedByCaller(int atoms) { cudaMalloc(&values, atoms * sizeof(float)); }
+  ~SizedByCaller() { cudaFree(values); }
+  void step(int coordinates) { scale<<<(coordinates / 3 - 1) / 128 + 1, 128>>>(values, coordinates / 3); }
+};
+
 void byName(const float *host) {
   std::map<std::string, float *> fields;
   cudaMalloc(&fields["density"], 1024);
