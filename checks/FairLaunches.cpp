@@ -42,7 +42,8 @@ bool mayBeCapped(const Trial &Tried, InputSet Inputs) {
 /// Whether an empty axis shares out one count, which the kernel guards.
 bool isRoundedDown(const SiteInputs &Site, const Launch &L) {
   return llvm::any_of(llvm::seq(3), [&](int Axis) {
-    return !L.Grid[Axis] && isIn(Site.GuardedAxes, Axis) &&
+    return !L.Grid[Axis] &&
+           isIn(Site.GuardedAxes & ~Site.RoundedUpAxes, Axis) &&
            std::has_single_bit(Site.Grid[Axis] & ~Site.Block);
   });
 }

@@ -33,10 +33,14 @@ constexpr size_t MaxAncestors = 256;
 
 // Other files.
 
-/// For the runs from other files' callers, and again for those from the file's
-/// own functions. Each takes some 10 MB and 10 ms once it is cached. Calls into
-/// further ones count as unseen code.
+/// For the runs from a file's own functions. Each takes some 10 MB and 10 ms
+/// once it is cached. Calls into further ones count as unseen code.
 constexpr size_t MaxLinkedFiles = 16;
+/// For the file that has `main`, of which a program has only one.
+constexpr size_t MaxFilesLinkedByMain = 64;
+/// For the runs from other files, beside those on the way. Each file of a
+/// program repeats them, so one that is too large to follow gets few.
+constexpr size_t MaxFilesOfSmallProgram = 24, MaxFilesInLargeProgram = 3;
 /// A name that more files define is one that many programs share.
 constexpr size_t MaxDefiners = 4;
 

@@ -74,6 +74,8 @@ struct SiteInputs {
   bool ChoosesBlock = false;
   /// Likewise the x of its grid, for some caller.
   bool ChoosesGridX = false;
+  /// Bit 0, 1 or 2: the last step to that axis of the grid rounds up.
+  unsigned RoundedUpAxes = 0;
   /// As in `Profile`.
   unsigned GuardedAxes = 0;
 

@@ -178,6 +178,14 @@ static bool fromJSON(const json::Value &In, UntakenBranch &Branch,
          Fields.map("kernel", Branch.HasKernel);
 }
 
+void Choices::add(const Choices &Later) {
+  llvm::append_range(Untaken, Later.Untaken);
+  llvm::append_range(UnsetMacros, Later.UnsetMacros);
+  llvm::append_range(Target.Spans, Later.Target.Spans);
+  llvm::append_range(Target.Macros, Later.Target.Macros);
+  HostViewDiffers = Later.HostViewDiffers;
+}
+
 json::Value toJSON(const Choices &Made) {
   std::vector<UntakenBranch> Spans;
   Spans.reserve(Made.Target.Spans.size());
@@ -185,6 +193,7 @@ json::Value toJSON(const Choices &Made) {
     Spans.push_back({Span.File, Span.Line, Span.EndLine});
   return json::Object{{"untaken", Made.Untaken},
                       {"unset", Made.UnsetMacros},
+                      {"hostViewDiffers", Made.HostViewDiffers},
                       {"targetSpans", Spans},
                       {"targetMacros", Made.Target.Macros}};
 }
@@ -193,6 +202,7 @@ bool fromJSON(const json::Value &In, Choices &Made, json::Path At) {
   json::ObjectMapper Fields(In, At);
   std::vector<UntakenBranch> Spans;
   bool IsWhole = Fields && Fields.map("untaken", Made.Untaken) &&
+                 Fields.map("hostViewDiffers", Made.HostViewDiffers) &&
                  Fields.map("unset", Made.UnsetMacros) &&
                  Fields.map("targetSpans", Spans) &&
                  Fields.map("targetMacros", Made.Target.Macros);

@@ -39,6 +39,10 @@ struct Choices {
   /// Macros that were tested while undefined, so that `-D` is meant for them.
   std::vector<std::string> UnsetMacros;
   TargetUses Target;
+  /// Kept with a whole file's layer, as finding out loads most of it.
+  std::optional<bool> HostViewDiffers;
+
+  void add(const Choices &Later);
 };
 
 /// Adds to \p Made while \p PP runs.

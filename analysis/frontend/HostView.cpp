@@ -74,6 +74,8 @@ private:
 } // namespace
 
 bool hostViewDiffers(ASTContext &AST, const Choices &Made) {
+  if (Made.HostViewDiffers)
+    return *Made.HostViewDiffers;
   const TargetUses &Uses = Made.Target;
   return !Uses.Spans.empty() &&
          (llvm::any_of(Made.Untaken,

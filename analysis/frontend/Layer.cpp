@@ -45,14 +45,8 @@ StringRef precompiledHeaderOf(StringRef Layer) {
 
 Choices choicesOf(ArrayRef<StringRef> Layers) {
   Choices All;
-  for (StringRef Layer : Layers) {
-    Choices Made =
-        llvm::cantFail(llvm::json::parse<Choices>(choicesTextOf(Layer)));
-    llvm::append_range(All.Untaken, Made.Untaken);
-    llvm::append_range(All.UnsetMacros, Made.UnsetMacros);
-    llvm::append_range(All.Target.Spans, Made.Target.Spans);
-    llvm::append_range(All.Target.Macros, Made.Target.Macros);
-  }
+  for (StringRef Layer : Layers)
+    All.add(llvm::cantFail(llvm::json::parse<Choices>(choicesTextOf(Layer))));
   return All;
 }
 

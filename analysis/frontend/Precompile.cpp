@@ -1,4 +1,5 @@
 #include "analysis/frontend/Compilation.h"
+#include "analysis/frontend/HostView.h"
 #include "analysis/frontend/Layer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
@@ -35,14 +36,15 @@ private:
 class LayerWriter : public PCHGenerator {
 public:
   LayerWriter(CompilerInstance &Compiler, const ParseErrors &Errors,
-              const Choices &Below, llvm::SmallVector<char, 0> &Layer)
+              const ParseInput &Input, llvm::SmallVector<char, 0> &Layer)
       : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
                      "", std::make_shared<PCHBuffer>(),
                      Compiler.getCodeGenOpts(), {},
                      /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
-        Errors(Errors), Layer(Layer) {
+        Compiler(Compiler), Errors(Errors), Input(Input), Layer(Layer),
+        All(choicesOf(Input.Start.Layers)) {
     recordChoices(Compiler.getPreprocessor(), Made);
-    recordTargetUses(Compiler.getPreprocessor(), Below.Target.Macros,
+    recordTargetUses(Compiler.getPreprocessor(), All.Target.Macros,
                      Made.Target);
   }
 
@@ -53,13 +55,21 @@ public:
     if (!hasEmittedPCH())
       return;
     Layer = std::move(getPCH());
+    if (Input.IsLinked && !Input.Setup.IsForHost) {
+      AST.setTraversalScope(userDeclarations(Compiler, Input.Start.Layers));
+      All.add(Made);
+      Made.HostViewDiffers = hostViewDiffers(AST, All);
+    }
     completeLayer(Layer, getWriter(), AST, Made);
   }
 
 private:
+  CompilerInstance &Compiler;
   const ParseErrors &Errors;
+  const ParseInput &Input;
   llvm::SmallVector<char, 0> &Layer;
-  Choices Made;
+  /// Those of this layer, and of all.
+  Choices Made, All;
 };
 
 } // namespace
@@ -72,8 +82,7 @@ llvm::SmallVector<char, 0> precompile(const ParseInput &Input,
   Compilation Run(Input, TU_Prefix, Errors, [&](CompilerInstance &Compiler) {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<GuardWatcher>(PP, AllGuarded));
-    return std::make_unique<LayerWriter>(Compiler, Errors,
-                                         choicesOf(Input.Start.Layers), Layer);
+    return std::make_unique<LayerWriter>(Compiler, Errors, Input, Layer);
   });
   if (NeedsGuards && !AllGuarded)
     Layer.clear();

@@ -32,6 +32,9 @@ struct Callers {
   std::vector<std::string> Between;
   /// The entry is a `main`, and no other leads here.
   bool IsOnlyProgram = false;
+  /// The folders of `main` and of the file hold no more sources than a run can
+  /// follow.
+  bool IsSmall = true;
 };
 
 class ProjectFiles {

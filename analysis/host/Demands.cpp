@@ -186,6 +186,20 @@ void Demands::readComparisons() {
   }
 }
 
+/// Whether it is like `(n + 63) / 64` or `(n + 64 - 1) / 64`.
+static bool isRoundedUp(const Unknowns &Names, SymbolId Id) {
+  const Symbol &Quotient = Names[Id];
+  if (Quotient.Op != Operator::Divide || Quotient.Right.Id)
+    return false;
+  int64_t Added = 0;
+  for (const Symbol *Sum = &Names[Quotient.Left.Id];
+       (Sum->Op == Operator::Add || Sum->Op == Operator::Subtract) &&
+       !Sum->Right.Id;
+       Sum = &Names[Sum->Left.Id])
+    Added += Sum->Op == Operator::Add ? Sum->Right.Bits : -Sum->Right.Bits;
+  return Added > 0 && Added == Quotient.Right.Bits - 1;
+}
+
 void Demands::describe(Execution &Site) {
   SiteInputs &Inputs = Graph.Asked.Sites[Site.Where];
   for (SymbolId Id : Site.Others)
@@ -197,6 +211,8 @@ void Demands::describe(Execution &Site) {
     Inputs.ChoosesBlock |= Threads.Id != 0;
   }
 
+  for (auto [Axis, Blocks] : llvm::enumerate(Site.Grid))
+    Inputs.RoundedUpAxes |= unsigned(isRoundedUp(H.Names, Blocks.Id)) << Axis;
   for (SymbolId Id : Site.Passed)
     Inputs.Passed |= variablesBehind(Id);
   Inputs.SharedBytes |= variablesBehind(Site.SharedBytes.Id);

@@ -52,8 +52,11 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
   if ((IsVariable && !Holder && O->Kind == Storage::Stack) || isShape(Holder) ||
       (Field && isShape(Field->getMemberDecl())))
     return Unknown;
+  // Only a program's own record of the warp's size has this stand-in.
+  InputSource From =
+      Unknown.Bits == WarpSize ? InputSource::Device : InputSource::Stored;
   return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
-                                           InputSource::Stored,
+                                           From,
                                            Types.scalar(Type),
                                            Site,
                                            Holder});

@@ -1,4 +1,5 @@
 #include "analysis/host/ObjectLife.h"
+#include "analysis/syntax/Lookup.h"
 
 using namespace clang;
 
@@ -119,7 +120,10 @@ std::vector<const FunctionDecl *> callsBefore(Program &Source,
         Declared->isOverloadedOperator() || Declared->isStatic() ||
         Declared->isConst() || Declared->getAccess() != AS_public)
       continue;
-    const FunctionDecl *Definition = definitionOf(Source, Declared);
+    // A large class may spread over more files than are worth opening.
+    const FunctionDecl *Definition = Declared->getDefinition();
+    if (!Definition && !Calls.empty())
+      Definition = definitionIn(Calls.front()->getASTContext(), Declared);
     Deeds Does = Definition ? deedsOf(Source, Definition) : Deeds();
     // One that frees as well has only scratch space, or resizes.
     if (!Does.Allocates || (Does.Frees && (Does.Launches || HasAllocated)))

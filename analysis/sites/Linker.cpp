@@ -1,5 +1,6 @@
 #include "analysis/sites/Linker.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/syntax/Lookup.h"
 #include "analysis/syntax/Names.h"
 
@@ -48,6 +49,7 @@ Linker::Linker(const ParsedUnit &Own, ProjectFiles *Project)
     : Own(Own), Project(Project), Units{&Own}, HasMain(definesMain(Own.Host)) {
   for (const ASTContext *AST : {&Own.Device, &Own.Host})
     OwnPlaces.try_emplace(AST, *AST);
+  renewBudget();
 }
 
 Places &Linker::placesFor(const ASTContext &AST) { return OwnPlaces.at(&AST); }
@@ -88,7 +90,9 @@ const ParsedUnit *Linker::open(const std::string &File) {
 }
 
 void Linker::renewBudget() {
-  MostFiles = ByFile.size() + budget::MaxLinkedFiles;
+  MostFiles =
+      ByFile.size() + (definesMain(Own.Host) ? budget::MaxFilesLinkedByMain
+                                             : budget::MaxLinkedFiles);
   Definitions.clear();
   HasRefused = false;
 }
@@ -192,6 +196,12 @@ Linker::Entries Linker::callersOf(ArrayRef<const FunctionDecl *> Functions) {
     Names.insert(functionNameOf(Function));
   Callers Named = Project->callersOf(std::vector(Names.begin(), Names.end()));
   Reserved.insert(Named.Between.begin(), Named.Between.end());
+  for (const Callers::Entry &Each : Named.Entries)
+    Reserved.insert(Each.File);
+  MostFiles =
+      ByFile.size() + (Named.IsSmall
+                           ? budget::MaxFilesOfSmallProgram
+                           : Reserved.size() + budget::MaxFilesInLargeProgram);
   Entries Found{.IsOnlyProgram = Named.IsOnlyProgram};
   for (const auto &[File, Name] : Named.Entries)
     if (const ParsedUnit *Unit = open(File))

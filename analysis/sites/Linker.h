@@ -9,7 +9,6 @@
 #include "analysis/syntax/Places.h"
 #include "llvm/ADT/StringMap.h"
 
-#include "analysis/facts/Budgets.h"
 #include <map>
 #include <set>
 
@@ -52,6 +51,7 @@ public:
 
   /// Whether the budget has kept a file shut.
   bool isSpent() const { return HasRefused; }
+  /// Allows the files that the runs of its own functions may open.
   void renewBudget();
 
   bool isOwn(const clang::Decl *D) const { return &unitOf(D) == &Own; }
@@ -76,7 +76,7 @@ private:
   std::map<std::string, const ParsedUnit *> ByFile;
   /// They lead from the callers to the file, so no budget may stop them.
   std::set<std::string> Reserved;
-  size_t MostFiles = budget::MaxLinkedFiles;
+  size_t MostFiles = 0;
   bool HasMain = false, HasRefused = false;
   std::map<const clang::ASTContext *, Sites> SitesByParse;
   std::map<const clang::ASTContext *, Places> OwnPlaces;

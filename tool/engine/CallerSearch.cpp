@@ -1,4 +1,5 @@
 #include "tool/engine/CallerSearch.h"
+#include "analysis/facts/Budgets.h"
 
 namespace cudamem {
 
@@ -69,6 +70,8 @@ Callers findCallers(ProjectIndex &Index, const std::string &File,
   if (!Mains.empty()) {
     const Step &Main = *Mains.begin();
     Found.Entries = {{Main.File, Main.Function}};
+    Found.IsSmall =
+        Index.sourcesBeside(Main.File, File) <= budget::MaxFilesOfSmallProgram;
     Found.IsOnlyProgram =
         Steps.size() <= MaxClimbed &&
         llvm::all_of(Mains, [&](const Step &S) { return S.File == Main.File; });
@@ -76,7 +79,7 @@ Callers findCallers(ProjectIndex &Index, const std::string &File,
          Down = Steps[*Down].Callee)
       Found.Between.push_back(Steps[*Down].File);
   }
-  if (Found.IsOnlyProgram)
+  if (Found.IsOnlyProgram && Found.IsSmall)
     return Found;
   for (const Step &S : Steps)
     if (S.SetsUp && S.File != File && !isHeader(S.File) &&

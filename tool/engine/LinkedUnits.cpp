@@ -62,7 +62,8 @@ Callers LinkedUnits::callersOf(ArrayRef<FunctionName> Functions) {
   std::vector<std::string> Question{"callers"}, Answer = Found.Between;
   for (const FunctionName &Function : Functions)
     addName(Question, Function);
-  Answer.emplace_back(Found.IsOnlyProgram ? "only" : "");
+  llvm::append_values(Answer, Found.IsOnlyProgram ? "only" : "",
+                      Found.IsSmall ? "small" : "");
   for (const Callers::Entry &Each : Found.Entries) {
     Answer.push_back(Each.File);
     addName(Answer, Each.Function);

@@ -27,6 +27,13 @@ llvm::ArrayRef<ScannedFunction> ProjectIndex::functionsOf(StringRef File) {
   return (Scan ? *Scan : Scan.emplace(Text)).Functions;
 }
 
+size_t ProjectIndex::sourcesBeside(const std::string &A, const std::string &B) {
+  return llvm::count_if(Project.filesAround(A), [&](StringRef File) {
+    return isSource(File) && (isWithin(File, path::parent_path(A)) ||
+                              isWithin(File, path::parent_path(B)));
+  });
+}
+
 bool ProjectIndex::defines(StringRef File, const FunctionName &Function) {
   StringRef Text = textOf(File);
   return spellsWord(Text, Function.Name) &&

@@ -28,6 +28,8 @@ public:
                                   const std::string &File);
 
   llvm::ArrayRef<ScannedFunction> functionsOf(llvm::StringRef File);
+  /// How many source files are in or under the folder of either.
+  size_t sourcesBeside(const std::string &A, const std::string &B);
   /// Empty if it cannot be read.
   llvm::StringRef textOf(llvm::StringRef File);
 

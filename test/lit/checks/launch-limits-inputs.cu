@@ -60,3 +60,9 @@ void capped(int rows) {
   plain<<<dim3(1, blocksFor(rows)), 32>>>();
   paired<<<(rows + 255) / 256 * 2, 128>>>();
 }
+
+// Its items come in groups of 32, and it is the groups that it shares out.
+void grouped(float *x, int n) {
+  each<<<(n / 32 + 64 - 1) / 64, 64>>>(x, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'n' = 31, launch of 'each' fails{{.*}}]
+}

@@ -85,3 +85,13 @@ __global__ void lookUp(float *out, int n) {
   *out = table[0];
 }
 void look(float *out, int n) { lookUp<<<n, 1>>>(out, 5); }
+
+struct DeviceRecord { int warp_size; };
+__global__ void sumWarps(float *out) {
+  extern __shared__ float sums[];
+  sums[threadIdx.x / 32] = out[threadIdx.x];
+}
+void byRecordedWarpSize(float *out, const DeviceRecord &device, int n) {
+  int block = min((n + device.warp_size - 1) / device.warp_size * device.warp_size, 256);
+  sumWarps<<<1, block, block / device.warp_size * sizeof(float)>>>(out);
+}
