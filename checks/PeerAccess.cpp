@@ -64,7 +64,10 @@ void checkStream(const Facts &All, const Launch &L, Findings &Out) {
   bool IsProved =
       (L.Device.Number && L.StreamDevice->Number) || L.SeesEverything;
   Draft Finding = Out.report(
-      IsProved ? Level::Error : Level::Note, "foreign-stream", L.Chain.back(),
+      IsProved                  ? Level::Error
+      : L.AreDevicesListedApart ? Level::Warning
+                                : Level::Note,
+      "foreign-stream", L.Chain.back(),
       "launch of '{0}' on device {1} into a stream of device {2} fails",
       All.Kernels[L.Kernel].Name, deviceText(L.Device),
       deviceText(*L.StreamDevice));

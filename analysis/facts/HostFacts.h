@@ -182,6 +182,8 @@ struct Launch : Event {
   /// The device of its stream, when that is another.
   std::optional<DeviceChoice> StreamDevice;
   std::optional<Place> StreamCreated;
+  /// That one and the launch's are two entries of one list.
+  bool AreDevicesListedApart = false;
 
   std::optional<uint64_t> DynamicBytes;
   QueriedSize Queried = nullptr;

@@ -29,6 +29,18 @@ void Devices::select(const Value &Device, const Expr *Site,
   Slots.set(SelectionSlot, Value::integer(Index));
 }
 
+void Devices::noteListed(const Value &Device, const Expr *List, int64_t Index) {
+  if (StringRef Text = H.Source.Where.textOf(List);
+      Device.Symbol && !Text.empty())
+    Listed.try_emplace(Device.Symbol, Text, Index);
+}
+
+bool Devices::areListedApart(const Value &A, const Value &B) const {
+  auto [ListOfA, IndexOfA] = Listed.lookup(A.Symbol);
+  auto [ListOfB, IndexOfB] = Listed.lookup(B.Symbol);
+  return !ListOfA.empty() && ListOfA == ListOfB && IndexOfA != IndexOfB;
+}
+
 void Devices::onNewThread(llvm::function_ref<void()> Body) {
   DeviceState Own = state();
   select(Value::integer(0), nullptr, nullptr);
@@ -51,7 +63,9 @@ DeviceChoice Devices::describe(const DeviceState &Device) const {
   const Symbol &Name = H.Names[Device.Number.Symbol];
   const Object *Array = H.Now.object(objectOf(Name.Element));
   StringRef Text = By.Argument ? H.Source.Where.textOf(By.Argument) : "";
-  if (Array && Array->Declaration)
+  if (auto [List, Index] = Listed.lookup(Device.Number.Symbol); !List.empty())
+    Choice.Spelling = llvm::formatv("{0}[{1}]", List, Index);
+  else if (Array && Array->Declaration)
     Choice.Spelling =
         llvm::formatv("{0}[{1}]", identifierOf(Array->Declaration),
                       offsetOf(Name.Element) / IntType.Bytes);
@@ -67,6 +81,8 @@ bool Devices::surelyDiffer(const Value &A, const Value &B) const {
     return A.Bits != B.Bits;
   if (!A.Symbol || !B.Symbol || A.Symbol == B.Symbol)
     return false;
+  if (areListedApart(A, B))
+    return true;
   const Symbol &First = H.Names[A.Symbol], &Second = H.Names[B.Symbol];
   if (First.Element && Second.Element)
     return First.Element != Second.Element &&

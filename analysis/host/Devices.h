@@ -22,6 +22,9 @@ public:
   DeviceState state() { return {current(), Slots.get(SelectionSlot)}; }
   void select(const Value &Device, const clang::Expr *Site,
               const clang::Expr *Argument);
+  /// \p Device is what the code picks from \p List, which may be any container,
+  /// at \p Index.
+  void noteListed(const Value &Device, const clang::Expr *List, int64_t Index);
   void forgetCurrent() { switchTo(H.Values.symbolic(0, FromImprecision)); }
   void onNewThread(llvm::function_ref<void()> Body);
 
@@ -29,6 +32,7 @@ public:
   /// Two elements of one list of devices, or two parameters, are there to
   /// differ.
   bool surelyDiffer(const Value &A, const Value &B) const;
+  bool areListedApart(const Value &A, const Value &B) const;
 
 private:
   enum : uint8_t { NumberSlot, SelectionSlot };
@@ -42,6 +46,8 @@ private:
   const Globals &Variables;
   Ledger Slots;
   std::vector<Selection> Selections{1};
+  /// The list as it is spelled, and the index.
+  llvm::DenseMap<SymbolId, std::pair<llvm::StringRef, int64_t>> Listed;
 };
 
 } // namespace cudamem

@@ -330,6 +330,8 @@ void LaunchRecorder::record() {
       Stream && Stream->Site &&
       Cuda.Gpus.surelyDiffer(Stream->Owner.Number, Device.Number)) {
     Made.StreamDevice = Cuda.Gpus.describe(Stream->Owner);
+    Made.AreDevicesListedApart =
+        Cuda.Gpus.areListedApart(Stream->Owner.Number, Device.Number);
     Made.StreamCreated = H.Source.Where.of(Stream->Site);
   }
   readLinks();

@@ -103,13 +103,26 @@ std::optional<Value> setPeerAccess(HostContext &H, Call &C) {
   return H.success();
 }
 
+std::optional<Value> setDevice(HostContext &H, Call &C) {
+  const Expr *Written = C.Sources.empty() ? nullptr : C.Sources[0];
+  const Expr *List = nullptr, *Index = nullptr;
+  const Expr *Bare = Written ? Written->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Bare))
+    std::tie(List, Index) = std::pair(Element->getBase(), Element->getIdx());
+  else if (const auto *Called = dyn_cast_or_null<CXXOperatorCallExpr>(Bare);
+           Called && Called->getOperator() == OO_Subscript &&
+           Called->getNumArgs() == 2)
+    std::tie(List, Index) = std::pair(Called->getArg(0), Called->getArg(1));
+  if (Index && Index->isPRValue() && Index->getType()->isIntegerType() &&
+      !Index->HasSideEffects(H.runningAST()))
+    if (Value At = H.evaluate(Index); At.isConstant())
+      H.Gpus.noteListed(C.Arguments[0], List, At.Bits);
+  H.Gpus.select(C.Arguments[0], C.Site, Written);
+  return H.success();
+}
+
 const ModelRow<HostStep> Table[] = {
-    {"cudaSetDevice", 1,
-     [](HostContext &H, Call &C) -> std::optional<Value> {
-       H.Gpus.select(C.Arguments[0], C.Site,
-                     C.Sources.empty() ? nullptr : C.Sources[0]);
-       return H.success();
-     }},
+    {"cudaSetDevice", 1, setDevice},
     {"cudaGetDevice", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        giveBack(H, C, 0, H.Gpus.current(), H.AST.IntTy);

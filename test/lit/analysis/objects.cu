@@ -142,3 +142,20 @@ void listOfDevices(const int *gpus, int count) {
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 'scale' runs on device 'gpus[1]' and uses 'slabs' of device 'gpus[0]'{{.*}}]
   for (int d = 0; d < count; ++d) cudaFree(slabs[d]);
 }
+
+struct GpuList { int operator[](int index) const; };
+
+void streamOfAnotherEntry(const GpuList &gpus, int count, float **slabs) {
+  cudaStream_t streams[16];
+  for (int d = 0; d < count; ++d) {
+    cudaSetDevice(gpus[d]);
+    cudaStreamCreate(&streams[d]);
+  }
+  for (int d = 0; d < count; ++d) {
+    cudaSetDevice(gpus[d]);
+    scale<<<1, 256, 0, streams[d]>>>(slabs[d], 256);
+  }
+  for (int d = 0; d < count; ++d)
+    scale<<<1, 256, 0, streams[d]>>>(slabs[d], 256);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: launch of 'scale' on device 'gpus[1]' into a stream of device 'gpus[0]' fails
+}

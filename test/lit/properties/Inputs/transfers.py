@@ -1,7 +1,8 @@
 """Requires that following redundant-transfer's advice never changes a result.
 
 Generates small host programs, lints them, and runs each in a reference model,
-as written and with the advice taken. Usage: transfers.py FOLDER PROGRAMS [SEED]
+as written and with the advice taken. Half are split over files.
+Usage: transfers.py FOLDER PROGRAMS [SEED]
 """
 
 import itertools
@@ -13,21 +14,40 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-PRELUDE = """#include <cstring>
+HEADER = """#pragma once
+#include <cstring>
 #include <utility>
 constexpr int Half = 2048, Bytes = Half * sizeof(float);
-__device__ float sink;
-__global__ void look(const float *x) { sink += x[threadIdx.x] + x[Half]; }
-__device__ void set(float &at) { at += 1; }
-__global__ void change(float *x) { if (blockIdx.x == 5) set(x[0]); }
-__global__ void carry(float *to, float *from) { to[0] = from[0]; }
-static void poke(float *x) { x[0] += 1; }
-void unseen(float *), unseen();
+void look(const float *), change(float *), carry(float *, float *), fill(float *, int);
+void poke(float *), clear(float *), renew(float *&), unseen(float *), unseen();
 """
+HELPERS = {
+    "kernels.cu": """#include "helpers.h"
+__device__ float sink;
+__global__ void looking(const float *x) { sink += x[threadIdx.x] + x[Half]; }
+__device__ void set(float &at) { at += 1; }
+__global__ void changing(float *x) { if (blockIdx.x == 5) set(x[0]); }
+__global__ void carrying(float *to, float *from) { to[0] = from[0]; }
+__global__ void filling(float *x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) x[i] = 1; }
+void look(const float *x) { looking<<<1, 32>>>(x); }
+void change(float *x) { changing<<<9, 32>>>(x); }
+void carry(float *to, float *from) { carrying<<<1, 1>>>(to, from); }
+void fill(float *x, int n) { filling<<<(n + 255) / 256, 256>>>(x, n); }
+""",
+    "buffers.cpp": """#include "helpers.h"
+#include <cuda_runtime.h>
+void clear(float *x) { cudaMemset(x, 0, Bytes); }
+void renew(float *&x) { cudaFree(x); cudaMalloc(&x, 2 * Bytes); }
+""",
+    "plain.cpp": """#include "helpers.h"
+void poke(float *x) { x[0] += 1; }
+""",
+}
 HOST, DEVICE = ["h0", "h1", "p"], ["d0", "d1", "q"]
 INPUTS = list(itertools.product([False, True], [False, True], [0, 1, 3, 30], [0, 1, 2]))
 FAILS = "cudaDeviceSynchronize() != cudaSuccess"
-PER_FILE = 500
+DROPPABLE = ("unchanged", "overwritten", "overwritten-by-kernel", "never-read")
+PER_FILE = 200
 
 
 @dataclass
@@ -46,7 +66,7 @@ def generate(rng, depth=0, loops=0):
 def statement(rng, depth, loops):
     host, device, half = rng.choice(HOST), rng.choice(DEVICE), rng.randrange(2)
     weights = {"up": 9, "down": 5, "write": 2, "read": 2, "look": 5, "change": 2,
-               "carry": 1, "poke": 1, "memset": 1, "across": 1, "memcpy": 1,
+               "carry": 1, "fill": 1.5, "poke": 1, "memset": 1, "across": 1, "memcpy": 1,
                "point": 1, "swap": 1, "unseen": 0.5, "renew": 2, "return": 0.2}
     if depth < 3:
         weights |= {"if": 3, "for": 5 - 2 * loops}
@@ -75,6 +95,7 @@ def statement(rng, depth, loops):
         return Statement(kind, (f"i{loops}", bound), body)
     args = {"write": (host, half), "read": (host, half), "poke": (host,),
             "look": (device,), "change": (device,), "memset": (device,),
+            "fill": (device, rng.choice([1, 2, 2])),
             "carry": (device, rng.choice(DEVICE)), "across": ("d0", "d1"),
             "memcpy": ("h1", "h0"), "swap": ("d0", "d1"), "renew": ("d1",),
             "point": rng.choice([("p", "h0"), ("p", "h1"), ("q", "d0"), ("q", "d1")]),
@@ -86,12 +107,12 @@ TEXT = {
     "up": "cudaMemcpy({} + {} * Half, {} + {} * Half, {} * Bytes, cudaMemcpyHostToDevice);",
     "down": "cudaMemcpy({} + {} * Half, {} + {} * Half, {} * Bytes, cudaMemcpyDeviceToHost);",
     "write": "{}[{} * Half] += 1;", "read": "sum += {}[{} * Half];", "poke": "poke({});",
-    "look": "look<<<1, 32>>>({});", "change": "change<<<9, 32>>>({});",
-    "carry": "carry<<<1, 1>>>({}, {});", "memset": "cudaMemset({}, 0, Bytes);",
+    "look": "look({});", "change": "change({});", "fill": "fill({}, {} * Half);",
+    "carry": "carry({}, {});", "memset": "clear({});",
     "across": "cudaMemcpy({}, {}, 2 * Bytes, cudaMemcpyDeviceToDevice);",
     "memcpy": "memcpy({}, {}, 2 * Bytes);", "point": "{} = {};", "swap": "std::swap({}, {});",
     "unseen": "unseen({});", "return": "return sum;", "break": "break;", "continue": "continue;",
-    "renew": "cudaFree({0}); cudaMalloc(&{0}, 2 * Bytes); q = {0};",
+    "renew": "renew({0}); q = {0};",
 }
 
 
@@ -177,6 +198,8 @@ class Model:
             self.observed += first
         elif s.kind == "memset":
             first[0] = 0
+        elif s.kind == "fill":
+            first[: s.args[1]] = [1] * s.args[1]
         elif s.kind == "carry":
             first[0] = hash((first[0], self.at[s.args[1]][0]))
         elif s.kind in ("across", "memcpy"):
@@ -221,7 +244,7 @@ def is_still_on_device(model, finding, index):
 
 
 def is_wrong(body, findings):
-    droppable = [f for f in findings if f["kind"] in ("unchanged", "overwritten")]
+    droppable = [f for f in findings if f["kind"] in DROPPABLE]
     for inputs in INPUTS:
         written = Model(*inputs)
         written.run(body)
@@ -244,8 +267,16 @@ def is_wrong(body, findings):
     return False
 
 
-def check_file(path, seeds, kinds):
-    lines, programs = PRELUDE.splitlines(), {}
+def check_project(folder, seeds, is_split, kinds):
+    """The helpers are units of their own, or else part of the programs' file."""
+    (folder / ".git").mkdir(parents=True, exist_ok=True)
+    (folder / "helpers.h").write_text(HEADER)
+    path, lines, programs = folder / "programs.cu", ['#include "helpers.h"'], {}
+    for name, text in HELPERS.items():
+        if is_split:
+            (folder / name).write_text(text)
+        else:
+            lines += text.splitlines()
     for seed in seeds:
         programs[f"program{seed}"] = body = generate(random.Random(seed))
         lines += [f"float program{seed}(bool a, bool b, int n) {{",
@@ -270,14 +301,13 @@ def check_file(path, seeds, kinds):
 def main():
     folder, count = Path(sys.argv[1]), int(sys.argv[2])
     first = int(sys.argv[3]) if len(sys.argv) > 3 else 0
-    folder.mkdir(parents=True, exist_ok=True)
     kinds, wrong = Counter(), []
     for start in range(first, first + count, PER_FILE):
         seeds = range(start, min(start + PER_FILE, first + count))
-        wrong += check_file(folder / f"programs{start}.cu", seeds, kinds)
+        wrong += check_project(folder / str(start), seeds, start // PER_FILE % 2, kinds)
     print(f"{count} programs, wrong advice in {len(wrong)}, findings: {dict(kinds)}")
     assert not wrong, wrong
-    assert kinds["unchanged"] and kinds["overwritten"], "the programs provoke too little"
+    assert all(kinds[kind] for kind in DROPPABLE), "the programs provoke too little"
 
 
 main()
