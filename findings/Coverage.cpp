@@ -28,7 +28,7 @@ constexpr GapText Gaps[] = {
     {"no-model", "the call has no model"},
     {"compiled-out",
      "the kernel's work is in a branch of #if that is not taken"},
-    {"kernel-elsewhere", "the kernel is not defined in this file"},
+    {"kernel-elsewhere", "the kernel's definition was not found"},
     {"not-reached", "no run reached it"},
 };
 static_assert(std::size(Gaps) == size_t(Gap::NotReached) + 1);

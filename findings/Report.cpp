@@ -48,7 +48,10 @@ Report merge(std::vector<Report> Parts) {
       [](const Finding &F) {
         return std::tuple_cat(startOf(F.Where), std::tie(F.Check));
       },
-      [](const Finding &F) { return std::tie(F.Severity, F.Waste); });
+      // A probe is built from the finding's unit, so that should hold its code.
+      [](const Finding &F) {
+        return std::tuple(F.Severity, F.Waste, F.Unit == F.Where.File);
+      });
   keepBest(
       All.Accesses,
       [](const AccessFigures &A) {

@@ -287,7 +287,8 @@ void LaunchRecorder::describeSharedMemory() {
   }
   Made.DynamicBytes = Bytes.Bits;
   // Threads that each opt in could lower each other's limit.
-  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && !H.Others.running())
+  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && !H.Others.running() &&
+      H.Source.Link.isOwn(H.Here.frame()->Function))
     Made.CouldOptIn =
         optInBefore(H.Source, H.Here.frame()->Function, Request.Site);
 }

@@ -30,7 +30,7 @@ int main(int, char **argv) {
   // CHECK-NEXT: 1 no run reached it
   // CHECK-NEXT: coverage.cu:[[@LINE-2]]:
   elsewhere<<<1, 64>>>(x);
-  // CHECK-NEXT: 1 the kernel is not defined in this file
+  // CHECK-NEXT: 1 the kernel's definition was not found
   // CHECK-NEXT: coverage.cu:[[@LINE-2]]:
   upTo<<<1, n>>>(x, 3);
   // CHECK-NEXT: 1 the block or grid is known only at run time
