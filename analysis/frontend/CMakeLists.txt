@@ -3,8 +3,9 @@ cudamem_library(frontend PCH ast USES syntax)
 cudamem_link_llvm(cudamem-frontend CLANG Driver Frontend)
 
 # Precompiled includes stay valid until a file that shapes the AST changes.
-set(shaping Choices.cpp Compilation.cpp Layer.cpp MacroViews.cpp Precompile.cpp
-            RemovedNames.cpp Respell.cpp SourceConsumer.cpp TargetUses.cpp Tokens.cpp)
+set(shaping Choices.cpp Compilation.cpp HostView.cpp Layer.cpp MacroViews.cpp
+            Precompile.cpp RemovedNames.cpp Respell.cpp SourceConsumer.cpp
+            TargetUses.cpp Tokens.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaping})
 set(revision "")
 foreach(file IN LISTS shaping)

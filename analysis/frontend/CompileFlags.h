@@ -52,6 +52,8 @@ struct CompileFlags {
   std::vector<std::string> HostFlags;
   /// `-x cu`: the file is CUDA whatever its name.
   bool IsCuda = false;
+  /// A C compiler builds it.
+  bool IsC = false;
   bool OpenMP = false, UnsignedChar = false, ExtendedLambda = false;
   bool RelaxedConstexpr = false, Relocatable = false, ExtensibleProgram = false;
   bool DeviceDebug = false, DeviceOptimized = false;

@@ -82,6 +82,8 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
   }
   // nvcc includes this too, but `NDEBUG` should not cost a prelude of its own.
   AfterPrelude += "#include <assert.h>\n";
+  if (Flags.IsC)
+    AfterPrelude += "#include <FromC.cuh>\n";
   if (Flags.ExtendedLambda)
     AfterPrelude += "#include <functional>\n";
   for (StringRef File : Flags.ForcedIncludes)

@@ -86,7 +86,8 @@ bool isReturn(const Stmt *S) {
 }
 
 bool FullWriteFinder::isLoaded(const DeclRefExpr *Use) const {
-  for (const Stmt *Outer : llvm::reverse(Lines.ancestorsOf(Use)))
+  auto Ancestors = Lines.ancestorsOf(Use);
+  for (const Stmt *Outer : llvm::reverse(Ancestors))
     if (!isa<ParenExpr>(Outer)) {
       const auto *Cast = dyn_cast<ImplicitCastExpr>(Outer);
       return Cast && Cast->getCastKind() == CK_LValueToRValue;
@@ -156,9 +157,11 @@ std::optional<Product> FullWriteFinder::productOf(const Expr *E) const {
                    [&](auto *Use) { return isLoaded(Use); }))
     return Product{1, {Given->getFunctionScopeIndex()}};
   auto Factors = operandsOf(E, BO_Mul);
-  std::optional<Product> Left, Right;
-  if (Factors.empty() || !(Left = productOf(Factors[0].first)) ||
-      !(Right = productOf(Factors[0].second)) ||
+  if (Factors.empty())
+    return std::nullopt;
+  std::optional<Product> Left = productOf(Factors[0].first),
+                         Right = productOf(Factors[0].second);
+  if (!Left || !Right ||
       llvm::MulOverflow(Left->Constant, Right->Constant, Left->Constant))
     return std::nullopt;
   Left->Parameters.append(Right->Parameters);

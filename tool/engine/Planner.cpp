@@ -97,6 +97,8 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
   C.Work.IsHostCode = !isCudaSource(File) && !isHeader(File) &&
                       !C.Work.Commands.front().Flags.IsCuda &&
                       !(*Build && (*Build)->Commands.contains(File));
+  for (Command &How : C.Work.Commands)
+    How.Flags.IsC = C.Work.IsHostCode && path::extension(File) == ".c";
   return C;
 }
 

@@ -51,7 +51,8 @@ void Scatters::placeAmong(std::vector<OrderedUse> &Placed) const {
             (Store.Made.By.Warp == Use.Made.By.Warp ? ByOwnWarp : ByOthers)
                 .set(From, To);
     ByOthers.reset(ByOwnWarp);
-    if (ByOthers.none() || !(ByOwnWarp |= ByOthers).all())
+    if (ByOthers.none() ||
+        ByOwnWarp.count() + ByOthers.count() < ByOthers.size())
       continue;
     OrderedUse &Made = Placed.emplace_back(Use);
     Made.Made.Lanes.Active = laneBit(firstLane(Use.Made.Lanes.Active));
