@@ -74,37 +74,37 @@ std::set<std::string> leftInTheDark(const Facts &Seen) {
 HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
                      std::vector<InputGraph> &Graphs, Facts &Out) {
   HostCoverage Coverage;
-  auto Run = [&](const FunctionDecl *Entry) {
-    if (auto Graph = HostRun(Source, Library, Coverage, Queue, Out).run(Entry))
-      Graphs.push_back(std::move(*Graph));
-  };
   std::vector<const FunctionDecl *> Entries = entryPoints(Source);
   Linker::Entries Outer = Source.Link.callersOf(exportsOf(Source, Entries));
+  std::vector<InputGraph> OuterGraphs;
+  // A library has other callers than the ones that we found.
   bool HasSeenAll = Outer.IsOnlyProgram;
   for (const FunctionDecl *Entry : Outer.Functions) {
-    size_t Shortfalls = Out.Shortfalls.size(), Copies = Out.Copies.size(),
-           GraphsBefore = Graphs.size();
-    Run(Entry);
-    // Of a program too large to follow, only the launches are worth keeping.
-    if (Source.Link.isSpent() || Out.Shortfalls.size() > Shortfalls) {
-      HasSeenAll = false;
+    size_t Shortfalls = Out.Shortfalls.size(), Copies = Out.Copies.size();
+    HostRun Run(Source, Library, Coverage, Queue, Out);
+    std::optional<InputGraph> Graph = Run.run(Entry);
+    bool IsWhole =
+        !Source.Link.isSpent() && Out.Shortfalls.size() == Shortfalls;
+    HasSeenAll &= IsWhole;
+    // The file's own functions then show more of what becomes of a copy.
+    if (!IsWhole)
       Out.Copies.resize(Copies);
-      Graphs.erase(Graphs.begin() + GraphsBefore, Graphs.end());
-    }
+    if (Graph && (IsWhole || Run.steps() <= budget::ShortOuterRunSteps))
+      OuterGraphs.push_back(std::move(*Graph));
   }
-  Source.Link.renewBudget();
-  size_t OuterGraphs = Graphs.size();
 
-  // A library has other callers than the ones that we found.
+  Source.Link.renewBudget();
   std::set<std::string> Dark = leftInTheDark(Out);
   for (const FunctionDecl *Entry : Entries)
     if (!HasSeenAll || Dark.contains(plainName(Entry)))
       Coverage.Reached.erase(Entry);
   for (const FunctionDecl *Entry : Entries)
     if (!Coverage.Reached.contains(Entry))
-      Run(Entry);
+      if (auto Graph =
+              HostRun(Source, Library, Coverage, Queue, Out).run(Entry))
+        Graphs.push_back(std::move(*Graph));
   // Scenarios of the file's own functions are cheaper, so they come first.
-  std::ranges::rotate(Graphs, Graphs.begin() + OuterGraphs);
+  llvm::move(OuterGraphs, std::back_inserter(Graphs));
   return Coverage;
 }
 

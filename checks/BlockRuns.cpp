@@ -31,6 +31,7 @@ void BlockRun::finish(Draft Finding) const {
 
 std::vector<BlockRun> blockRunsOf(const Facts &All) {
   std::vector<BlockRun> Runs;
+  Runs.reserve(All.Profiles.size());
   for (const Profile &Run : All.Profiles)
     Runs.emplace_back(All, Run, std::nullopt);
   // Values that overrun an array are none that the kernel was written for.

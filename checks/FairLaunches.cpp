@@ -147,7 +147,7 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
            Round && Round->Grid != L.Grid)
     Fair = {Level::Warning, "round the grid up to whole clusters"};
   else if (Is == Scenario::Round && IsEmpty && std::has_single_bit(Inputs) &&
-           Ragged &&
+           Tried.fitsInMemory() && Ragged &&
            !hasFault(*Tried.sibling(Scenario::Ragged), *Ragged, Fault))
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};

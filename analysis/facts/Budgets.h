@@ -41,6 +41,9 @@ constexpr size_t MaxFilesLinkedByMain = 64;
 /// For the runs from other files, beside those on the way. Each file of a
 /// program repeats them, so one that is too large to follow gets few.
 constexpr size_t MaxFilesOfSmallProgram = 24, MaxFilesInLargeProgram = 3;
+/// Such a run that met its limit on files gets scenarios only if it was as
+/// short as this.
+constexpr uint64_t ShortOuterRunSteps = 20000;
 /// A name that more files define is one that many programs share.
 constexpr size_t MaxDefiners = 4;
 

@@ -175,9 +175,9 @@ void Demands::readComparisons() {
       continue;
     SymbolId Open = S.Left.Id | S.Right.Id;
     int64_t Constant = S.Left.Id ? S.Right.Bits : S.Left.Bits;
-    Graph.Asked.TestsForHugeSizes |= isOrdering(*S.Op) &&
-                                     Constant >= INT32_MAX &&
-                                     Constant <= int64_t(UINT32_MAX) + 1;
+    Graph.Asked.TestsForHugeSizes |=
+        isOrdering(*S.Op) && Constant >= INT32_MAX &&
+        Constant <= int64_t(UINT32_MAX) + 1 && variablesBehind(Open);
     if (std::optional<unsigned> Index = VariableAt(Open);
         Index && Constant >= 0) {
       Variable &Tested = Graph.Variables[*Index];

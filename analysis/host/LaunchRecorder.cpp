@@ -188,7 +188,8 @@ void LaunchRecorder::readArguments() {
       if (Scalar.Kind == ValueKind::Pointer && (V.Bits || V.Symbol)) {
         Slot.Buffer = bufferFor(V, Index, std::nullopt);
         Made.Buffers[*Slot.Buffer].IsCapturedThis |= capturesThis(M.Field);
-        Slot.Bits = V.Symbol ? 0 : offsetOf(V.Bits);
+        // An address that was kept in an integer may be a scenario's input.
+        Slot.Bits = V.Symbol || !objectOf(V.Bits) ? 0 : offsetOf(V.Bits);
         QualType Target = M.Type->getPointeeType();
         Pointers.push_back({V, Parameter,
                             !Target.isNull() && Target.isConstQualified() &&

@@ -15,9 +15,9 @@ bool hasLayout(const RecordDecl *Record) {
 }
 
 /// A class is laid out by the AST that has it.
-const ASTContext &ownerOf(QualType T, const ASTContext &Default) {
+const ASTContext &ownerOf(QualType T, const ASTContext *Default) {
   const TagDecl *Tag = T->getBaseElementTypeUnsafe()->getAsTagDecl();
-  return Tag ? Tag->getASTContext() : Default;
+  return Tag ? Tag->getASTContext() : *Default;
 }
 
 bool hasLayout(QualType T) {
@@ -55,12 +55,12 @@ ScalarType Layout::scalar(QualType T) {
 int64_t Layout::size(QualType T) {
   auto [Entry, IsNew] = Sizes.try_emplace(T.getCanonicalType().getTypePtr());
   if (IsNew && hasLayout(T))
-    Entry->second = ownerOf(T, AST).getTypeSizeInChars(T).getQuantity();
+    Entry->second = ownerOf(T, &AST).getTypeSizeInChars(T).getQuantity();
   return Entry->second;
 }
 
 int64_t Layout::alignment(QualType T) {
-  return size(T) ? ownerOf(T, AST).getTypeAlignInChars(T).getQuantity() : 1;
+  return size(T) ? ownerOf(T, &AST).getTypeAlignInChars(T).getQuantity() : 1;
 }
 
 int64_t Layout::offset(const FieldDecl *Field) const {

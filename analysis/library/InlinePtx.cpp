@@ -173,8 +173,9 @@ void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
       Name == "mbarrier" && !I.has("try_wait") && !I.has("test_wait"));
   if (Name == "membar" || Name == "fence") {
     W.fence();
-  } else if (Name == "cp" && (I.has("mbarrier") || I.has("bulk")) &&
-             I.Operands.size() < 3) {
+  } else if (Name == "call" ||
+             (Name == "cp" && (I.has("mbarrier") || I.has("bulk")) &&
+              I.Operands.size() < 3)) {
     W.possibleBarrier();
   } else if (Name == "cp" && I.Operands.size() < 2) {
     if (!I.has("wait_group"))
@@ -191,8 +192,7 @@ void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
     // It may lead back, and compute them again.
     for (StringRef Known : Computed.keys())
       Registers.erase(Known);
-  } else if (Name == "call") {
-    W.possibleBarrier();
+
   } else if (I.Operands.size() > 1) {
     useMemory(I);
   }

@@ -166,7 +166,7 @@ void FamilySearch::growPast(double Index,
                             InputSet Growing) {
   // For each power by which indices grow, the highest of them.
   std::map<long, double> Highest;
-  for (auto [Site, Before] : reachOf(Asked.Scenarios[Round]))
+  for (const auto &[Site, Before] : reachOf(Asked.Scenarios[Round]))
     if (auto After = Doubled.find(Site);
         Before > 1 && After != Doubled.end() && After->second > 1.5 * Before) {
       double &OfPower = Highest[std::lround(std::log2(After->second / Before))];

@@ -248,7 +248,7 @@ std::vector<Scenario> scenariosPastLimits(const Family &Of) {
     for (auto [Blocks, Inputs] : llvm::zip(Member->Grid, Site.Grid))
       for (size_t Index : indicesOf(withoutBlocks(Of, Inputs & Of.sizes())))
         if (std::optional<Valuation> Values = largestEmpty(Of, Index, Blocks))
-          Found.insert(std::move(*Values));
+          Found.insert(*Values);
   }
   std::vector<Scenario> Made;
   for (const Valuation &Values : Found)

@@ -51,9 +51,11 @@ std::vector<StringRef> codeTokens(StringRef Text) {
 /// Up to the token that closes the first, or to the end.
 ArrayRef<StringRef> enclosed(ArrayRef<StringRef> From, StringRef Closer) {
   int Depth = 0;
-  for (auto [Index, Token] : llvm::enumerate(From))
-    if (!(Depth += (Token == From.front()) - (Token == Closer)))
+  for (auto [Index, Token] : llvm::enumerate(From)) {
+    Depth += (Token == From.front()) - (Token == Closer);
+    if (!Depth)
       return From.take_front(Index + 1);
+  }
   return From;
 }
 

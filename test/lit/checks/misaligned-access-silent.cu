@@ -1,5 +1,5 @@
 // RUN: %check(misaligned-access)
-// CHECK: 5 kernels analysed
+// CHECK: 6 kernels analysed
 #include <cstdint>
 #include <cstring>
 
@@ -48,3 +48,8 @@ void launch(int count) {
   second<<<1, 32>>>(reinterpret_cast<float4 *>(x + (count + 3) / 4 * 4));
   rows<<<8, 1>>>(x, count);
 }
+
+__global__ void clearMapped(float *x, int n) {
+  if (int(threadIdx.x) < n) x[threadIdx.x] = 0;
+}
+void addressInAnInteger(unsigned long long address, int n) { clearMapped<<<(n + 255) / 256, 256>>>((float *)address, n); }
