@@ -3,6 +3,7 @@
 #include "analysis/frontend/Tokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cstring>
 
 namespace cudamem {
 
@@ -148,8 +149,14 @@ bool spellsWord(StringRef Text, StringRef Word) {
   auto Continues = [&](size_t At) {
     return At < Text.size() && clang::isAsciiIdentifierContinue(Text[At]);
   };
-  for (size_t At = Text.find(Word); At != StringRef::npos;
-       At = Text.find(Word, At + 1))
+  // Several times as fast as `StringRef::find`.
+  auto Find = [&](size_t From) {
+    const void *Hit = memmem(Text.data() + From, Text.size() - From,
+                             Word.data(), Word.size());
+    return Hit ? size_t(static_cast<const char *>(Hit) - Text.data())
+               : StringRef::npos;
+  };
+  for (size_t At = Find(0); At < Text.size(); At = Find(At + 1))
     if (!Continues(At - 1) && !Continues(At + Word.size()))
       return true;
   return false;

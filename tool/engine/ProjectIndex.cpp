@@ -9,8 +9,22 @@ namespace cudamem {
 namespace path = llvm::sys::path;
 using llvm::StringRef;
 
+/// A folder with more holds many projects, and takes too long to read for each
+/// name.
+constexpr int MaxSourcesSearched = 2000;
+
 static bool isSource(StringRef File) {
   return isCudaSource(File) || isHostSource(File);
+}
+
+/// \p All is sorted.
+static llvm::ArrayRef<std::string> filesWithin(llvm::ArrayRef<std::string> All,
+                                               StringRef Folder) {
+  std::string Start = (Folder.rtrim('/') + "/").str();
+  const std::string *First = llvm::lower_bound(All, Start);
+  return {First, std::partition_point(First, All.end(), [&](StringRef File) {
+            return File.starts_with(Start);
+          })};
 }
 
 StringRef ProjectIndex::textOf(StringRef File) {
@@ -43,19 +57,37 @@ bool ProjectIndex::defines(StringRef File, const FunctionName &Function) {
          });
 }
 
+unsigned ProjectIndex::mainsIn(StringRef Folder, const std::string &Near) {
+  auto [Mains, IsNew] = MainsByFolder.try_emplace(Folder);
+  if (IsNew)
+    Mains->second = llvm::count_if(
+        filesWithin(Project.filesAround(Near), Folder), [&](StringRef File) {
+          return path::parent_path(File) == Folder && isSource(File) &&
+                 hasMain(File);
+        });
+  return Mains->second;
+}
+
 std::vector<std::string> ProjectIndex::nearest(const std::string &File,
-                                               Filter Accepts) {
+                                               Until End, Filter Accepts) {
   llvm::ArrayRef<std::string> All = Project.filesAround(File);
   std::vector<std::string> Found;
   StringRef Inner;
   for (StringRef Folder = path::parent_path(File);
        Found.empty() && !Folder.empty();
-       Inner = Folder, Folder = path::parent_path(Folder))
-    for (const std::string &Other : All)
-      if (isWithin(Other, Folder) &&
-          (Inner.empty() || !isWithin(Other, Inner)) && Other != File &&
+       Inner = Folder, Folder = path::parent_path(Folder)) {
+    llvm::ArrayRef<std::string> Within = filesWithin(All, Folder);
+    if (!Inner.empty() &&
+        ((End == Until::ProgramEnds && mainsIn(Inner, File)) ||
+         llvm::count_if(Within, isSource) > MaxSourcesSearched))
+      break;
+    for (const std::string &Other : Within)
+      if ((Inner.empty() || !isWithin(Other, Inner)) && Other != File &&
           Accepts(Other))
         Found.push_back(realPath(Other));
+    if (Within.size() == All.size())
+      break;
+  }
   return Found;
 }
 
@@ -84,16 +116,10 @@ bool ProjectIndex::mayBeLinked(const std::string &Caller,
     return true;
   // A folder with another program in it may hold that one's own helpers.
   StringRef Folder = path::parent_path(Definer);
-  auto [Mains, IsNew] = MainsByFolder.try_emplace(Folder);
-  if (IsNew)
-    Mains->second =
-        llvm::count_if(Project.filesAround(Definer), [&](StringRef File) {
-          return path::parent_path(File) == Folder && isSource(File) &&
-                 hasMain(File);
-        });
+
   unsigned OfThisProgram =
       path::parent_path(Caller) == Folder || hasMain(Definer);
-  return Mains->second <= OfThisProgram ||
+  return mainsIn(Folder, Definer) <= OfThisProgram ||
          shareDeclaration(Caller, Definer, Name);
 }
 
@@ -108,11 +134,11 @@ std::vector<std::string> ProjectIndex::definersOf(const FunctionName &Function,
   };
   std::vector<std::string> &Found = Entry->second;
   if (Project.shareTarget(Caller, Caller))
-    Found = nearest(Caller, [&](const std::string &File) {
+    Found = nearest(Caller, Until::ProjectEnds, [&](const std::string &File) {
       return Project.shareTarget(Caller, File) && IsDefiner(File);
     });
   if (Found.empty())
-    Found = nearest(Caller, IsDefiner);
+    Found = nearest(Caller, Until::ProjectEnds, IsDefiner);
   return Found;
 }
 
@@ -132,7 +158,7 @@ ProjectIndex::mentionsOf(const FunctionName &Function, bool IsStatic,
     return Found;
 
   StringRef Name = Function.Name;
-  nearest(File, [&](const std::string &Other) {
+  nearest(File, Until::ProgramEnds, [&](const std::string &Other) {
     if (!isSourceOrHeader(Other) || !spellsWord(textOf(Other), Name) ||
         (Function.IsMember && !spellsWord(textOf(Other), Function.Scope)) ||
         defines(Other, Function))

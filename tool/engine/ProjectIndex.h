@@ -42,9 +42,13 @@ private:
 
   bool defines(llvm::StringRef File, const FunctionName &Function);
   bool hasMain(llvm::StringRef File) { return defines(File, {"", "main"}); }
+  /// Among the sources directly in \p Folder.
+  unsigned mainsIn(llvm::StringRef Folder, const std::string &Near);
+  enum class Until { ProjectEnds, ProgramEnds };
   /// The files that \p Accepts in the smallest folder around \p File that has
   /// any.
-  std::vector<std::string> nearest(const std::string &File, Filter Accepts);
+  std::vector<std::string> nearest(const std::string &File, Until End,
+                                   Filter Accepts);
   bool shareDeclaration(const std::string &A, const std::string &B,
                         llvm::StringRef Name);
   bool mayBeLinked(const std::string &Caller, const std::string &Definer,
