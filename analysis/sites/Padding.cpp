@@ -104,10 +104,9 @@ bool callsThroughPointer(const FunctionDecl *Function) {
 
 class KernelJudge {
 public:
-  KernelJudge(Program &Source, const FunctionDecl *Kernel)
+  KernelJudge(Program &Source, const FunctionDecl *Kernel, Variation &Builds)
       : Source(Source), Kernel(Kernel), Sources(Source.AST.getSourceManager()),
-        Builds(Source, Sources.getFileID(Sources.getExpansionLoc(
-                           Kernel->getBody()->getBeginLoc()))) {}
+        Builds(Builds) {}
 
   /// Whether every build gives the kernel the code and the static shared memory
   /// that this one does, and no other shared memory.
@@ -157,7 +156,7 @@ private:
   Program &Source;
   const FunctionDecl *Kernel;
   const SourceManager &Sources;
-  Variation Builds;
+  Variation &Builds;
 };
 
 bool mayGetDynamicMemory(const Facts &All, unsigned Kernel) {
@@ -188,11 +187,20 @@ void findPaddableArrays(Program &Source, Facts &Out) {
   auto IsWanted = [&](const DeviceVariable &Array) {
     return Array.ColumnsText && Conflicted.contains(Array.Where);
   };
+  const SourceManager &Sources = Source.AST.getSourceManager();
+  // By a kernel's body, as its instantiations ask the same questions.
+  std::map<SourceLocation, Variation> Variations;
   for (auto [Index, Definition] : llvm::enumerate(Source.Found.Kernels)) {
     std::vector<DeviceVariable> &Arrays = Out.Kernels[Index].Shared;
     if (llvm::none_of(Arrays, IsWanted) || mayGetDynamicMemory(Out, Index))
       continue;
-    KernelJudge Judge(Source, Definition);
+    SourceLocation Body = Definition->getBody()->getBeginLoc();
+    KernelJudge Judge(
+        Source, Definition,
+        Variations
+            .try_emplace(Body, Source,
+                         Sources.getFileID(Sources.getExpansionLoc(Body)))
+            .first->second);
     if (!Judge.isSettled())
       continue;
     for (const FunctionDecl *Function : Source.Code.reachableFrom(Definition))
