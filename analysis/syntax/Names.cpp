@@ -68,7 +68,9 @@ static GlobalDecl symbolOf(const NamedDecl *D) {
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(D))
     return {Destructor, Dtor_Complete};
   if (const auto *Function = dyn_cast<FunctionDecl>(D))
-    return {Function, KernelReferenceKind::Kernel};
+    return Function->hasAttr<CUDAGlobalAttr>()
+               ? GlobalDecl(Function, KernelReferenceKind::Kernel)
+               : GlobalDecl(Function);
   return {cast<VarDecl>(D)};
 }
 
