@@ -39,13 +39,13 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
     note(*Launch.Site, "{0}launched here with block {1}", Name,
          shapeText(Launch.Block));
   // The sizes and buffers of a launch may come from any file on the way to it.
-  for (unsigned Index : Launched.Launches)
-    if (const auto &Each = All.Launches[Index];
-        Each.Profile && &All.Profiles[*Each.Profile] == &Run)
-      return Made.Evidence.Access &&
-                     Each.Chain.front().Where.File != Launch.Site->File
-                 ? calls(Each.Chain)
-                 : *this;
+  if (Made.Evidence.Access)
+    for (unsigned Index : Launched.Launches)
+      if (const auto &Each = All.Launches[Index];
+          Each.Profile && &All.Profiles[*Each.Profile] == &Run)
+        return Each.Chain.front().Where.File == Launch.Site->File
+                   ? *this
+                   : calls(Each.Chain);
   return *this;
 }
 

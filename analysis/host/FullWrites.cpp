@@ -42,6 +42,10 @@ private:
     return Lines.ancestorsOf(S).back();
   }
   bool isLoaded(const DeclRefExpr *Use) const;
+  bool neverChanges(const VarDecl *Variable) const {
+    return llvm::all_of(Lines.usesOf(Variable),
+                        [&](auto *Use) { return isLoaded(Use); });
+  }
   /// What gave \p E its value, through variables that never change.
   const Expr *resolve(const Expr *E) const;
   /// The operands in both orders, or none for another operation.
@@ -101,9 +105,7 @@ const Expr *FullWriteFinder::resolve(const Expr *E) const {
     const auto *Variable = dyn_cast_or_null<VarDecl>(declarationIn(E));
     if (!Variable || !Variable->isLocalVarDecl() || !Variable->getInit() ||
         !Variable->getType()->isIntegerType() ||
-        (!Counters.contains(Variable) &&
-         !llvm::all_of(Lines.usesOf(Variable),
-                       [&](auto *Use) { return isLoaded(Use); })))
+        (!Counters.contains(Variable) && !neverChanges(Variable)))
       break;
     E = Variable->getInit();
   }
@@ -152,9 +154,7 @@ std::optional<Product> FullWriteFinder::productOf(const Expr *E) const {
   if (auto Constant = E->getIntegerConstantExpr(AST))
     return Product{Constant->getExtValue()};
   if (const auto *Given = dyn_cast_or_null<ParmVarDecl>(declarationIn(E));
-      Given && Given->getType()->isIntegerType() &&
-      llvm::all_of(Lines.usesOf(Given),
-                   [&](auto *Use) { return isLoaded(Use); }))
+      Given && Given->getType()->isIntegerType() && neverChanges(Given))
     return Product{1, {Given->getFunctionScopeIndex()}};
   auto Factors = operandsOf(E, BO_Mul);
   if (Factors.empty())

@@ -3,6 +3,7 @@
 #include "analysis/facts/Shapes.h"
 #include "analysis/host/OptInPoint.h"
 #include "analysis/syntax/Fallbacks.h"
+#include "analysis/syntax/Lookup.h"
 
 using namespace clang;
 
@@ -13,14 +14,6 @@ namespace {
 bool capturesThis(const FieldDecl *Field) {
   const LambdaCapture *Capture = captureIn(Field);
   return Capture && Capture->getCaptureKind() == LCK_This;
-}
-
-/// The two may be of different parses.
-bool isSameType(QualType A, QualType B) {
-  auto Spelling = [](QualType T) {
-    return T.getCanonicalType().getUnqualifiedType().getAsString();
-  };
-  return ASTContext::hasSameUnqualifiedType(A, B) || Spelling(A) == Spelling(B);
 }
 
 class LaunchRecorder {
@@ -288,8 +281,7 @@ void LaunchRecorder::describeSharedMemory() {
   }
   Made.DynamicBytes = Bytes.Bits;
   // Threads that each opt in could lower each other's limit.
-  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && !H.Others.running() &&
-      H.Source.Link.isOwn(H.Here.frame()->Function))
+  if (Bytes.Bits + StaticBytes > DefaultSharedLimit && !H.Others.running())
     Made.CouldOptIn =
         optInBefore(H.Source, H.Here.frame()->Function, Request.Site);
 }

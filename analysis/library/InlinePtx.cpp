@@ -192,7 +192,6 @@ void AssemblyRun::perform(const PtxInstruction &I, bool IsForAll) {
     // It may lead back, and compute them again.
     for (StringRef Known : Computed.keys())
       Registers.erase(Known);
-
   } else if (I.Operands.size() > 1) {
     useMemory(I);
   }

@@ -70,20 +70,21 @@ void Search::visit(const Decl *D, ArrayRef<const NamedDecl *> Rest) {
 }
 
 bool haveSameSignature(const CXXMethodDecl *A, const CXXMethodDecl *B) {
-  auto Spelling = [](const ParmVarDecl *Parameter) {
-    return Parameter->getType()
-        .getCanonicalType()
-        .getUnqualifiedType()
-        .getAsString();
-  };
   if (isa<CXXDestructorDecl>(A) || isa<CXXDestructorDecl>(B))
     return A->getKind() == B->getKind();
   return A->getNameAsString() == B->getNameAsString() &&
          A->isConst() == B->isConst() &&
-         std::ranges::equal(A->parameters(), B->parameters(), {}, Spelling,
-                            Spelling);
+         std::ranges::equal(A->parameters(), B->parameters(), isSameType,
+                            &ParmVarDecl::getType, &ParmVarDecl::getType);
 }
 } // namespace
+
+bool isSameType(QualType A, QualType B) {
+  auto Spelling = [](QualType T) {
+    return T.getCanonicalType().getUnqualifiedType().getAsString();
+  };
+  return ASTContext::hasSameUnqualifiedType(A, B) || Spelling(A) == Spelling(B);
+}
 
 const FunctionDecl *definitionIn(ASTContext &AST,
                                  const FunctionDecl *Declared) {

@@ -7,6 +7,9 @@
 
 namespace cudamem {
 
+/// Qualifiers aside. The two may be from different ASTs.
+bool isSameType(clang::QualType A, clang::QualType B);
+
 /// The definition in \p AST that has the link name of \p Declared, or null.
 /// It loads no more of a precompiled file than the names on the way.
 const clang::FunctionDecl *definitionIn(clang::ASTContext &AST,

@@ -22,7 +22,7 @@ bool CudaReach::holdsFor(const std::string &File, unsigned Between) {
   auto [Entry, IsNew] = Known.try_emplace({File, Between}, false);
   if (!IsNew)
     return Entry->second;
-  // A project with no CUDA of its own may have some in a library's headers.
+  // In a project with no CUDA unit, no file's includes need reading.
   if (functionsAround(File, false).empty())
     return false;
   std::set<std::string> Included = Project.includedBy(File);
