@@ -39,12 +39,14 @@ bool mayBeCapped(const Trial &Tried, InputSet Inputs) {
       });
 }
 
-/// Whether an empty axis shares out one count, which the kernel guards.
-bool isRoundedDown(const SiteInputs &Site, const Launch &L) {
+/// Whether an empty axis shares out one count, which the kernel guards. A block
+/// that is an input too may be meant to suit that count.
+bool isRoundedDown(const Trial &Tried, const SiteInputs &Site,
+                   const Launch &L) {
   return llvm::any_of(llvm::seq(3), [&](int Axis) {
     return !L.Grid[Axis] &&
            isIn(Site.GuardedAxes & ~Site.RoundedUpAxes, Axis) &&
-           std::has_single_bit(Site.Grid[Axis] & ~Site.Block);
+           std::has_single_bit(Tried.variable(Site.Grid[Axis]));
   });
 }
 
@@ -81,10 +83,10 @@ Judgement judgePastLimit(const Trial &Tried, const Launch &L,
       L.Grid[3 - Fault.Axis] <= MaxGrid[1] && L.Grid[0] <= MaxGrid[1])
     return {Level::Warning,
             "only this axis grows with the input, and x has room for it"};
-  if (Tried.Asked.TestsForHugeSizes &&
+  if ((Tried.Asked.InHugeProducts & Inputs) &&
       Tried.largestOf(Inputs) == L.Grid[Fault.Axis])
     return {Level::Warning, "it has a block for each item, and the code "
-                            "provides for 2^31 items elsewhere"};
+                            "provides for 2^31 items in all"};
   return {Level::Note};
 }
 } // namespace
@@ -152,7 +154,7 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};
   else if (Is == Scenario::PastLimit && Fault.Is == ShapeFault::EmptyGrid)
-    Fair = isRoundedDown(Site, L)
+    Fair = isRoundedDown(Tried, Site, L)
                ? Judgement{Level::Warning, "the kernel is written for any "
                                            "size, but the grid is rounded down"}
                : Fair;

@@ -63,8 +63,10 @@ bool Trial::hasWide(InputSet Inputs) const {
 }
 
 bool Trial::fitsInMemory(double Bytes) const {
-  return std::max(Run.DeviceBytes, Bytes) <=
-         Run.Options.DeviceMemoryBudget.value_or(threshold::DeviceMemoryBytes);
+  return Run.LargestHostBuffer <= threshold::HostMemoryBytes &&
+         std::max(Run.DeviceBytes, Bytes) <=
+             Run.Options.DeviceMemoryBudget.value_or(
+                 threshold::DeviceMemoryBytes);
 }
 
 InputSet Trial::likelyInputs() const {

@@ -48,7 +48,9 @@ public:
   /// Whether anyone who runs the program can choose all of \p Inputs.
   bool areOnCommandLine(InputSet Inputs) const;
   bool hasWide(InputSet Inputs) const;
-  /// Whether the buffers and \p Bytes more fit the device's memory.
+  /// Without the properties of the device.
+  InputSet variable(InputSet Inputs) const;
+  /// Whether the buffers, or \p Bytes if that is more, fit in memory.
   bool fitsInMemory(double Bytes = 0) const;
 
   /// Puts the values of \p Inputs before the message, and in the witness. The
@@ -59,8 +61,6 @@ private:
   /// For a fault that rests on no input but through a branch: those that the
   /// scenario varies, or else all.
   InputSet likelyInputs() const;
-  /// Without the properties of the device.
-  InputSet variable(InputSet Inputs) const;
 };
 
 std::vector<Trial> trialsOf(const Facts &All);

@@ -136,6 +136,9 @@ struct Inquiry {
   InputSet Ranged = 0;
   /// The code compares a size with the limit of 32 bits.
   bool TestsForHugeSizes = false;
+  /// The factors of the products that it compares so. A test of one value alone
+  /// only guards a conversion.
+  InputSet InHugeProducts = 0;
   std::map<Place, SiteInputs> Sites;
   /// The facts of each run.
   std::vector<Facts> Scenarios;

@@ -175,9 +175,13 @@ void Demands::readComparisons() {
       continue;
     SymbolId Open = S.Left.Id | S.Right.Id;
     int64_t Constant = S.Left.Id ? S.Right.Bits : S.Left.Bits;
-    Graph.Asked.TestsForHugeSizes |=
-        isOrdering(*S.Op) && Constant >= INT32_MAX &&
-        Constant <= int64_t(UINT32_MAX) + 1 && variablesBehind(Open);
+    if (isOrdering(*S.Op) && Constant >= INT32_MAX &&
+        Constant <= int64_t(UINT32_MAX) + 1) {
+      InputSet Compared = variablesBehind(Open);
+      Graph.Asked.TestsForHugeSizes |= Compared != 0;
+      if (H.Names[Open].Op == Operator::Multiply)
+        Graph.Asked.InHugeProducts |= Compared;
+    }
     if (std::optional<unsigned> Index = VariableAt(Open);
         Index && Constant >= 0) {
       Variable &Tested = Graph.Variables[*Index];

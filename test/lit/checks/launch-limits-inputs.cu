@@ -66,3 +66,33 @@ void grouped(float *x, int n) {
   each<<<(n / 32 + 64 - 1) / 64, 64>>>(x, n);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'n' = 31, launch of 'each' fails{{.*}}]
 }
+
+// The caller picks a block that suits its count.
+void chosenBlock(float *x, int n, int threads) {
+  each<<<n / threads, threads>>>(x, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with {{.*}}launch of 'each' fails: {{.*}}]
+}
+
+void anyTensor(long rows, long columns) {
+  int threads = rows * columns > 0x7fffffff ? 256 : 128;
+  plain<<<dim3((columns + 127) / 128, rows), threads>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'rows' = 65536, launch of 'plain' fails{{.*}}]
+  // CHECK: note: it has a block for each item, and the code provides for 2^31 items in all
+}
+
+// This test is only about the conversion.
+void converted(long rows, long columns) {
+  if (rows > 0xffffffff)
+    return;
+  plain<<<dim3((columns + 127) / 128, rows), 128>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'rows' = 65536, launch of 'plain' fails{{.*}}]
+}
+
+// The round size wraps to no blocks, but no machine could hold its lattice.
+void lattice(size_t side) {
+  size_t sites = side * side * side * side;
+  double *host = new double[sites];
+  int blocks = sites;
+  plain<<<blocks, 32>>>();
+  delete[] host;
+}
