@@ -36,9 +36,11 @@ def lint(folder, programs, checks):
     return findings.values()
 
 
-def sweep(oracle, program):
+def sweep(oracle, program, faults_may_be_harmless):
     """Returns the checks that the program breaks, which must be what the generator meant."""
     outcome = oracle.run(program, program.sweep)
+    if faults_may_be_harmless and not outcome.failed_checks:
+        program.fault = None
     if program.fault:
         assert program.fault.check in outcome.failed_checks, f"{program.name} lacks its fault, {program.fault.name}"
     else:
@@ -56,13 +58,13 @@ def objection(oracle, program, failed_checks, finding):
     return None if check in failed_checks else "no run in the sweep fails so"
 
 
-def judge(oracle, programs):
+def judge(oracle, programs, objection, faults_may_be_harmless):
     """Returns the faulty programs that were missed, and a line for each wrong finding."""
     missed, wrong = [], []
     findings = lint(oracle.folder, programs, oracle.checks)
     oracle.load(programs)
     for program, its_findings in zip(programs, findings):
-        failed_checks = sweep(oracle, program)
+        failed_checks = sweep(oracle, program, faults_may_be_harmless)
         confirmed_checks = set()
         for finding in its_findings:
             if reason := objection(oracle, program, failed_checks, finding):
@@ -74,7 +76,7 @@ def judge(oracle, programs):
     return missed, wrong
 
 
-def main(description, faults, generate, make_oracle):
+def main(description, faults, generate, make_oracle, objection=objection, faults_may_be_harmless=False):
     options = parse_options(description)
     options.folder.mkdir(parents=True, exist_ok=True)
     oracle = make_oracle(options.compiler, options.folder.resolve())
@@ -82,7 +84,7 @@ def main(description, faults, generate, make_oracle):
     planted, missed, wrong = Counter(), {fault: [] for fault in faults}, []
     for start in range(0, len(seeds), PROGRAMS_IN_BATCH):
         programs = [generate(seed) for seed in seeds[start:start + PROGRAMS_IN_BATCH]]
-        batch_missed, batch_wrong = judge(oracle, programs)
+        batch_missed, batch_wrong = judge(oracle, programs, objection, faults_may_be_harmless)
         planted.update(program.fault for program in programs if program.fault)
         for program in batch_missed:
             missed[program.fault].append(program.name)

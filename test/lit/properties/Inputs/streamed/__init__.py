@@ -1,0 +1,1 @@
+"""Random CUDA programs with streams, and a native run that says which lines race."""
