@@ -10,8 +10,12 @@ void report(const BlockRun &Of, const Divergence &D, Findings &Out) {
   std::string Present = indexText(D.Present, Block),
               Absent = indexText(D.Absent, Block);
   CallStep At{D.Where, D.Function};
+  auto Finish = [&](Draft Finding) {
+    Finding->Evidence.Barrier = {D.BlockIndex, D.Elsewhere};
+    Of.finish(Finding);
+  };
   if (D.Is == Divergence::NotInMask)
-    return Of.finish(Out.report(
+    return Finish(Out.report(
         Level::Error, "not-in-mask", At,
         "thread {0} makes this call, but is not in its mask", Present));
   bool IsMasked = D.Is == Divergence::MaskedLaneGoesOn;
@@ -21,10 +25,10 @@ void report(const BlockRun &Of, const Divergence &D, Findings &Out) {
       IsMasked ? "mask" : "barrier", At,
       "thread {0} waits here for thread {1}, which {2}", Present, Absent,
       IsMasked ? "is in the mask but does not come" : "does not come");
-  Of.finish(Finding.note(*D.Elsewhere, "thread {0} {1}", Absent,
-                         D.Is == Divergence::OtherBarrier
-                             ? "waits at this barrier instead"
-                             : "goes on here"));
+  Finish(Finding.note(*D.Elsewhere, "thread {0} {1}", Absent,
+                      D.Is == Divergence::OtherBarrier
+                          ? "waits at this barrier instead"
+                          : "goes on here"));
 }
 } // namespace
 

@@ -17,6 +17,7 @@ void checkMemoryLeak(const Facts &All, Findings &Out) {
         IsInLoop ? "each iteration" : "each call of '" + L.Function + "'",
         L.Lost.Bytes ? bytesText(*L.Lost.Bytes) + " of " : "",
         memoryText(L.Lost));
+    Finding->Evidence.Allocation = L.where();
     if (L.Blamed + 1 < Chain.size())
       Finding.step(L.where(), "allocated here");
     if (IsInLoop)

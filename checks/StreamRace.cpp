@@ -115,6 +115,22 @@ Level levelOf(const Facts &All, const UnorderedWork &Pair) {
   return ByDefault.Is == BufferWork::Kernel ? Level::Warning : Level::Note;
 }
 
+WorkWitness witnessOf(const Facts &All, const BufferWork &Work,
+                      const Touch &Used) {
+  if (Work.Is == BufferWork::Kernel)
+    for (auto [Index, Given] : llvm::enumerate(
+             All.Profiles[*launchOf(All, Work).Profile].Launch.Arguments))
+      for (const ArgumentSlot &Slot : Given.Slots)
+        if (Slot.Buffer == Work.Passed)
+          return {Work.Where,
+                  Used.Writes,
+                  Index,
+                  Slot.Offset,
+                  Used.Begin - Slot.Bits,
+                  Used.End - Slot.Bits};
+  return {Work.Where, Used.Writes};
+}
+
 void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
             const Touch &Later, Findings &Out) {
   const BufferWork &A = Pair.Earlier, &B = Pair.Later;
@@ -129,6 +145,8 @@ void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
       IsOnHost ? "" : " in " + streamText(B).str(), doerText(All, A),
       A.In == B.In ? "another" : streamText(A),
       gerundOf(Earlier.Writes ? Operation::Store : Operation::Load));
+  Finding->Evidence.Order = {witnessOf(All, A, Earlier),
+                             witnessOf(All, B, Later)};
   Finding.step(A.Where, "the earlier work is queued here").calls(Pair.Chain);
   if (IsOnHost)
     Finding.note(B.Where, "wait for the copy first, with cudaStreamSynchronize "

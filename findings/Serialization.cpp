@@ -35,9 +35,12 @@ FIELDS(SharedSizeWitness, StaticBytes, DynamicBytes, LimitBytes, OptInBytes,
        Device);
 FIELDS(SizeWitness, Bytes, LimitBytes);
 FIELDS(PeerWitness, KernelDevice, OwnerDevice, Parameter, FromPool);
+FIELDS(BarrierWitness, BlockIndex, Elsewhere);
+FIELDS(WorkWitness, Where, Writes, Parameter, Offset, Begin, End);
+FIELDS(OrderWitness, Earlier, Later);
 FIELDS(InputWitness, CommandLine);
 FIELDS(Witness, Inputs, Launch, Access, OtherAccess, Copy, SharedSize, Size,
-       Peer);
+       Peer, Barrier, Order, Allocation);
 FIELDS(Note, Where, Message, IsStep);
 FIELDS(Edit, Range, Text);
 FIELDS(Fix, Title, Edits);

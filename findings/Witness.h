@@ -114,6 +114,29 @@ struct PeerWitness {
   bool FromPool = false;
 };
 
+/// A barrier or warp intrinsic that some threads miss.
+struct BarrierWitness {
+  Shape BlockIndex{0, 0, 0};
+  /// Where such a thread is next seen.
+  std::optional<Place> Elsewhere;
+};
+
+/// What a launch, copy or fill does to a buffer.
+struct WorkWitness {
+  Place Where;
+  bool Writes = false;
+  /// For a launch: the argument and the offset in it of the buffer's pointer,
+  /// and bytes that the kernel uses, counted from that pointer.
+  std::optional<unsigned> Parameter;
+  unsigned Offset = 0;
+  int64_t Begin = 0, End = 0;
+};
+
+/// Two uses of a buffer that nothing orders.
+struct OrderWitness {
+  WorkWitness Earlier, Later;
+};
+
 /// The inputs for which a finding holds, when the source does not fix them.
 struct InputWitness {
   /// The arguments that make `main` fail, if nothing else has to be chosen.
@@ -131,6 +154,10 @@ struct Witness {
   std::optional<SharedSizeWitness> SharedSize;
   std::optional<SizeWitness> Size;
   std::optional<PeerWitness> Peer;
+  std::optional<BarrierWitness> Barrier;
+  std::optional<OrderWitness> Order;
+  /// The call that allocates a lost buffer.
+  std::optional<Place> Allocation;
 };
 
 } // namespace cudamem

@@ -82,6 +82,15 @@ void addTrace(Record &Probe, const Finding &F, const Method &M,
     Probe.add("expectsFault", 1);
 }
 
+void addBarrier(Record &Probe, const Finding &F, const SourceTree &Tree) {
+  const BarrierWitness &B = *F.Evidence.Barrier;
+  addLines(Probe, "first", F.Where, Tree);
+  if (B.Elsewhere)
+    addLines(Probe, "second", *B.Elsewhere, Tree);
+  Probe.add("meeting", F.Kind == "barrier" ? "barrier" : "mask")
+      .add("blockIndex", numbersOf(B.BlockIndex));
+}
+
 /// A size goes wrong where it is computed, but shows at the call that gets it.
 const Place &placeToObserve(const Finding &F) {
   if (F.Check == "index-overflow" && F.Kind == "size")
@@ -108,6 +117,12 @@ void addWitness(Record &Probe, const Finding &F, const Method &M,
                            : W.Launch->DynamicSharedBytes);
   if (tracesAccesses(M.Action))
     addTrace(Probe, F, M, Tree);
+  if (W.Barrier)
+    addBarrier(Probe, F, Tree);
+  if (W.Order)
+    addLines(Probe, "earlier", W.Order->Earlier.Where, Tree);
+  if (W.Allocation)
+    addLines(Probe, "allocation", *W.Allocation, Tree);
   if (W.SharedSize && W.SharedSize->OptInBytes)
     Probe.add("optIn", *W.SharedSize->OptInBytes);
   else if (W.SharedSize && M.Action == "opt-in")
@@ -186,14 +201,15 @@ private:
 
   void addProgram(Record &Probe, const Unit &U, const SourceTree &Tree,
                   ProgramUse Use) {
+    Record Run("program");
+    Run.add("mode", observerMode(Use).str());
     if (!Options.Program.empty()) {
-      Record Command("program");
       for (const std::string &Word : Options.Program)
-        Command.add("word", Word);
-      P.Steps.emplace(CommandId, Command.add("id", CommandId));
-      Probe.add("program", CommandId);
+        Run.add("word", Word);
+      std::string Id = CommandId + Run.text("mode");
+      P.Steps.emplace(Id, Run.add("id", Id));
+      Probe.add("program", Id);
     } else if (U.HasMain) {
-      Record Run("program");
       Run.add("executable",
               addSources("executable", Tree, "sources/own").text("id"));
       for (const std::string &Word : Probe.all("word"))

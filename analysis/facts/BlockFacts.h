@@ -57,6 +57,7 @@ struct Divergence : DeviceSite {
   bool IsInOneWarp = true;
   /// Where the absent thread is next seen.
   std::optional<Place> Elsewhere;
+  Shape BlockIndex{};
 };
 
 /// A use of shared memory that an earlier call may not have finished with.

@@ -71,6 +71,11 @@ const Record *Evidence::result(llvm::StringRef Tag) const {
   return firstWithTag(Results, Tag);
 }
 
+bool Evidence::anyHas(llvm::StringRef Tag, const std::string &Field) const {
+  return llvm::any_of(withTag(Results, Tag),
+                      [&](const Record *R) { return R->number(Field); });
+}
+
 Verification Evidence::undecided(const llvm::Twine &Otherwise) const {
   if (const Record *Failure = result("failure"))
     return inconclusive(Failure->text("reason"));
@@ -78,8 +83,12 @@ Verification Evidence::undecided(const llvm::Twine &Otherwise) const {
 }
 
 RecordList Evidence::eventsHere(llvm::StringRef Tag) const {
-  std::string Which =
-      Tag == "launch" && Probe.has("launchFile") ? "launch" : "finding";
+  return eventsAt(Tag, Tag == "launch" && Probe.has("launchFile") ? "launch"
+                                                                  : "finding");
+}
+
+RecordList Evidence::eventsAt(llvm::StringRef Tag,
+                              const std::string &Which) const {
   RecordList Exact = eventsOnLines(*this, Tag, Which, false);
   return Exact.empty() ? eventsOnLines(*this, Tag, Which, true) : Exact;
 }
@@ -87,15 +96,17 @@ RecordList Evidence::eventsHere(llvm::StringRef Tag) const {
 bool Evidence::lacksInputs() const {
   const std::optional<InputWitness> &Inputs = Found.Evidence.Inputs;
   const Record *Step = result("step");
-  return Inputs &&
-         (!Inputs->CommandLine || (Step && Step->text("program") == CommandId));
+  return Inputs && (!Inputs->CommandLine ||
+                    (Step && Step->text("program").starts_with(CommandId)));
 }
 
-bool Evidence::sawWholeRun() const {
+bool Evidence::sawEnd() const {
   const Record *End = firstWithTag(Program, "ended");
   return End && End->number("succeeded") && !firstWithTag(Program, "stopped") &&
-         firstFault(Program) == Program.end() && !lacksInputs();
+         firstFault(Program) == Program.end();
 }
+
+bool Evidence::sawWholeRun() const { return sawEnd() && !lacksInputs(); }
 
 Verification Evidence::cleanRun(const llvm::Twine &Detail) const {
   if (sawWholeRun())

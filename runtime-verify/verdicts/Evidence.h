@@ -11,7 +11,7 @@
 
 namespace cudamem {
 
-/// The id of the program that the user gives.
+/// How the id starts of each run of the program that the user gives.
 constexpr const char *CommandId = "command";
 
 using RecordList = std::vector<const Record *>;
@@ -32,17 +32,22 @@ struct Evidence {
   llvm::ArrayRef<Record> Program;
 
   const Record *result(llvm::StringRef Tag) const;
+  /// Whether \p Field is other than 0 in any result with \p Tag.
+  bool anyHas(llvm::StringRef Tag, const std::string &Field) const;
   /// Inconclusive, for the probe's failure if it had one.
   Verification undecided(const llvm::Twine &Otherwise) const;
 
   /// The program's events that came from the finding's line, or for launches
   /// from the witness's launch, up to the first fault of a kernel.
   RecordList eventsHere(llvm::StringRef Tag) const;
+  /// Likewise from the probe's place \p Which, such as "earlier".
+  RecordList eventsAt(llvm::StringRef Tag, const std::string &Which) const;
   /// Whether the finding is for chosen inputs that the program was not given.
   /// Such a run may confirm it, but never refutes it.
   bool lacksInputs() const;
-  /// Whether the program ran to a good end with the finding's inputs, and all
-  /// of it was observed.
+  /// Whether the program ran to a good end, and all of it was observed.
+  bool sawEnd() const;
+  /// Likewise, with the finding's inputs.
   bool sawWholeRun() const;
   /// Refuted, unless what went unseen may hold the fault.
   Verification cleanRun(const llvm::Twine &Detail) const;

@@ -66,9 +66,19 @@ constexpr Method Methods[] = {
     {"wrong-memory-space", "use-after-free", "observe", Observed,
      judgeUseAfterFree},
     {"managed-thrashing", "ping-pong", "observe", Observed, judgePingPong},
+    {"divergent-barrier", "barrier", "arrivals", None, judgeArrivals},
+    {"divergent-barrier", "mask", "arrivals", None, judgeArrivals},
+    {"divergent-barrier", "not-in-mask", "arrivals", None, judgeOwnMask},
+    {"uninitialised-memory", "global", "unset", Marked, judgeUnsetRead},
+    {"uninitialised-memory", "shared", "unset", ForAssumptions, judgeUnsetRead},
+    {"uninitialised-memory", "download", "observe", Marked, judgeUnsetDownload},
+    {"uninitialised-memory", "free", "observe", Observed, judgeUnsetFree},
+    {"stream-race", "unordered", "observe", Ordered, judgeStreamRace},
+    {"stream-race", "in-flight", "observe", Watched, judgeStreamRace},
+    {"memory-leak", "call", "observe", Observed, judgeLeak},
+    {"memory-leak", "iteration", "observe", Observed, judgeLeak},
 };
 
-/// An empty kind stands for all of the check's.
 constexpr struct {
   llvm::StringLiteral Check, Kind, Reason;
 } Unprobed[] = {
@@ -83,33 +93,31 @@ constexpr struct {
     {"data-race", "scatter",
      "the places depend on the program's data; try compute-sanitizer --tool "
      "racecheck"},
-    {"divergent-barrier", "",
-     "no probe sees who misses a barrier; try compute-sanitizer --tool "
-     "synccheck"},
-    {"uninitialised-memory", "shared",
-     "no probe sees every store to shared memory; try compute-sanitizer --tool "
-     "initcheck --initcheck-address-space shared"},
     {"uninitialised-memory", "local",
      "nvcc may keep a per-thread array in registers, where no read can be "
      "observed"},
-    {"uninitialised-memory", "free",
-     "an unset pointer may hold any value; compute-sanitizer --tool memcheck "
-     "shows the call if it fails"},
-    {"uninitialised-memory", "",
-     "no probe sees every store of the program; try compute-sanitizer --tool "
-     "initcheck"},
 };
 
 bool hasWhatItNeeds(const Finding &F, llvm::StringRef Action) {
   const Witness &W = F.Evidence;
+  if (F.Check == "stream-race")
+    return W.Order.has_value();
   if (Action == "observe" || Action == "copy" || F.Kind == "constant-size")
     return true;
   return W.Launch && (W.Access || !tracesAccesses(Action)) &&
          (W.OtherAccess || Action != "race") && (W.Peer || Action != "peer") &&
+         (W.Barrier || Action != "arrivals") &&
          (W.SharedSize || F.Check != "shared-memory-size");
 }
 
 } // namespace
+
+llvm::StringRef observerMode(ProgramUse Use) {
+  return Use == Marked    ? "marks"
+         : Use == Ordered ? "order"
+         : Use == Watched ? "watches"
+                          : "";
+}
 
 const Method *methodFor(const Finding &F) {
   const Method *Found = llvm::find_if(Methods, [&](const Method &M) {
@@ -122,7 +130,7 @@ const Method *methodFor(const Finding &F) {
 
 llvm::StringRef whyNoMethod(const Finding &F) {
   for (const auto &[Check, Kind, Reason] : Unprobed)
-    if (Check == F.Check && (Kind.empty() || Kind == F.Kind))
+    if (Check == F.Check && Kind == F.Kind)
       return Reason;
   return "no probe fits this finding";
 }
@@ -136,7 +144,7 @@ llvm::StringRef raceScope(const Finding &F) {
 }
 
 bool tracesAccesses(llvm::StringRef Action) {
-  return llvm::is_contained({"count", "reuse", "race"}, Action) ||
+  return llvm::is_contained({"count", "reuse", "race", "unset"}, Action) ||
          tracesFault(Action);
 }
 

@@ -14,8 +14,17 @@ enum class ProgramUse {
   ForAssumptions,
   Observed,
   /// Also to learn which lines ran.
-  Covered
+  Covered,
+  /// In a run of its own, with new memory marked.
+  Marked,
+  /// Likewise, with streams and waits in the log.
+  Ordered,
+  /// Likewise, and with the host's use of copied memory.
+  Watched
 };
+
+/// The observer's name for what it adds to a run; empty for a plain one.
+llvm::StringRef observerMode(ProgramUse Use);
 
 struct Method {
   llvm::StringLiteral Check, Kind;
@@ -35,7 +44,7 @@ llvm::StringRef whyNoMethod(const Finding &F);
 /// it.
 llvm::StringRef raceScope(const Finding &F);
 
-/// Whether the runner instruments the kernel for \p Action.
+/// Whether the runner instruments the kernel's accesses for \p Action.
 bool tracesAccesses(llvm::StringRef Action);
 
 /// Whether it does so to see an access that may stop the kernel.

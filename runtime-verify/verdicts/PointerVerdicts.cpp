@@ -1,3 +1,4 @@
+#include "runtime-verify/verdicts/Allocations.h"
 #include "runtime-verify/verdicts/Verdicts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -58,25 +59,6 @@ bool blamesArguments(const Record &Call) {
 
 std::string failureText(const Record &Call) {
   return Call.text("call") + " fails with " + Call.text("status");
-}
-
-/// The events that allocated, by address.
-using Ranges = std::map<int64_t, const Record *>;
-
-/// Takes out of \p Live what \p Event frees. A reset frees all that its GPU's
-/// context allocated, but for memory from a pool.
-Ranges takeFreed(Ranges &Live, const Record &Event) {
-  Ranges Freed;
-  if (!succeeded(Event))
-    return Freed;
-  if (Event.Tag == "free")
-    Freed.insert(Live.extract(Event.number("address")));
-  if (Event.Tag == "reset")
-    for (auto [Address, Made] : llvm::make_early_inc_range(Live))
-      if (Made->number("gpu") == Event.number("gpu") &&
-          Made->text("call") != "cudaMallocAsync")
-        Freed.insert(Live.extract(Address));
-  return Freed;
 }
 
 bool holds(const Ranges &All, int64_t Address) {
@@ -218,6 +200,20 @@ Verification judgeWrongFree(const Evidence &E) {
   if (!succeeded(*Frees.back()))
     return inconclusive("the call fails with " + Frees.back()->text("status"));
   return E.cleanRun(Frees[0]->text("call") + " accepts the pointer");
+}
+
+Verification judgeUnsetFree(const Evidence &E) {
+  RecordList Frees = E.eventsHere("free");
+  for (const Record *Free : Frees)
+    if (blamesArguments(*Free) && (Free->text("space") == "pageable" ||
+                                   Free->text("space") == "unmapped"))
+      return confirmed(failureText(*Free) +
+                       ", given an address that CUDA did not allocate");
+  if (Frees.empty())
+    return withoutCall(E, "this call", /*AbortCounts=*/true);
+  return inconclusive(Frees[0]->text("call") + " returns " +
+                      Frees[0]->text("status") +
+                      ", but an unset pointer may hold any value, null too");
 }
 
 Verification judgeUseAfterFree(const Evidence &E) {

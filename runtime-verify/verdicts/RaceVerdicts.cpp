@@ -1,7 +1,6 @@
 #include "runtime-verify/verdicts/Methods.h"
 #include "runtime-verify/verdicts/Traces.h"
 #include "runtime-verify/verdicts/Verdicts.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudamem {
@@ -25,28 +24,13 @@ std::string raceText(const Evidence &E, const Record &Race) {
          launchText(E);
 }
 
-bool anyHas(const Evidence &E, llvm::StringRef Tag, const std::string &Field) {
-  return llvm::any_of(withTag(E.Results, Tag),
-                      [&](const Record *R) { return R->number(Field); });
-}
-
 /// What keeps a run without the race from refuting it; null if nothing does.
 const char *doubtAbout(const Evidence &E) {
-  bool IsObserved = E.result("observed");
-  if (anyHas(E, "made", "elsewhere"))
+  if (E.anyHas("made", "elsewhere"))
     return "they may between other threads";
-  if (E.result("data-branches"))
-    return "the kernel's path may depend on memory, whose contents the probe "
-           "makes up";
-  // Only the finding's own launch says which block to look at.
-  if ((IsObserved || E.Found.Evidence.Access->In != Space::Shared) &&
-      anyHas(E, "traced", "blocksLeft"))
-    return "not all blocks were run";
-  if (IsObserved)
-    return nullptr;
-  if (hasAssumptions(E.Found))
-    return "other sizes may take other paths";
-  if (!anyHas(E, "made", "met"))
+  if (const char *Doubt = doubtAboutPaths(E))
+    return Doubt;
+  if (!E.result("observed") && !E.anyHas("made", "met"))
     return "nvcc may have moved or merged the part that races";
   return nullptr;
 }
@@ -61,12 +45,12 @@ Verification judgeRace(const Evidence &E) {
                           "the probe does not follow");
     return confirmed(raceText(E, *Race));
   }
-  if (E.result("failure") || !anyHas(E, "made", "first") ||
-      !anyHas(E, "made", "second"))
-    return E.undecided(anyHas(E, "traced", "cutShort")
+  if (E.result("failure") || !E.anyHas("made", "first") ||
+      !E.anyHas("made", "second"))
+    return E.undecided(E.anyHas("traced", "cutShort")
                            ? "the kernel ran too long to record both accesses"
                            : "the launch did not reach both accesses");
-  if (anyHas(E, "site", "dependsOnMemory"))
+  if (E.anyHas("site", "dependsOnMemory"))
     return inconclusive(FromMemory);
   std::string Detail = "the two accesses did not race" + launchText(E);
   if (const char *Doubt = doubtAbout(E))

@@ -1,7 +1,6 @@
 #include "runtime-verify/verdicts/Traces.h"
 
 #include "runtime-verify/verdicts/Methods.h"
-#include "llvm/ADT/STLExtras.h"
 
 #include <set>
 
@@ -14,6 +13,21 @@ std::string launchText(const Evidence &E) {
                                    : "";
 }
 
+const char *doubtAboutPaths(const Evidence &E) {
+  if (E.result("data-branches"))
+    return "the kernel's path may depend on memory, whose contents the probe "
+           "makes up";
+  bool IsObserved = E.result("observed");
+  const std::optional<AccessWitness> &A = E.Found.Evidence.Access;
+  // Only the finding's own launch says which block to look at.
+  if ((IsObserved || (A && A->In != Space::Shared)) &&
+      E.anyHas("traced", "blocksLeft"))
+    return "not all blocks were run";
+  if (!IsObserved && hasAssumptions(E.Found))
+    return "other sizes may take other paths";
+  return nullptr;
+}
+
 Verification ifComplete(const Evidence &E, Verification V,
                         bool NeedsEveryRequest) {
   std::set<int64_t> Runs;
@@ -23,7 +37,8 @@ Verification ifComplete(const Evidence &E, Verification V,
       return inconclusive("the kernel ran too long to record it all");
   }
   const Record *Observed = E.result("observed");
-  if (!Observed && E.Found.Evidence.Access->NeedsLargerSizes)
+  const std::optional<AccessWitness> &A = E.Found.Evidence.Access;
+  if (!Observed && A && A->NeedsLargerSizes)
     return inconclusive(V.Detail + ", whose sizes are too small to tell");
   if (Observed &&
       (std::ssize(Runs) < Observed->number("distinct") || !E.sawWholeRun()))
@@ -32,11 +47,9 @@ Verification ifComplete(const Evidence &E, Verification V,
 }
 
 Verification unreached(const Evidence &E) {
-  return E.undecided(
-      llvm::any_of(withTag(E.Results, "site"),
-                   [](const Record *Site) { return Site->number("first"); })
-          ? "the launch did not reach the access"
-          : "nvcc made no such instruction on this line");
+  return E.undecided(E.anyHas("site", "first")
+                         ? "the launch did not reach the access"
+                         : "nvcc made no such instruction on this line");
 }
 
 } // namespace cudamem

@@ -13,6 +13,10 @@ constexpr const char *FromMemory =
 /// Such as " with the assumed launch"; empty for the launch as it is written.
 std::string launchText(const Evidence &E);
 
+/// Why the program may take paths that the traced blocks did not; null if it
+/// cannot.
+const char *doubtAboutPaths(const Evidence &E);
+
 /// \p V if the trace covered all that the finding may be about.
 Verification ifComplete(const Evidence &E, Verification V,
                         bool NeedsEveryRequest);

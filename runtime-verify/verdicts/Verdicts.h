@@ -19,6 +19,17 @@ Verification judgeTail(const Evidence &E);
 Verification judgeAlignment(const Evidence &E);
 Verification judgeWrappedIndex(const Evidence &E);
 
+// Likewise, for who comes to a barrier or a masked intrinsic.
+Verification judgeArrivals(const Evidence &E);
+Verification judgeOwnMask(const Evidence &E);
+
+// From a block's stores, and the marks left in the program's memory.
+Verification judgeUnsetRead(const Evidence &E);
+Verification judgeUnsetDownload(const Evidence &E);
+
+// From the order of the program's work.
+Verification judgeStreamRace(const Evidence &E);
+
 // From what the assembler said.
 Verification judgeStaticSize(const Evidence &E);
 Verification judgeConstantSize(const Evidence &E);
@@ -48,6 +59,8 @@ Verification judgeCopyBounds(const Evidence &E);
 Verification judgeInvalidCall(const Evidence &E);
 Verification judgeWrappedSize(const Evidence &E);
 Verification judgeWrongFree(const Evidence &E);
+Verification judgeUnsetFree(const Evidence &E);
+Verification judgeLeak(const Evidence &E);
 Verification judgeUseAfterFree(const Evidence &E);
 Verification judgeBudget(const Evidence &E);
 Verification judgePingPong(const Evidence &E);

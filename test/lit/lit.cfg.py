@@ -32,6 +32,19 @@ config.substitutions.append(
         ),
     )
 )
+# %verify-both(NAME): the verdicts on that check's findings are those of CHECK,
+# and those of FIXED once `Fixed` is true in the bundle's copy of the file.
+config.substitutions.append(
+    (
+        r"%verify-both\(([\w-]+)\)",
+        lit.TestingConfig.SubstituteCaptures(
+            r"lint() { cudamem-lint --all --fail-on=never --checks=\1 $1=%t %s; };"
+            r" lint --verify-bundle && sh %t/run.sh && lint --verify-results | FileCheck %s"
+            r" && sed -i 's/Fixed = false/Fixed = true/' %t/sources/own/%s && sh %t/run.sh"
+            r" && lint --verify-results | FileCheck %s --check-prefix=FIXED"
+        ),
+    )
+)
 config.substitutions.append(("%cxx", config.compiler))
 config.substitutions.append(("%root", config.project_source_dir))
 

@@ -20,7 +20,7 @@ public:
     Missed.clear();
     IsCounting = Next.IsFirstBlock;
     if (IsCounting)
-      Sequences.push_back({Next.Warp});
+      Sequences.push_back({Next});
   }
   void mayHavePassedBarrier() override { IsCounting = false; }
   void accessed(const AccessEvent &E) override {
@@ -39,7 +39,7 @@ private:
     bool IsBarrier;
   };
   struct Sequence {
-    unsigned Warp;
+    WarpPosition By;
     std::vector<Wait> Barriers;
   };
 
@@ -72,6 +72,7 @@ Divergence *Divergences::add(const Wait &At, Divergence::Kind Is,
       Found[At.Site] = {{Where.of(At.Site), plainName(At.Function)},
                         Is,
                         thread(Running.Warp, At.Present)};
+  Made.BlockIndex = Running.Block;
   if (Elsewhere)
     Made.Elsewhere = Where.of(Elsewhere);
   return &Made;
@@ -137,9 +138,10 @@ void Divergences::compare(const Sequence &Own, const Sequence &Other) {
       Own.Barriers.size() == Other.Barriers.size())
     return;
   if (Divergence *Made = add(*Mine, Divergence::OtherBarrier, Theirs->Site)) {
-    Made->Present = thread(Own.Warp, Mine->Present);
-    Made->Absent = thread(Other.Warp, Theirs->Present);
+    Made->Present = thread(Own.By.Warp, Mine->Present);
+    Made->Absent = thread(Other.By.Warp, Theirs->Present);
     Made->IsInOneWarp = false;
+    Made->BlockIndex = Own.By.Block;
   }
 }
 

@@ -26,6 +26,8 @@ inline void *driverLibrary() {
 inline std::string statusName(int Status) {
   // The driver has no names for these.
   switch (Status) {
+  case 4:
+    return "cudaErrorCudartUnloading";
   case 9:
     return "cudaErrorInvalidConfiguration";
   case 12:

@@ -61,6 +61,16 @@ extern "C" __device__ void cudamemPassBarrier(unsigned IsOn) {
   CudamemTrace.Barriers[threadRank()] += IsOn;
 }
 
+/// A mask for which no lane waits: those of \p Mask that are here with it.
+extern "C" __device__ uint32_t cudamemPresent(unsigned IsOn, unsigned Site,
+                                              uint32_t Mask) {
+  uint32_t Here = __activemask(), Own = 1U << threadRank() % TraceLanes;
+#if __CUDA_ARCH__ >= 700
+  Here = __match_any_sync(Here, uint64_t(2 * Site + IsOn) << 32 | Mask);
+#endif
+  return Mask & Own ? Mask & Here : Own;
+}
+
 extern "C" __device__ void cudamemRecord(unsigned IsOn, unsigned Site,
                                          TraceSpace Space, uint64_t Address,
                                          uint64_t Variable, unsigned Width) {

@@ -4,15 +4,18 @@
 
 #include "runtime-verify/probes/common/Driver.h"
 #include "runtime-verify/probes/observer/EventLog.h"
+#include "runtime-verify/probes/observer/Marks.h"
 #include "runtime-verify/probes/observer/Pointers.h"
+#include "runtime-verify/probes/observer/Streams.h"
+#include "runtime-verify/probes/observer/Watches.h"
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstring>
-#include <cupti.h>
 #include <map>
 #include <mutex>
+#include <thread>
 #include <unistd.h>
 
 namespace cudamem {
@@ -29,6 +32,9 @@ struct Call {
   Clock::time_point Start;
   Region To, From;
   uint64_t ManagedOnHost = 0;
+  /// Of a copy, fill or kernel.
+  CUstream Stream = nullptr;
+  bool IsInRuntime = false;
   /// The observer's own calls come back to it too.
   bool IsObserving = false;
 };
@@ -38,19 +44,14 @@ Call &currentCall() {
   return Current;
 }
 
+const bool MarksMemory = observerMode() == "marks",
+           WatchesHost = observerMode() == "watches",
+           LogsOrder = WatchesHost || observerMode() == "order";
+
 /// Waiting for the device would invalidate a graph capture.
 std::atomic<int> Captures;
 std::mutex ManagedLock;
 auto &ManagedBytes = *new std::map<uint64_t, uint64_t>;
-
-uint64_t addressOf(const void *Pointer) {
-  return reinterpret_cast<uintptr_t>(Pointer);
-}
-
-template <class Parameters>
-const Parameters &parameters(const CUpti_CallbackData &Data) {
-  return *static_cast<const Parameters *>(Data.functionParams);
-}
 
 uint64_t managedOnHost() {
   std::lock_guard<std::mutex> Guard(ManagedLock);
@@ -83,7 +84,9 @@ void describeExtent(Record &Event, const std::string &End, const Region &R) {
   PointerFacts Facts = describePointer(R.Address);
   Event.add(End, R.Address).add(End + "Space", Facts.Space);
   if (Facts.Bytes)
-    Event.add(End + "Spare", Facts.Base + Facts.Bytes - R.Address - R.span());
+    Event.add(End + "Spare", Facts.Base + Facts.Bytes - R.Address - R.span())
+        .add(End + "Base", Facts.Base)
+        .add(End + "Width", R.Width);
 }
 
 Record describeFill(const Region &R) {
@@ -109,6 +112,7 @@ void describeCopy(Call &C) {
   C.Event.add("bytes", C.From.Width * C.From.Rows);
   describeCopyEnd(C.Event, "to", C.To);
   describeCopyEnd(C.Event, "from", C.From);
+  describeUnsetSource(C.Event, C.From);
 }
 
 void beginCopy(Call &C, const void *To, const void *From, uint64_t Bytes,
@@ -158,6 +162,7 @@ void enterRuntime(Call &C, const std::string &Name,
         addressOf(parameters<cudaFree_v3020_params>(Data).devPtr);
     C.Event = Record("free").add("address", Address);
     C.Event.add("space", describePointer(Address).Space);
+    forgetMark(Address);
     std::lock_guard<std::mutex> Guard(ManagedLock);
     ManagedBytes.erase(Address);
   } else if (Is("cudaMalloc") || Name == "cudaMallocHost" ||
@@ -175,6 +180,9 @@ void enterRuntime(Call &C, const std::string &Name,
     DRIVER(cuCtxSynchronize)();
     C.ManagedOnHost = managedOnHost();
   }
+  C.Stream = C.Event.Tag == "copy" || C.Event.Tag == "fill"
+                 ? streamOfTransfer(Name, Data)
+                 : nullptr;
   C.Start = Clock::now();
 }
 
@@ -192,17 +200,33 @@ void describeAllocation(Record &Event, const std::string &Name,
   uint64_t Address = addressOf(*P.devPtr);
   std::string Space = describePointer(Address).Space;
   Event.add("address", Address).add("space", Space);
+  if (MarksMemory)
+    markAllocation(Address, Bytes);
   std::lock_guard<std::mutex> Guard(ManagedLock);
   if (Space == "managed")
     ManagedBytes[Address] = Bytes;
 }
 
+void logCall(Record Event, const std::string &Name) {
+  Event.add("call", Name);
+  if (LogsOrder)
+    Event.add("thread", Numbers{getpid(), int64_t(std::hash<std::thread::id>()(
+                                              std::this_thread::get_id()))});
+  if (WatchesHost)
+    updateWatches(Event);
+  logEvent(std::move(Event));
+}
+
 void leaveRuntime(Call &C, const std::string &Name,
                   const CUpti_CallbackData &Data) {
-  if (C.Event.Tag.empty())
+  if (C.Event.Tag.empty() && !(LogsOrder && mayOrder(Name)))
     return;
   int Status = *static_cast<cudaError_t *>(Data.functionReturnValue);
   Record Event = std::exchange(C.Event, Record());
+  if (Event.Tag.empty())
+    Event = Status ? Record("unfollowed") : describeOrdering(Name, Data);
+  else if (LogsOrder && C.Stream && !Status)
+    describeStream(Event, C.Stream);
   if (Event.Tag == "copy" || Event.Tag == "launch") {
     Event.add("outcome", statusName(DRIVER(cuCtxSynchronize)()));
     Event.add("nanoseconds",
@@ -215,7 +239,7 @@ void leaveRuntime(Call &C, const std::string &Name,
     describeAllocation(Event, Name, Data, Status == cudaSuccess);
   if (!Event.has("gpu"))
     Event.add("gpu", currentGpu());
-  logEvent(Event.add("call", Name).add("status", statusName(Status)));
+  logCall(Event.add("status", statusName(Status)), Name);
 }
 
 /// Any aligned word of an argument may be a pointer.
@@ -229,12 +253,18 @@ void describeArgument(Record &Event, int64_t Index, const char *Bytes,
     Event.add(Facts.Space,
               Numbers{Index, int64_t(Offset), Address, int64_t(Facts.Base),
                       int64_t(Facts.Bytes), Facts.Device});
+    if (Numbers Parts = unsetParts(Facts.Base); !Parts.empty()) {
+      Parts.insert(Parts.begin(), {Index, int64_t(Offset)});
+      Event.add("unset", Parts);
+    }
   }
 }
 
 template <class Shapes>
-void describeLaunch(Record &Event, const CUpti_CallbackData &Data,
-                    CUfunction Kernel, const Shapes &S, void **Arguments) {
+void describeLaunch(Call &C, const CUpti_CallbackData &Data, CUfunction Kernel,
+                    const Shapes &S, void **Arguments) {
+  Record &Event = C.Event;
+  C.Stream = actualStream(S.hStream, Data);
   Event.add("kernel", Data.symbolName ? Data.symbolName : "")
       .add("grid", Numbers{S.gridDimX, S.gridDimY, S.gridDimZ})
       .add("block", Numbers{S.blockDimX, S.blockDimY, S.blockDimZ})
@@ -258,6 +288,8 @@ void enterDriver(Call &C, const std::string &Name,
                  const CUpti_CallbackData &Data) {
   if (Name == "cuMemAllocManaged")
     reserveManaged(parameters<cuMemAllocManaged_params>(Data).bytesize);
+  if (LogsOrder && !C.IsInRuntime && mayOrder(Name))
+    logCall(Record("unfollowed"), Name);
   if (C.Event.Tag == "copy" && !C.Event.has("bytes") &&
       Name.rfind("cuMemcpy", 0) == 0) {
     // Every copy of one range starts with its destination and its source.
@@ -267,11 +299,11 @@ void enterDriver(Call &C, const std::string &Name,
     describeCopy(C);
   } else if (C.Event.Tag == "launch" && Name == "cuLaunchKernelEx") {
     const auto &P = parameters<cuLaunchKernelEx_params>(Data);
-    describeLaunch(C.Event, Data, P.f, *P.config, P.kernelParams);
+    describeLaunch(C, Data, P.f, *P.config, P.kernelParams);
   } else if (C.Event.Tag == "launch" && (Name == "cuLaunchKernel" ||
                                          Name == "cuLaunchCooperativeKernel")) {
     const auto &P = parameters<cuLaunchCooperativeKernel_params>(Data);
-    describeLaunch(C.Event, Data, P.f, P, P.kernelParams);
+    describeLaunch(C, Data, P.f, P, P.kernelParams);
   } else {
     return;
   }
@@ -292,6 +324,11 @@ void CUPTIAPI onCall(void *, CUpti_CallbackDomain Domain, CUpti_CallbackId,
   const auto &Data = *static_cast<const CUpti_CallbackData *>(Details);
   bool Enters = Data.callbackSite == CUPTI_API_ENTER;
   std::string Name = plainName(Data.functionName);
+  bool IsOfRuntime = Domain == CUPTI_CB_DOMAIN_RUNTIME_API;
+  if (IsOfRuntime) {
+    C.IsInRuntime = Enters;
+    pauseWatches();
+  }
   if (Enters && Name.rfind("cuStreamBeginCapture", 0) == 0)
     ++Captures;
   if (!Enters && Name == "cuStreamEndCapture")
@@ -300,11 +337,13 @@ void CUPTIAPI onCall(void *, CUpti_CallbackDomain Domain, CUpti_CallbackId,
       Name.find("llocManaged") == std::string::npos)
     return;
   C.IsObserving = true;
-  if (Domain == CUPTI_CB_DOMAIN_RUNTIME_API)
+  if (IsOfRuntime)
     (Enters ? enterRuntime : leaveRuntime)(C, Name, Data);
   else if (Enters)
     enterDriver(C, Name, Data);
   C.IsObserving = false;
+  if (IsOfRuntime && !Enters)
+    resumeWatches();
 }
 
 } // namespace
@@ -323,5 +362,7 @@ extern "C" int InitializeInjection() {
   cuptiEnableDomain(1, Subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
   cuptiEnableDomain(1, Subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
   logFatalSignals();
+  if (WatchesHost)
+    startWatching();
   return 1;
 }

@@ -14,10 +14,6 @@ namespace {
 /// Larger copies are not compared: the observer would need as much again.
 constexpr uint64_t MaxComparedBytes = uint64_t(1) << 31;
 
-void *hostPointer(uint64_t Address) {
-  return reinterpret_cast<void *>(Address); // NOLINT(performance-no-int-to-ptr)
-}
-
 /// Fails where a plain read would crash the program.
 bool readPageable(uint64_t Address, void *To, size_t Bytes) {
   iovec Local{To, Bytes}, Remote{hostPointer(Address), Bytes};

@@ -9,6 +9,10 @@
 
 namespace cudamem {
 
+inline void *hostPointer(uint64_t Address) {
+  return reinterpret_cast<void *>(Address); // NOLINT(performance-no-int-to-ptr)
+}
+
 struct PointerFacts {
   /// "device", "managed", "pinned", "pageable" or "unmapped".
   std::string Space;

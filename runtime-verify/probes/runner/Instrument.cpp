@@ -84,6 +84,11 @@ std::string computeSafeAddress(const Site &S, const std::string &Register) {
          ", %cudamemAt, " + std::to_string(-S.Width) + ";\n";
 }
 
+void closeScope(const PtxInstruction &I, TextEdits &Edits) {
+  // Ahead of other insertions here, which may belong to the next instruction.
+  Edits.insert(Edits.lower_bound(I.End), {I.End, {0, " }"}});
+}
+
 void defuse(const Site &S, const std::string &Text, TextEdits &Edits) {
   size_t Open = Text.find('[', S.Instruction.Offset);
   for (size_t Skipped = 0; Skipped < S.AddressIndex; ++Skipped)
@@ -91,9 +96,31 @@ void defuse(const Site &S, const std::string &Text, TextEdits &Edits) {
   std::string Register = "%cudamemSafe" + std::to_string(S.AddressIndex);
   Edits.insert({S.Instruction.Offset, {0, computeSafeAddress(S, Register)}});
   Edits.insert({Open, {Text.find(']', Open) - Open, "[" + Register}});
-  // Ahead of other insertions here, which may belong to the next instruction.
-  Edits.insert(Edits.lower_bound(S.Instruction.End),
-               {S.Instruction.End, {0, " }"}});
+  closeScope(S.Instruction, Edits);
+}
+
+/// `bar` is short for `barrier.aligned`, which a split warp must not reach.
+void unalignBarrier(const PtxInstruction &I, const std::string &Text,
+                    TextEdits &Edits) {
+  std::string Opcode = "barrier";
+  for (size_t Part = 1; Part < I.Opcode.size(); ++Part)
+    if (I.Opcode[Part] != "aligned")
+      Opcode += "." + I.Opcode[Part];
+  size_t At = Text.find("bar", I.Offset + I.Guard.size());
+  Edits.insert({At, {Text.find_first_of(" \t\r\n%", At) - At, Opcode}});
+}
+
+void narrowMask(const Site &S, size_t Number, const std::string &Text,
+                TextEdits &Edits) {
+  const PtxInstruction &I = S.Instruction;
+  Edits.insert(
+      {I.Offset,
+       {0, openGuardedScope(I.Guard) + "mov.b32 %cudamemLow, " + S.Base +
+               ";\ncall (%cudamemLow), cudamemPresent, (%cudamemOn, " +
+               std::to_string(Number) + ", %cudamemLow);\n"}});
+  Edits.insert({Text.rfind(S.Base, I.End - S.Base.size()),
+                {S.Base.size(), "%cudamemLow"}});
+  closeScope(I, Edits);
 }
 
 std::string replaceNull(const std::string &Register) {
@@ -141,6 +168,11 @@ std::string instrumentKernel(const PtxModule &Module, const PtxFunction &Kernel,
                          "call cudamemPassBarrier, (%cudamemOn); }\n");
   for (const Site &S : Added.Defused)
     defuse(S, Module.text(), Edits);
+  for (size_t Number = 0; Number < Added.Meetings.size(); ++Number)
+    if (const Site &S = Added.Meetings[Number]; S.Operation == "mask")
+      narrowMask(S, Number, Module.text(), Edits);
+    else
+      unalignBarrier(S.Instruction, Module.text(), Edits);
   return editKernel(Module, Kernel, std::move(Edits));
 }
 

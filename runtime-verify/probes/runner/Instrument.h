@@ -25,6 +25,9 @@ struct Hooks {
   /// Kept from faulting, once recorded: an address is rounded down to the
   /// access's width, and one without memory is replaced.
   std::vector<Site> Defused;
+  /// Kept from hanging, once recorded: a barrier takes threads that come apart,
+  /// and an intrinsic waits for no lane that is not there.
+  std::vector<Site> Meetings;
 };
 
 /// Likewise, with the hooks in it.

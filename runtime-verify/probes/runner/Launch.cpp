@@ -51,6 +51,13 @@ void addObservedPointer(Launch &L, const Launch &Witness, const Numbers &Seen) {
   L.Pointers.push_back(Pointer);
 }
 
+void addUnsetParts(Launch &L, const Numbers &Seen) {
+  for (const LaunchPointer &P : L.Pointers)
+    if (P.Argument == Seen[0] && P.Offset == Seen[1])
+      L.Buffers[P.Buffer].Unset = {Seen[2] != 0,
+                                   {Seen.begin() + 3, Seen.end()}};
+}
+
 } // namespace
 
 void Launch::leaveLargeBuffersUnbacked() {
@@ -125,7 +132,12 @@ std::vector<Launch> observedLaunches(const Gpu &G) {
     for (const char *Space : {"device", "managed", "pinned"})
       for (const std::string &Text : Event.all(Space))
         addObservedPointer(L, Witness, parseNumbers(Text, 6));
+    for (const std::string &Text : Event.all("unset"))
+      addUnsetParts(L, parseNumbers(Text, 3));
     Record Summary;
+    if (size_t Read = G.Probe.number("accessedBuffer");
+        Read < L.Buffers.size() && L.Buffers[Read].Unset)
+      Summary.add("unset", L.Buffers[Read].Unset->Bounds);
     Summary.add("grid", L.Grid).add("block", L.Block);
     for (const std::vector<char> &Bytes : L.Arguments)
       Summary.add("argument", std::string(Bytes.begin(), Bytes.end()));

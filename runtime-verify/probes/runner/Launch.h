@@ -4,6 +4,7 @@
 #define CUDAMEM_RUNTIME_VERIFY_PROBES_RUNNER_LAUNCH_H
 
 #include "runtime-verify/probes/runner/Gpu.h"
+#include "runtime-verify/probes/runner/UnsetReads.h"
 
 namespace cudamem {
 
@@ -12,6 +13,8 @@ struct LaunchBuffer {
   int64_t Lowest = 0, Highest = 0, Bytes = 0;
   /// Once allocated: its address, and the memory around it.
   CUdeviceptr Address = 0, Begin = 0, End = 0;
+  /// When the program made the launch; nothing unless its memory was marked.
+  std::optional<UnsetParts> Unset;
 };
 
 struct LaunchPointer {

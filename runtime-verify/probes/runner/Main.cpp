@@ -35,10 +35,10 @@ void work(const Workspace &W) {
     alarm(W.timeLimit());
     Gpu G(W, Probe);
     std::string Action = Probe.text("action");
-    (Probe.has("space") ? traceKernel
-     : Action == "peer" ? tryPeerAccess
-     : Action == "copy" ? timeCopy
-                        : tryLimits)(G);
+    (Probe.has("blockIndex") ? traceKernel
+     : Action == "peer"      ? tryPeerAccess
+     : Action == "copy"      ? timeCopy
+                             : tryLimits)(G);
   }
 }
 
@@ -53,7 +53,7 @@ void giveUpOnLaunch(const Workspace &W, const std::string &Id,
   };
   std::vector<Record> Probes = W.steps("probe");
   auto Hung = std::find_if(Probes.begin(), Probes.end(), [&](const Record &R) {
-    return R.text("id") == Id && R.has("space");
+    return R.text("id") == Id && R.has("blockIndex");
   });
   if (Hung == Probes.end() || !W.results(Id, "traced").empty())
     return;

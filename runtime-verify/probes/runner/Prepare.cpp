@@ -78,10 +78,14 @@ bool isOfVariable(const Site &S, const std::string &Name) {
          Full.compare(Full.size() - Tail.size(), Tail.size(), Tail) == 0;
 }
 
+bool mayBeInSpace(const Site &S, const Record &Probe) {
+  return S.Space == TraceSpace::Generic ||
+         S.Space == static_cast<TraceSpace>(Probe.number("space"));
+}
+
 /// Marks the sites that may be the access \p Which, and those on its lines.
 void markSites(const std::vector<Site> &Sites, const Record &Probe,
                const std::string &Which, std::vector<Record> &Marks) {
-  auto Space = static_cast<TraceSpace>(Probe.number("space"));
   std::string Variable = Probe.text("variable");
   bool IsNamed = std::any_of(Sites.begin(), Sites.end(), [&](const Site &S) {
     return !S.Variable.empty() && isOfVariable(S, Variable);
@@ -90,7 +94,7 @@ void markSites(const std::vector<Site> &Sites, const Record &Probe,
   bool HasExactLine = false;
   for (size_t Index = 0; Index < Sites.size(); ++Index) {
     const Site &S = Sites[Index];
-    if ((S.Space != Space && S.Space != TraceSpace::Generic) ||
+    if (!mayBeInSpace(S, Probe) ||
         (IsNamed && !S.Variable.empty() && !isOfVariable(S, Variable)))
       continue;
     if (S.Operation != Probe.text(Which + "Operation")) {
@@ -121,9 +125,15 @@ void markSites(const std::vector<Site> &Sites, const Record &Probe,
 std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
                               const std::vector<Site> &Sites) {
   std::vector<Record> Marks(Sites.size(), Record("site"));
-  markSites(Sites, Probe, "first", Marks);
-  markSites(Sites, Probe, "second", Marks);
   std::string Action = Probe.text("action");
+  if (Action == "arrivals") {
+    for (size_t Index = 0; Index < Sites.size(); ++Index)
+      Marks[Index].add(
+          "second", isOnLines(Sites[Index].Instruction, Probe, "second", true));
+  } else {
+    markSites(Sites, Probe, "first", Marks);
+    markSites(Sites, Probe, "second", Marks);
+  }
   bool TakesOtherLines =
       Action == "count" || Action == "reuse" ||
       (Probe.has("expectsFault") &&
@@ -133,8 +143,10 @@ std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
   for (size_t Index = 0; Index < Sites.size(); ++Index) {
     const Site &S = Sites[Index];
     Record &Mark = Marks[Index];
-    if (TakesOtherLines ? !Mark.has("first")
-                        : !Mark.number("first") && !Mark.number("second"))
+    if (Action == "unset" && S.Operation != "load" && mayBeInSpace(S, Probe))
+      Mark.add("stores", 1);
+    else if (TakesOtherLines ? !Mark.has("first")
+                             : !Mark.number("first") && !Mark.number("second"))
       continue;
     W.report(Probe.text("id"), Mark.add("width", S.Width)
                                    .add("variable", S.Variable)
@@ -151,8 +163,6 @@ std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
 void addOrdering(const Workspace &W, const Record &Probe, const PtxBody &Body,
                  Hooks &Added) {
   std::string Id = Probe.text("id"), Between = Probe.text("between");
-  if (mayBranchOnMemory(Body))
-    W.report(Id, Record("data-branches"));
   for (const PtxInstruction &I : Body.Instructions) {
     BarrierKind Kind = barrierKind(I);
     if (Kind == BarrierKind::WholeBlock)
@@ -169,10 +179,33 @@ void addOrdering(const Workspace &W, const Record &Probe, const PtxBody &Body,
   }
 }
 
+/// Hooks every barrier and masked intrinsic, and marks the flagged ones.
+void addMeetings(const Workspace &W, const Record &Probe, const PtxBody &Body,
+                 Hooks &Added) {
+  for (const PtxInstruction &I : Body.Instructions) {
+    std::optional<Site> S = meetingSite(I);
+    if (!S)
+      continue;
+    // nvcc may repeat an instruction, so it is known by its lines.
+    std::string Place;
+    for (const SourceLine &L : I.Lines)
+      Place += L.File + ":" + std::to_string(L.Line) + " ";
+    W.report(Probe.text("id"),
+             Record("site")
+                 .add("sync", S->Operation)
+                 .add("place", Place)
+                 .add("first", S->Operation == Probe.text("meeting") &&
+                                   isOnLines(I, Probe, "first", false))
+                 .add("second", isOnLines(I, Probe, "second", true)));
+    Added.Sites.push_back(*S);
+    Added.Meetings.push_back(*S);
+  }
+}
+
 void prepareTrace(const Workspace &W, const PtxModule &Module,
                   const PtxFunction &Kernel, const PtxModule &Recorder,
                   const Record &Probe) {
-  std::string Id = Probe.text("id");
+  std::string Id = Probe.text("id"), Action = Probe.text("action");
   std::vector<Site> Sites;
   Hooks Added;
   for (const PtxFunction &F : Module.functions()) {
@@ -186,18 +219,25 @@ void prepareTrace(const Workspace &W, const PtxModule &Module,
       if (Probe.has("expectsFault") && !IsBulk)
         Added.Defused.push_back(S);
       // A bulk copy has bounds, but is no request of a warp.
-      if (!IsBulk || Probe.text("action") == "bounds")
+      if (!IsBulk || Action == "bounds")
         Sites.push_back(std::move(S));
     }
     std::copy_if(Body.Instructions.begin(), Body.Instructions.end(),
                  std::back_inserter(Added.GridReads), readsGrid);
-    if (Probe.has("between"))
+    if (mayBranchOnMemory(Body))
+      W.report(Id, Record("data-branches"));
+    if (Action == "race")
       addOrdering(W, Probe, Body, Added);
+    if (Action == "arrivals")
+      addMeetings(W, Probe, Body, Added);
+    if (Action == "unset" && std::any_of(Body.Instructions.begin(),
+                                         Body.Instructions.end(), hidesStores))
+      W.report(Id, Record("hidden-stores"));
   }
   if (!Added.LoadedPointers.empty())
     W.report(Id, Record("loaded-pointers"));
   Sites = chooseSites(W, Probe, Sites);
-  if (Sites.empty())
+  if (Sites.empty() && Added.Meetings.empty())
     return W.fail(Id, "nvcc made no instruction for this access");
   Added.Sites.insert(Added.Sites.end(), Sites.begin(), Sites.end());
   assemble(W, Id, Id + ".traced",
@@ -244,7 +284,7 @@ void prepareProbe(const Workspace &W, const PtxModules &Modules,
   W.report(Id, Record("kernel")
                    .add("name", Kernel->Name)
                    .add("parameters", Kernel->ParameterBytes));
-  if (Probe.has("space"))
+  if (Probe.has("blockIndex"))
     prepareTrace(W, Module, *Kernel, Modules.at(RecorderId), Probe);
   prepareFixed(W, Modules, Probe);
 }

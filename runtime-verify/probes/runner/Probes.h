@@ -7,8 +7,8 @@
 
 namespace cudamem {
 
-/// "count", "reuse", "race", "bounds", "alignment" and "lanes": runs the
-/// instrumented kernel.
+/// "count", "reuse", "race", "bounds", "alignment", "lanes", "arrivals" and
+/// "unset": runs the instrumented kernel.
 void traceKernel(Gpu &G);
 
 /// Times the kernel against its fixed version if there is one, or else one of

@@ -135,7 +135,8 @@ void observeProgram(const Workspace &W, const Record &Program) {
               W.path(Id + ".output"),
               W.timeLimit(),
               {"CUDA_INJECTION64_PATH=" + W.path("observer.so"),
-               "CUDAMEM_EVENTS=" + W.path(Id + ".events")}};
+               "CUDAMEM_EVENTS=" + W.path(Id + ".events"),
+               "CUDAMEM_MODE=" + Program.text("mode")}};
   std::string Counts = Program.text("executable") + ".gcda";
   if (Program.has("executable")) {
     // Each run would add its counts to those of the last.

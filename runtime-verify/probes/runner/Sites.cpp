@@ -183,6 +183,23 @@ std::optional<Site> syncSite(const PtxInstruction &I) {
   return std::nullopt;
 }
 
+std::optional<Site> meetingSite(const PtxInstruction &I) {
+  bool IsMasked =
+      I.has("sync") && (I.has("shfl") || I.has("vote") || I.has("match") ||
+                        I.has("redux") || I.has("elect") || I.has("warp"));
+  if (!IsMasked &&
+      (barrierKind(I) != BarrierKind::WholeBlock || I.has("cluster")))
+    return std::nullopt;
+  Site S{I, IsMasked ? "mask" : "barrier", TraceSpace::Shared};
+  S.Base = IsMasked ? I.Operands.back() : "0";
+  S.Offset = "0";
+  return S;
+}
+
+bool hidesStores(const PtxInstruction &I) {
+  return I.has("bulk") || I.has("mapa") || (I.has("wmma") && I.has("store"));
+}
+
 bool mayBranchOnMemory(const PtxBody &Body) {
   Definitions Defined = definitionsIn(Body);
   for (const PtxInstruction &I : Body.Instructions) {

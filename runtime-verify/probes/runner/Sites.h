@@ -41,6 +41,13 @@ std::vector<Site> findSites(const PtxBody &Body);
 /// "wait_group" or "wait_all".
 std::optional<Site> syncSite(const PtxInstruction &I);
 
+/// A barrier of the whole block, or an intrinsic with a mask, as a site whose
+/// address is that mask. The operation is "barrier" or "mask".
+std::optional<Site> meetingSite(const PtxInstruction &I);
+
+/// Whether \p I may write memory in a way that no site shows.
+bool hidesStores(const PtxInstruction &I);
+
 /// Whether what is in memory may decide which instructions run.
 bool mayBranchOnMemory(const PtxBody &Body);
 

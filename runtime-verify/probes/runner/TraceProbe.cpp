@@ -1,3 +1,4 @@
+#include "runtime-verify/probes/runner/Arrivals.h"
 #include "runtime-verify/probes/runner/Probes.h"
 #include "runtime-verify/probes/runner/Races.h"
 
@@ -65,9 +66,9 @@ public:
       Trace T;
       for (const TraceEntry &Entry : record(L, Blocks, IsCutShort))
         addRequest(T, Entry, L);
-      for (Record &R : summarise(T))
+      for (Record &R : summarise(T, L, IsCutShort))
         G.report(R.add("run", Run));
-      G.report(Record("traced").add("run", Run).add("cutShort", IsCutShort));
+      reportTraced(L, Run, IsCutShort, Blocks.size());
     }
   }
 
@@ -76,7 +77,28 @@ private:
     return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
   }
 
-  std::vector<Record> summarise(const Trace &T) const {
+  void reportTraced(const Launch &L, int64_t Run, bool IsCutShort,
+                    int64_t Blocks) const {
+    G.report(
+        Record("traced")
+            .add("run", Run)
+            .add("cutShort", IsCutShort)
+            .add("blocksLeft", L.Grid[0] * L.Grid[1] * L.Grid[2] - Blocks));
+  }
+
+  std::optional<UnsetParts> unsetAtStart(const Launch &L) const {
+    if (G.Probe.has("accessedBuffer"))
+      return L.Buffers.at(G.Probe.number("accessedBuffer")).Unset;
+    return UnsetParts{true, {INT64_MIN, INT64_MAX}};
+  }
+
+  std::vector<Record> summarise(const Trace &T, const Launch &L,
+                                bool IsCutShort) const {
+    if (Action == "arrivals")
+      return summariseArrivals(T, L.Block[0] * L.Block[1] * L.Block[2],
+                               IsCutShort);
+    if (Action == "unset")
+      return {summariseUnsetReads(T, unsetAtStart(L))};
     return Action == "count"       ? summarisePatterns(T)
            : Action == "bounds"    ? summariseExtents(T)
            : Action == "alignment" ? summariseAlignment(T)
@@ -97,11 +119,7 @@ private:
       ++Number;
     }
     G.report(summariseRaces(T, G.Probe.text("between")).add("run", Run));
-    G.report(
-        Record("traced")
-            .add("run", Run)
-            .add("cutShort", IsCutShort)
-            .add("blocksLeft", L.Grid[0] * L.Grid[1] * L.Grid[2] - Number));
+    reportTraced(L, Run, IsCutShort, Number);
   }
 
   std::vector<TraceEntry> record(Launch L, const std::vector<Numbers> &Blocks,
@@ -144,7 +162,7 @@ private:
                     int64_t(Entry.Variable),
                     Site.number("variableBytes"),
                     Block};
-    if (Site.has("sync"))
+    if (Site.has("sync") || Action == "arrivals")
       return T.push_back(std::move(R));
     if (Entry.Space != static_cast<TraceSpace>(G.Probe.number("space")))
       return;
@@ -235,7 +253,7 @@ void traceKernel(Gpu &G) {
     if (HasShown(G))
       G.report(Record("ones"));
   };
-  if (!G.result("data-branches").Tag.empty())
+  if (G.Probe.has("between") && !G.result("data-branches").Tag.empty())
     RetryUnless(sawRace);
   if (G.Probe.text("action") != "count")
     return;

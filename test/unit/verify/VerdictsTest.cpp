@@ -1,22 +1,12 @@
 // The records follow what the probes wrote on an H100, cut down to the fields
 // that count. Those of two GPUs are written from the driver's documentation.
 
-#include "runtime-verify/verdicts/Methods.h"
-
-#include <gmock/gmock.h>
+#include "test/unit/verify/VerdictFixture.h"
 
 namespace cudamem {
 namespace {
 
 using enum Verdict;
-
-/// Reads records written with `'` for `"`, `;` between them and OK for success.
-std::vector<Record> records(llvm::StringRef Short) {
-  std::string Text = llvm::join(llvm::split(Short, "OK"), "CUDA_SUCCESS");
-  llvm::replace(Text, '\'', '"');
-  llvm::replace(Text, ';', '\n');
-  return parseRecords(Text + "\n");
-}
 
 std::string requests(int Site, int64_t Stride, int Count = 1) {
   Numbers Offsets;
@@ -29,53 +19,6 @@ std::string requests(int Site, int64_t Stride, int Count = 1) {
       .add("offsets", Offsets)
       .line();
 }
-
-class Verdicts : public testing::Test {
-protected:
-  Verdicts() {
-    F.Evidence.Launch = {.Site = Place()};
-    F.Evidence.Access = {.Lanes = {.Active = AllLanes, .Width = 4}};
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-      F.Evidence.Access->Lanes.Addresses[Lane] = 4096 + Lane * 128;
-    F.Evidence.OtherAccess.emplace();
-    F.Evidence.SharedSize = {.DynamicBytes = 60000, .LimitBytes = 49152};
-    F.Evidence.Size = {.Bytes = 128, .LimitBytes = 1000};
-    F.Evidence.Peer.emplace();
-  }
-
-  void about(llvm::StringRef Check, llvm::StringRef Kind) {
-    F.Check = Check;
-    F.Kind = Kind;
-  }
-
-  /// Events with `stack=here` come from the finding's line.
-  void run(const std::string &Events, bool Succeeded = true) {
-    Program = records("stack stack=here line=x.h:3 line=a.cu:7;"
-                      "stack stack=other line=a.cu:20;" +
-                      Events +
-                      (Succeeded ? ";ended succeeded=1 how='exited'"
-                                 : ";ended how='ran past the time limit'"));
-  }
-
-  void expect(Verdict Result, const std::string &Detail,
-              const std::string &Results = "") {
-    Record Probe = records("probe findingFile=a.cu findingLines='7 7 6 7' "
-                           "block='256 1 1' optIn=300000")[0];
-    Record Machine = records("gpu " + Gpu +
-                             " sharedPerBlock=232448 "
-                             "blocksPerMultiprocessor=32 "
-                             "threadsPerMultiprocessor=2048 "
-                             "registersPerMultiprocessor=65536")[0];
-    Verification V =
-        methodFor(F)->Judge({F, Probe, Machine, records(Results), Program});
-    EXPECT_EQ(V.Result, Result) << V.Detail;
-    EXPECT_THAT(V.Detail, testing::HasSubstr(Detail));
-  }
-
-  Finding F;
-  std::string Gpu = "count=1";
-  std::vector<Record> Program;
-};
 
 const std::string Flagged = "site first=1 width=4;";
 const std::string Elsewhere = "site first=0 width=4;";
@@ -289,10 +232,8 @@ TEST_F(Verdicts, FindingsWithNoProbeNameAnotherTool) {
     EXPECT_EQ(methodFor(F), nullptr);
     return whyNoMethod(F).split("--tool ").second.split(' ').first;
   };
-  EXPECT_EQ(Advice("divergent-barrier", "mask"), "synccheck");
   EXPECT_EQ(Advice("missing-barrier", "scratch-reuse"), "racecheck");
-  EXPECT_EQ(Advice("uninitialised-memory", "download"), "initcheck");
-  EXPECT_EQ(Advice("uninitialised-memory", "free"), "memcheck");
+  EXPECT_EQ(Advice("uninitialised-memory", "local"), "");
 }
 
 TEST_F(Verdicts, Assembly) {
