@@ -202,7 +202,8 @@ private:
   void addProgram(Record &Probe, const Unit &U, const SourceTree &Tree,
                   ProgramUse Use) {
     Record Run("program");
-    Run.add("mode", observerMode(Use).str());
+    if (llvm::StringRef Mode = observerMode(Use); !Mode.empty())
+      Run.add("mode", Mode.str());
     if (!Options.Program.empty()) {
       for (const std::string &Word : Options.Program)
         Run.add("word", Word);

@@ -136,7 +136,7 @@ std::vector<Site> chooseSites(const Workspace &W, const Record &Probe,
   }
   bool TakesOtherLines =
       Action == "count" || Action == "reuse" ||
-      (Probe.has("expectsFault") &&
+      ((Probe.has("expectsFault") || Action == "unset") &&
        std::none_of(Marks.begin(), Marks.end(),
                     [](const Record &Mark) { return Mark.number("first"); }));
   std::vector<Site> Chosen;

@@ -178,7 +178,8 @@ private:
       R.ObjectBytes = B.Bytes;
     }
     // On another line, only its addresses show that it is the flagged access.
-    if (G.Probe.has("expectsFault") && !Site.number("first") &&
+    if ((G.Probe.has("expectsFault") || Action == "unset") &&
+        !Site.number("first") && !Site.number("stores") &&
         !repeatsWitness(R, G.Probe))
       return;
     std::string Wanted = G.Probe.text("accessedBuffer");

@@ -95,8 +95,8 @@ Record summariseUnsetReads(const Trace &T,
   StoredBytes Stored;
   int64_t Count = 0;
   for (const TracedRequest &R : T) {
-    if (R.Site->number("first")) {
-      ++Count;
+    if (R.Site->number("first") || !R.Site->number("stores")) {
+      Count += R.Site->number("first");
       // A store of one byte takes the mark from its whole word.
       IsUnclear |=
           R.Entry.Space == TraceSpace::Global && R.Entry.Width < WordBytes;

@@ -17,7 +17,8 @@ struct UnsetParts {
   Numbers Bounds;
 };
 
-/// \p T has the flagged reads, and each request that `stores`.
+/// \p T has the flagged reads, and each request that `stores`. A read that nvcc
+/// has moved to another line may show the fault, but is not counted.
 ///
 /// `unset-read`: the first flagged read of an unset word that no store came
 /// before. Or else `reads`: their `count`, whether the object was `marked` and

@@ -35,6 +35,13 @@ TEST(UnsetReads, ComeBeforeAnyStore) {
   EXPECT_EQ(outcome({at(8, Store, 1), at(8, Read)}), "set");
 }
 
+TEST(UnsetReads, OnAnotherLineOnlyConfirm) {
+  const Record Moved = Record("site").add("first", 0);
+  EXPECT_EQ(outcome({at(8, Moved)}), "unset 8");
+  EXPECT_EQ(summariseUnsetReads({at(8, Moved)}, UnsetParts()).text("count"),
+            "0");
+}
+
 TEST(UnsetReads, LieWhereTheProgramLeftMarks) {
   EXPECT_EQ(outcome({at(60, Read), at(64, Read)}, {64, 256}), "unset 64");
   EXPECT_EQ(outcome({at(60, Read)}, {64, 256}), "set");
