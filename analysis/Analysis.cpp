@@ -110,7 +110,7 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
   Out.Options = Options;
   Out.MainFile = Source.Where.pathOf(AST.getSourceManager().getMainFileID());
   Out.HasMain = HostView.Found.Main;
-  Out.HostCodeLost = Parsed.HostCodeLost;
+  Out.Lost = Parsed.Lost;
   LaunchQueue Queue(Source, Out.Kernels);
   for (const VarDecl *Variable : Source.Found.ConstantVariables)
     Out.Constants.push_back(Source.describeVariable(Variable));
@@ -127,6 +127,7 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
   // Last, as what these runs see of shared arrays must not vouch for padding.
   searchForFaults({Source, HostView, *DeviceModels, *HostModels, Queue}, Graphs,
                   Out);
+  creditScenarios(Out);
   if (Link.hasOtherUnits())
     for (Program *View : {&Source, &HostView})
       llvm::copy(View->Where.filesMet(),

@@ -80,15 +80,18 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
   // A library has other callers than the ones that we found.
   bool HasSeenAll = Outer.IsOnlyProgram;
   for (const FunctionDecl *Entry : Outer.Functions) {
-    size_t Shortfalls = Out.Shortfalls.size(), Copies = Out.Copies.size();
+    size_t Shortfalls = Out.Shortfalls.size(), Copies = Out.Copies.size(),
+           Sites = Out.Sites.size();
     HostRun Run(Source, Library, Coverage, Queue, Out);
     std::optional<InputGraph> Graph = Run.run(Entry);
     bool IsWhole =
         !Source.Link.isSpent() && Out.Shortfalls.size() == Shortfalls;
     HasSeenAll &= IsWhole;
     // The file's own functions then show more of what becomes of a copy.
-    if (!IsWhole)
+    if (!IsWhole) {
       Out.Copies.resize(Copies);
+      Out.Sites.resize(Sites);
+    }
     if (Graph && (IsWhole || Run.steps() <= budget::ShortOuterRunSteps))
       OuterGraphs.push_back(std::move(*Graph));
   }

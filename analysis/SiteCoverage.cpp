@@ -53,7 +53,41 @@ void listWritten(Program &Source, ArrayRef<const FunctionDecl *> Functions,
   }
 }
 
+using Gaps = std::map<std::pair<Place, SiteKind>, std::optional<Gap>>;
+
+void addGapsOfScenario(const Facts &Run, Gaps &Worst) {
+  auto Add = [&](const Place &Where, SiteKind Kind, std::optional<Gap> Why) {
+    std::optional<Gap> &Known = Worst[{Where, Kind}];
+    Known = std::max(Known, Why);
+  };
+  for (const SiteCoverage &Site : Run.Sites)
+    if (Site.Kind == SiteKind::Copy)
+      Add(Site.Where, Site.Kind, Site.Why);
+  for (const Profile &Each : Run.Profiles) {
+    if (!Each.Steps)
+      continue;
+    Add(*Each.Launch.Site, SiteKind::Launch,
+        std::max(Each.BoundsGap, Each.Block.RaceGap));
+    for (const Place &Where : Each.Barriers)
+      Add(Where, SiteKind::Barrier, Each.Block.RaceGap);
+  }
+}
+
 } // namespace
+
+void creditScenarios(Facts &Out) {
+  Gaps Worst;
+  for (const Inquiry &Asked : Out.Inquiries)
+    for (const Facts &Run : Asked.Scenarios)
+      if (Run.Given->Is == Scenario::Round)
+        addGapsOfScenario(Run, Worst);
+  for (SiteCoverage &Site : Out.Sites)
+    if (auto Tried = Worst.find({Site.Where, Site.Kind});
+        Tried != Worst.end() &&
+        (Site.Why == Gap::RunTimeSize || Site.Why == Gap::RunTimeShape ||
+         Site.Why == Gap::UnknownBufferSize))
+      Site.Why = Tried->second;
+}
 
 void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
                Facts &Out) {

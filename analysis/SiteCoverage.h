@@ -12,6 +12,9 @@ namespace cudamem {
 
 void noteSites(Program &Source, Program &HostView, const HostCoverage &Host,
                Facts &Out);
+/// For a site that only run-time sizes kept from being judged, takes what the
+/// scenarios made of it.
+void creditScenarios(Facts &Out);
 
 } // namespace cudamem
 

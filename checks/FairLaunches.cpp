@@ -50,13 +50,14 @@ bool isRoundedDown(const Trial &Tried, const SiteInputs &Site,
   });
 }
 
-/// Whether the grid would do as a block, and the block is a count that the
-/// kernel gets over that grid.
+/// Whether the grid would do as a block, and the block is a count over that
+/// grid. Unless the grid is fixed, the kernel must be given that count.
 bool isSwapped(const Trial &Tried, const Launch &L, const SiteInputs &Site) {
   if (volume(L.Grid) < WarpSize || volume(L.Grid) > MaxBlockThreads)
     return false;
   for (auto [Threads, Blocks] : llvm::zip(*L.Block, L.Grid))
-    for (size_t Index : indicesOf(Site.Block & Site.Passed))
+    for (size_t Index :
+         indicesOf(Site.Block & (Site.grid() ? Site.Passed : ~InputSet(0))))
       if (Blocks > 1 && Threads > 1 &&
           std::abs(Tried.Run.Given->Values[Index] -
                    int64_t(Threads) * Blocks) <= Blocks)

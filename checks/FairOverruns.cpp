@@ -35,7 +35,7 @@ llvm::StringRef reasonToStand(const Trial &Tried, const Place &Where) {
 /// buffer, and yet reaches the element at that count.
 bool isOffByOne(const Trial &Tried, const Profile &Run, const Overrun &Found) {
   SiteInputs Site = Tried.Asked.at(Run.Launch.Site);
-  InputSet OfBuffer = Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All;
+  InputSet OfBuffer = Tried.sizing(Run, Found);
   return Site.GuardedAxes && std::has_single_bit(Site.All) &&
          OfBuffer == Site.All &&
          uint64_t(Found.Offset) == Found.Evidence.ObjectBytes &&
@@ -140,8 +140,7 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
   if (Found.Declared)
     return judgeFixedArray(Tried, Site);
   // An object of fixed size says nothing of odd sizes.
-  bool IsFixed = Found.Evidence.Buffer &&
-                 !Tried.Asked.at(Tried.Run.allocationOf(Run, Found)).All;
+  bool IsFixed = Found.Evidence.Buffer && !Tried.sizing(Run, Found);
   return IsFixed ? std::nullopt : Plain;
 }
 
@@ -163,7 +162,7 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
   uint64_t Room =
       Copy.Kind == MisuseKind::RowOverPitch ? Copy.Pitch : *Copy.Target.Bytes;
   bool IsExact = false;
-  for (size_t Index : indicesOf(Tried.Asked.at(Copy.Target.Allocated).All)) {
+  for (size_t Index : indicesOf(Tried.Asked.Sizes.lookup(Copy.Target.Origin))) {
     int64_t Size = Tried.Run.Given->Values[Index];
     if (Size <= WarpSize || Size % 2 == 0)
       continue;

@@ -53,7 +53,7 @@ Draft &Draft::fault(const Facts &All, const Profile &Run,
                     const AccessFault &Fault) {
   if (Fault.Declared)
     note(*Fault.Declared, "'{0}' is declared here", Fault.Evidence.Variable);
-  step(All.allocationOf(Run, Fault), "allocated here");
+  step(All.bufferOf(Run, Fault).Allocated, "allocated here");
   Made.Evidence.Access = Fault.Evidence;
   return launch(All, Run);
 }

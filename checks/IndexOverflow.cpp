@@ -72,8 +72,7 @@ void checkTrial(const Trial &Tried, Findings &Out) {
     for (const IndexOverflow &O : llvm::ArrayRef(Run.Overflows).take_front()) {
       const Place &Site = *Run.Launch.Site;
       bool HasWideBuffer =
-          O.Evidence.ObjectBytes &&
-          Tried.hasWide(Tried.Asked.at(Tried.Run.allocationOf(Run, O)).All);
+          O.Evidence.ObjectBytes && Tried.hasWide(Tried.sizing(Run, O));
       if (std::optional<Level> Most =
               judge(Tried, O.Cause, Site,
                     double(O.Cause.Exact) * O.Evidence.Lanes.Width,

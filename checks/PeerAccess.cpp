@@ -79,12 +79,31 @@ void checkStream(const Facts &All, const Launch &L, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(L);
 }
 
+void checkClash(const Facts &All, const Launch &L, Findings &Out) {
+  const auto &[Earlier, Later, OfStreams] = *L.Clash;
+  Draft Finding =
+      Out.report(Level::Warning, "foreign-stream", L.Chain.back(),
+                 "'{0}' is launched {1} {2} and {3} {4}, so one launch fails",
+                 All.Kernels[L.Kernel].Name,
+                 OfStreams ? "into streams of devices" : "on devices",
+                 deviceText(Earlier), deviceText(Later),
+                 OfStreams ? "from one device" : "into streams of one device");
+  Finding.step(L.StreamCreated, "the stream is created here");
+  Finding.note(OfStreams ? L.where() : *L.StreamCreated,
+               "select each device with cudaSetDevice before this");
+  Finding.calls(L.Chain);
+  Finding->Evidence.Peer = witnessOf(Later, Earlier);
+  Finding->Evidence.Launch = All.witnessFor(L);
+}
+
 } // namespace
 
 void checkPeerAccess(const Facts &All, Findings &Out) {
   for (const Launch &L : All.Launches) {
     if (L.StreamDevice)
       checkStream(All, L, Out);
+    else if (L.Clash)
+      checkClash(All, L, Out);
     for (auto [Index, Passed] : llvm::enumerate(L.Buffers))
       if (const Access *Use = All.useOf(L, Index);
           Use && Passed.LacksPeerAccess)

@@ -56,7 +56,9 @@ std::string complaintOf(const CopyVerdict &V) {
 
 bool crossesDevices(const CopyVerdict &V) {
   return V.Fault == CopyFault::Bounce &&
-         !V.Other->From.Owner.isSameAs(V.Example->To.Owner);
+         (!V.Other->From.Owner.isSameAs(V.Example->To.Owner) ||
+          (!V.Example->To.Allocated &&
+           V.Other->Device.Selected != V.Example->Device.Selected));
 }
 
 bool isOverwritten(const CopyVerdict &V) {

@@ -93,9 +93,9 @@ bool mayBeFor(const OptIn &O, const Launch &L) {
 }
 
 bool optsInSomewhere(const Facts &All, const Launch &L) {
-  return All.HostCodeLost || llvm::any_of(All.OptIns, [&](const OptIn &O) {
-           return mayBeFor(O, L);
-         });
+  return All.Lost != HostLoss::None ||
+         llvm::any_of(All.OptIns,
+                      [&](const OptIn &O) { return mayBeFor(O, L); });
 }
 
 void finish(Draft Finding, const Facts &All, const Launch &L, uint64_t Dynamic,

@@ -1,4 +1,4 @@
-#include "checks/Findings.h"
+#include "checks/Trial.h"
 
 #include "analysis/hardware/Lanes.h"
 
@@ -99,7 +99,8 @@ bool isOnlyTimed(const Facts &All, const BufferWork &A, const BufferWork &B) {
   if (A.Is != B.Is)
     return false;
   return A.Is == BufferWork::Kernel
-             ? launchOf(All, A).Profile == launchOf(All, B).Profile
+             ? launchOf(All, A).Profile == launchOf(All, B).Profile &&
+                   A.Passed == B.Passed
              : A.Where == B.Where && A.Writes != B.Writes;
 }
 
@@ -131,8 +132,8 @@ WorkWitness witnessOf(const Facts &All, const BufferWork &Work,
   return {Work.Where, Used.Writes};
 }
 
-void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
-            const Touch &Later, Findings &Out) {
+Draft report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
+             const Touch &Later, Findings &Out) {
   const BufferWork &A = Pair.Earlier, &B = Pair.Later;
   bool IsOnHost = B.In == BufferWork::Host;
   llvm::StringRef Verb = B.Is == BufferWork::HostFree ? "frees"
@@ -157,6 +158,28 @@ void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
   else
     Finding.note(B.Where, "use one stream for both, or order them with "
                           "cudaEventRecord and cudaStreamWaitEvent");
+  return Finding;
+}
+
+/// \p Tried is the scenario that \p Run is of, or null.
+void checkRun(const Facts &Run, const Trial *Tried, Level Severity,
+              std::set<Place> &Reported, Findings &Out) {
+  for (const UnorderedWork &Pair : Run.Unordered) {
+    // A line in the wrong stream races with what follows it too.
+    if (levelOf(Run, Pair) != Severity || Reported.contains(Pair.Later.Where) ||
+        Reported.contains(Pair.Earlier.Where))
+      continue;
+    InputSet Inputs = Tried ? Tried->Asked.at(Pair.Earlier.Where).All |
+                                  Tried->Asked.at(Pair.Later.Where).All
+                            : 0;
+    auto Conflict = findConflict(Run, Pair);
+    if (!Conflict || (Tried && !Tried->areOnCommandLine(Inputs)))
+      continue;
+    Draft Finding = report(Run, Pair, Conflict->first, Conflict->second, Out);
+    if (Tried)
+      Tried->state(Finding, {Severity}, Inputs);
+    Reported.insert(Pair.Later.Where);
+  }
 }
 
 } // namespace
@@ -164,18 +187,12 @@ void report(const Facts &All, const UnorderedWork &Pair, const Touch &Earlier,
 /// Reports unordered work that surely shares a byte, once for each cause.
 void checkStreamRace(const Facts &All, Findings &Out) {
   std::set<Place> Reported;
-  for (Level Severity : {Level::Warning, Level::Note})
-    for (const UnorderedWork &Pair : All.Unordered) {
-      // A line in the wrong stream races with what follows it too.
-      if (levelOf(All, Pair) != Severity ||
-          Reported.contains(Pair.Later.Where) ||
-          Reported.contains(Pair.Earlier.Where))
-        continue;
-      if (auto Conflict = findConflict(All, Pair)) {
-        report(All, Pair, Conflict->first, Conflict->second, Out);
-        Reported.insert(Pair.Later.Where);
-      }
-    }
+  for (Level Severity : {Level::Warning, Level::Note}) {
+    checkRun(All, nullptr, Severity, Reported, Out);
+    for (const Trial &Tried : trialsOf(All))
+      if (Tried.kind() <= Scenario::Round)
+        checkRun(Tried.Run, &Tried, Severity, Reported, Out);
+  }
 }
 
 } // namespace cudamem

@@ -43,6 +43,10 @@ public:
   bool areInGivenRanges(InputSet Inputs) const {
     return Inputs && !(variable(Inputs) & ~Asked.Ranged);
   }
+  /// Those that size the buffer of \p Fault.
+  InputSet sizing(const Profile &Kernel, const AccessFault &Fault) const {
+    return Asked.Sizes.lookup(Run.bufferOf(Kernel, Fault).Origin);
+  }
   /// The largest of the values of \p Inputs, or 0.
   int64_t largestOf(InputSet Inputs) const;
   /// Whether anyone who runs the program can choose all of \p Inputs.

@@ -80,7 +80,7 @@ void reportInKernel(const BlockRun &Of, const EarlyRead &Read, Findings &Out) {
 } // namespace
 
 void checkUninitialisedMemory(const Facts &All, Findings &Out) {
-  if (!All.HostCodeLost)
+  if (All.Lost == HostLoss::None)
     for (const UnsetUse &Use : All.Unset)
       report(All, Use, Out);
   for (const Trial &Tried : trialsOf(All))

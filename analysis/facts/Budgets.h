@@ -138,10 +138,14 @@ constexpr uint64_t LastTripShare = 16;
 
 /// For one entry point. Most programs take a few thousand steps.
 constexpr uint64_t HostSteps = 3'000'000;
-/// Past this, only small helpers are followed.
-constexpr uint64_t StepsBeforeOnlyHelpers = 400'000;
-/// A function that takes more, and has nothing to do with the GPU, is run once.
+/// Past this, only small helpers are followed. It covers five nested loops.
+constexpr uint64_t StepsBeforeOnlyHelpers = 2'000'000;
+/// The same for runs that are made many times: scenarios, and those from
+/// another file's function.
+constexpr uint64_t RepeatedStepsBeforeOnlyHelpers = 400'000;
+/// A function that takes more, and can reach nothing of the GPU's, is run once.
 constexpr uint64_t ExpensiveCallSteps = 4000;
+
 /// With more, a pointer might as well point anywhere. Tables of kernels are the
 /// largest sets worth keeping.
 constexpr size_t MaxPointerTargets = 24;

@@ -23,13 +23,12 @@ const Launch *Facts::launchOf(const Profile &Run) const {
   return nullptr;
 }
 
-std::optional<Place> Facts::allocationOf(const Profile &Run,
-                                         const AccessFault &Fault) const {
+Buffer Facts::bufferOf(const Profile &Run, const AccessFault &Fault) const {
   const Launch *L = launchOf(Run);
-  const std::optional<unsigned> &Buffer = Fault.Evidence.Buffer;
-  return L && Buffer && *Buffer < L->Buffers.size()
-             ? L->Buffers[*Buffer].Allocated
-             : std::nullopt;
+  const std::optional<unsigned> &Index = Fault.Evidence.Buffer;
+  if (L && Index && *Index < L->Buffers.size())
+    return L->Buffers[*Index];
+  return {};
 }
 
 bool Facts::overrunsAt(const Place &Where) const {

@@ -6,6 +6,7 @@
 
 #include "analysis/facts/AnalysisOptions.h"
 #include "analysis/facts/HostFacts.h"
+#include "analysis/facts/HostLoss.h"
 #include "analysis/facts/KernelFacts.h"
 #include "analysis/facts/UnsetFacts.h"
 
@@ -38,9 +39,7 @@ struct Facts : HostFacts {
   /// a run entered another unit.
   std::set<std::string> OwnFiles;
   bool HasMain = false;
-  /// Errors took statements out of host code, so that the absence of an event
-  /// proves nothing.
-  bool HostCodeLost = false;
+  HostLoss Lost = HostLoss::None;
   std::vector<Kernel> Kernels;
   std::vector<Profile> Profiles;
   std::vector<DeviceVariable> Constants;
@@ -61,9 +60,8 @@ struct Facts : HostFacts {
   const Launch *launchAt(const Place &Site) const;
   /// The launch that \p Run is of, or null.
   const Launch *launchOf(const Profile &Run) const;
-  /// Where the buffer of \p Fault comes from, if that is in sight.
-  std::optional<Place> allocationOf(const Profile &Run,
-                                    const AccessFault &Fault) const;
+  /// The buffer of \p Fault, or one of which nothing is known.
+  Buffer bufferOf(const Profile &Run, const AccessFault &Fault) const;
   /// Whether the access or copy at \p Where leaves its buffer.
   bool overrunsAt(const Place &Where) const;
   /// Whether it is made, and held to its bounds each time.

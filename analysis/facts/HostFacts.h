@@ -68,12 +68,17 @@ struct Buffer {
   std::string Allocator;
   std::optional<uint64_t> Bytes;
   DeviceChoice Owner;
+  /// Tells apart what one line allocates for different callers, and is the same
+  /// in each run. 0 when the allocation is out of sight.
+  int64_t Origin = 0;
 };
 
 struct Copy : Event {
   Direction Way = Direction::HostToDevice;
   Buffer To, From;
   std::optional<uint64_t> Bytes;
+  /// The current one.
+  DeviceChoice Device;
   /// Equal for copies to just the same bytes.
   uint64_t TargetKey = 0;
   /// Why nothing can be proved about whether it is needed.
@@ -164,6 +169,12 @@ struct OptInPoint {
   std::string Kernel, Bytes, Indentation;
 };
 
+struct DeviceClash {
+  DeviceChoice Earlier, Later;
+  /// They are those of the streams. Otherwise they were current.
+  bool OfStreams = false;
+};
+
 struct Launch : Event {
   unsigned Kernel = 0;
   std::optional<unsigned> Profile;
@@ -184,6 +195,9 @@ struct Launch : Event {
   std::optional<Place> StreamCreated;
   /// That one and the launch's are two entries of one list.
   bool AreDevicesListedApart = false;
+  /// This line has used two devices, or their streams, with only one of the
+  /// other kind.
+  std::optional<DeviceClash> Clash;
 
   std::optional<uint64_t> DynamicBytes;
   QueriedSize Queried = nullptr;

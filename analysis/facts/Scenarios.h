@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include <array>
 #include <bit>
 #include <map>
@@ -140,6 +141,8 @@ struct Inquiry {
   /// only guards a conversion.
   InputSet InHugeProducts = 0;
   std::map<Place, SiteInputs> Sites;
+  /// Those that size a buffer, by its `Buffer::Origin`.
+  llvm::DenseMap<int64_t, InputSet> Sizes;
   /// The facts of each run.
   std::vector<Facts> Scenarios;
   /// For each access or copy that overruns in a round or a large scenario.

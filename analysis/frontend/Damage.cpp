@@ -119,7 +119,7 @@ private:
 struct Cause {
   const ParseError &Error;
   Place Where;
-  bool IsInDeviceCode = false;
+  bool IsInDeviceCode = false, IsInFunction = false;
 
   std::string text() const {
     if (!Where.Line)
@@ -157,7 +157,7 @@ void listOtherErrors(ArrayRef<Cause> Causes,
   };
   bool IsHostLost = llvm::none_of(Causes, IsOptional);
   for (const Cause &C : Causes) {
-    const auto &[Error, Where, IsInDeviceCode] = C;
+    const auto &[Error, Where, IsInDeviceCode, IsInFunction] = C;
     if (IsOptional(C))
       Skips.push_back({Where, "optional " + Error.Message, /*Lost=*/false});
     else if (Error.Is == ParseError::MissingHeader)
@@ -188,6 +188,7 @@ const Cause *claim(const Definition &D, llvm::MutableArrayRef<Cause> Causes) {
     if (!contains(D.Whole, C.Where))
       continue;
     C.IsInDeviceCode |= isDeviceCode(D.written());
+    C.IsInFunction = true;
     First = First ? First : &C;
   }
   return First;
@@ -226,6 +227,8 @@ Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors,
     DamagedText += textOf(AST, D.written());
     if (!isDeviceCode(D.written())) {
       HostFunctions.push_back(&D);
+      for (FunctionDecl *Version : D.Versions)
+        markAsDamaged(*Version);
       continue;
     }
     const Cause &Why = Own ? *Own : Causes.front();
@@ -246,15 +249,18 @@ Damage::Damage(ASTContext &AST, ArrayRef<ParseError> Errors,
 
   bool IsCutShort = llvm::any_of(
       Errors, [](const ParseError &E) { return E.Is == ParseError::Fatal; });
-  HostCodeLost = IsCutShort || !HostFunctions.empty() ||
-                 !llvm::all_of(Causes, std::mem_fn(&Cause::IsInDeviceCode));
+  if (IsCutShort || !llvm::all_of(Causes, std::mem_fn(&Cause::IsInFunction)))
+    Loss = HostLoss::Anywhere;
+  else if (!HostFunctions.empty())
+    Loss = HostLoss::InMarkedFunctions;
   for (const auto &[Location, D] : Definitions.Found) {
     if (!D.isKernel() || D.Versions.size() > 1 || !D.written().isTemplated() ||
         !D.written().hasBody())
       continue;
     // Most templates in a header are unused with or without errors.
     if (IsCutShort ||
-        (HostCodeLost && AST.getSourceManager().isInMainFile(Location)) ||
+        (Loss != HostLoss::None &&
+         AST.getSourceManager().isInMainFile(Location)) ||
         StringRef(DamagedText).contains(D.written().getNameAsString()))
       Templates.push_back({D.Name, "kernel " + nameAndCount(&D) +
                                        " was not analysed: an error may have "

@@ -4,6 +4,7 @@
 #ifndef CUDAMEM_ANALYSIS_FRONTEND_DAMAGE_H
 #define CUDAMEM_ANALYSIS_FRONTEND_DAMAGE_H
 
+#include "analysis/facts/HostLoss.h"
 #include "analysis/frontend/ParseErrors.h"
 #include "findings/Report.h"
 
@@ -17,7 +18,7 @@ public:
   Damage(clang::ASTContext &AST, llvm::ArrayRef<ParseError> Errors,
          llvm::ArrayRef<std::string> OptionalHeaders);
 
-  bool reachesHostCode() const { return HostCodeLost; }
+  HostLoss hostLoss() const { return Loss; }
 
   /// Lists the losses in \p Result, and drops what it says of damaged code.
   void applyTo(Report &Result) const;
@@ -28,7 +29,7 @@ private:
   std::vector<Place> Ranges;
   /// Kernel templates that damaged code may have instantiated.
   std::vector<Skipped> Templates;
-  bool HostCodeLost = false;
+  HostLoss Loss = HostLoss::None;
 };
 
 } // namespace cudamem

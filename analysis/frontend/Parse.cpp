@@ -85,8 +85,8 @@ OpenUnit::open(const ParseInput &Input) {
       return Failure;
   }
   Side &Host = Made->Host ? *Made->Host : Device;
-  Made->Parsed.emplace(ParsedUnit{
-      *Device.AST, *Host.AST, Host.Lost->reachesHostCode(), *Device.Others});
+  Made->Parsed.emplace(ParsedUnit{*Device.AST, *Host.AST, Host.Lost->hostLoss(),
+                                  *Device.Others});
   return Made;
 }
 

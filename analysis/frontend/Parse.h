@@ -8,6 +8,7 @@
 #include "analysis/frontend/SourceFiles.h"
 #include "findings/Report.h"
 
+#include "analysis/facts/HostLoss.h"
 #include <atomic>
 
 namespace clang {
@@ -48,8 +49,7 @@ struct ParseInput {
 struct ParsedUnit {
   /// Mostly one and the same. Otherwise the host's lacks device code.
   clang::ASTContext &Device, &Host;
-  /// Errors took statements out of host code.
-  bool HostCodeLost;
+  HostLoss Lost;
   OtherBuilds &Others;
 };
 

@@ -18,7 +18,7 @@ Value Allocations::allocate(Storage Kind, const Value &Bytes, const Expr *Site,
   DeviceState Owner = Gpus.state();
   if (Device && !isSame(*Device, Owner.Number))
     Owner = {*Device, {}};
-  Origins[Id] = {Site, Allocator.str(), "", Owner, Bytes};
+  Origins[Id] = {Site, Allocator.str(), "", Owner, Bytes, H.Here.callers(Site)};
   if (Kind != Storage::Heap)
     H.Here.noteEvent();
   Work.HasHostMemory |= Kind == Storage::Pinned || Kind == Storage::Managed;
@@ -64,6 +64,7 @@ Buffer Allocations::describe(ObjectId Id) const {
   if (auto Made = Origins.find(Id); Made != Origins.end()) {
     Described.Name = Made->second.Name;
     Described.Allocator = Made->second.Allocator;
+    Described.Origin = Made->second.Origin;
     Described.Owner = Gpus.describe(Made->second.Owner);
     if (Made->second.Site)
       Described.Allocated = Where.of(Made->second.Site);

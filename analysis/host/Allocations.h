@@ -13,6 +13,8 @@ struct Allocated {
   std::string Allocator, Name;
   DeviceState Owner;
   Value Bytes;
+  /// As in `Buffer`.
+  int64_t Origin = 0;
   unsigned NamedAtDepth = 0;
   /// It is pinned by `cudaHostRegister`, and freed as before.
   bool IsRegistered = false;

@@ -78,6 +78,7 @@ Copy Copier::describe(const CopyRequest &Request, Direction Way,
       Range.Size, Range.OffsetSymbol, Range.SizeSymbol);
   Made.ToText = baseName(Request.ToSource);
   Made.FromText = baseName(Request.FromSource);
+  Made.Device = Gpus.describe(Gpus.state());
   Made.IsAsync = Request.Stream.has_value();
   return Made;
 }

@@ -9,9 +9,9 @@ namespace cudamem {
 
 class Copier {
 public:
-  Copier(HostCore &H, const Allocations &Buffers, PendingWork &Work,
-         CopyRecords &Records)
-      : H(H), Buffers(Buffers), Work(Work), Records(Records) {}
+  Copier(HostCore &H, Devices &Gpus, const Allocations &Buffers,
+         PendingWork &Work, CopyRecords &Records)
+      : H(H), Gpus(Gpus), Buffers(Buffers), Work(Work), Records(Records) {}
 
   void copy(const CopyRequest &Request);
   /// The same for `cudaMemset`, which has only a target.
@@ -27,6 +27,7 @@ private:
   Copy describe(const CopyRequest &Request, Direction Way, const Extent &Range);
 
   HostCore &H;
+  Devices &Gpus;
   const Allocations &Buffers;
   PendingWork &Work;
   CopyRecords &Records;

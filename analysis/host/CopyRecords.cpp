@@ -99,11 +99,15 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
       Last && Last->Fill && State.Sent)
     Made.FilledAt = H.Source.Where.of(Last->Fill);
 
+  // Only a write since the earlier copy can undo what that one brought.
+  size_t Since = Made.Unchanged ? *Made.Unchanged + 1 : 0;
   auto MayOverlap = [&](ObjectId Id, bool IsOnDevice) {
     const Object *O = H.Now.object(Id);
     return O && O->Kind != Storage::Constant && O->Escaped &&
            llvm::any_of(IsOnDevice ? ForeignOnDevice : ForeignOnHost,
-                        [&](ObjectId Written) { return Written != Id; });
+                        [&](const auto &Written) {
+                          return Written.first != Id && Written.second >= Since;
+                        });
   };
   bool IsUpload = Made.Way == Direction::HostToDevice;
   Made.AssumesDistinctPointers =
@@ -174,9 +178,9 @@ void CopyRecords::written(ObjectId Id, Side By) {
   if (Id < FirstLastingObject || H.Now.object(Id)->Kind != Storage::Foreign)
     return;
   if (By != Side::Device)
-    ForeignOnHost.insert(Id);
+    ForeignOnHost[Id] = H.Out.Copies.size();
   if (By != Side::Host)
-    ForeignOnDevice.insert(Id);
+    ForeignOnDevice[Id] = H.Out.Copies.size();
 }
 
 void CopyRecords::copiesRead(ArrayRef<UnreadCopy> Read) {
@@ -278,7 +282,7 @@ void CopyRecords::finish() {
     // Our run meets the other threads' uses only after this one has ended.
     if (State.IsOnOtherThread && (IsShared(State.To) || IsShared(State.From)))
       Made.Doubt = Gap::Contended;
-    if (H.Seen.HasGaps || H.Out.HostCodeLost)
+    if (H.Seen.HasGaps || H.Out.Lost == HostLoss::Anywhere)
       Made.Doubt = Gap::LostPath;
   }
 }

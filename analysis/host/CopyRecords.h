@@ -111,8 +111,9 @@ private:
   uint64_t Launches = 0;
   /// What was read of the targets of copies, by their serial numbers.
   llvm::DenseMap<uint32_t, std::vector<Extent>> Reads;
-  /// What each side wrote through the pointers of an unseen caller.
-  llvm::SmallSetVector<ObjectId, 4> ForeignOnHost, ForeignOnDevice;
+  /// What each side wrote through the pointers of an unseen caller, and how
+  /// many copies had been made by the last time.
+  llvm::SmallDenseMap<ObjectId, size_t, 4> ForeignOnHost, ForeignOnDevice;
 };
 
 } // namespace cudamem

@@ -1,4 +1,5 @@
 #include "analysis/host/Demands.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -26,7 +27,8 @@ Demands::Execution *Demands::add(const Expr *Site,
   if (Others.empty() || H.hasFailed())
     return nullptr;
   Place Where = H.Here.placeOf(Site);
-  if (++Counts[{Where, Kernel}] > budget::MaxDemandsPerSite)
+  if (++Counts[{Where, Kernel, Kernel ? 0 : H.Here.callers()}] >
+      budget::MaxDemandsPerSite)
     return nullptr;
   Execution &Made = Executions.emplace_back(
       Execution{{Where, Kernel}, std::move(Others), Vetted.size()});
@@ -48,10 +50,14 @@ void Demands::called(const Call &C, CallKind How) {
 }
 
 void Demands::allocated(ObjectId Id, const Expr *Site) {
-  if (!isPageable(H.Now.object(Id)->Kind))
+  const Allocated &Made = *Cuda.Buffers.find(Id);
+  bool IsOnHost = isPageable(H.Now.object(Id)->Kind);
+  // The host's own buffers matter only once they are copied.
+  if (!IsOnHost)
     add(Site, std::nullopt, Value::pointer(addressOf(Id)));
-  else if (SymbolId Size = Cuda.Buffers.find(Id)->Bytes.Symbol; Size && Site)
-    HostSizes.try_emplace(Site, Size);
+  if (Made.Bytes.Symbol &&
+      Sizes[Made.Origin].size() < budget::MaxDemandsPerSite)
+    Sizes[Made.Origin].push_back({Made.Bytes.Symbol, IsOnHost});
 }
 
 void Demands::copying(const CopyRequest &Request, std::optional<Direction>) {
@@ -113,15 +119,15 @@ void Demands::addVariable(unsigned Input, bool IsSize) {
 }
 
 void Demands::chooseVariables() {
-  std::set<unsigned> Sizes;
+  std::set<unsigned> Used;
   bool ChoosesBlock = false;
   for (const Execution &Site : Executions) {
     for (SymbolId Id : Site.Others)
       for (unsigned Input : inputsBehind(Id))
-        Sizes.insert(Input);
+        Used.insert(Input);
     ChoosesBlock |= Site.Block[0].Id || Site.SharedBytes.Id;
   }
-  for (unsigned Input : Sizes)
+  for (unsigned Input : Used)
     addVariable(Input, true);
   // A command line needs all its words, and a branch on any number that the
   // entry point is told may choose a block.
@@ -233,6 +239,16 @@ void Demands::describe(Execution &Site) {
   Graph.Demands.push_back(std::move(Site));
 }
 
+void Demands::describeBuffers() {
+  for (const auto &[Origin, OfOrigin] : Sizes)
+    for (auto [Bytes, IsOnHost] : OfOrigin) {
+      InputSet Inputs = variablesBehind(Bytes);
+      Graph.Asked.Sizes[Origin] |= Inputs;
+      for (size_t Index : indicesOf(Inputs))
+        Graph.Variables[Index].SizesBuffer |= !IsOnHost;
+    }
+}
+
 std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
   if (Executions.empty())
     return std::nullopt;
@@ -242,8 +258,12 @@ std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
     return std::nullopt;
   readComparisons();
   llvm::for_each(Executions, [&](Execution &Site) { describe(Site); });
-  for (auto [Site, Size] : HostSizes)
-    Graph.Asked.Sites[H.Source.Where.of(Site)].All |= variablesBehind(Size);
+  describeBuffers();
+  // Its callers are all in this file, and no run has followed them.
+  if (isLambdaCallOperator(Entry) ||
+      (Entry->isReferenced() && !Entry->isExternallyVisible()))
+    for (SiteInputs &Site : llvm::make_second_range(Graph.Asked.Sites))
+      Site.Vetted = Site.All;
   Graph.Entry = Entry;
   Graph.WidensLate = H.Values.widensLate();
   Graph.Names = std::move(H.Names);

@@ -42,15 +42,21 @@ private:
   void addArgumentCount();
   void readComparisons();
   void describe(Execution &Site);
+  void describeBuffers();
 
   Runtime &Cuda;
   HostCore &H;
   std::vector<Execution> Executions;
-  std::map<std::pair<Place, std::optional<unsigned>>, unsigned> Counts;
+  std::map<std::tuple<Place, std::optional<unsigned>, int64_t>, unsigned>
+      Counts;
   /// What the user's code out of sight has been given.
   std::vector<SymbolId> Vetted;
-  /// Those of the host's own buffers, which matter only once they are copied.
-  llvm::MapVector<const clang::Expr *, SymbolId> HostSizes;
+  struct Size {
+    SymbolId Bytes;
+    bool IsOnHost;
+  };
+  /// By `Buffer::Origin`.
+  llvm::MapVector<int64_t, llvm::SmallVector<Size, 1>> Sizes;
   InputGraph Graph;
   llvm::DenseMap<unsigned, unsigned> VariableOfInput;
 };

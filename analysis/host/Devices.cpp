@@ -41,6 +41,37 @@ bool Devices::areListedApart(const Value &A, const Value &B) const {
   return !ListOfA.empty() && ListOfA == ListOfB && IndexOfA != IndexOfB;
 }
 
+/// Whether the path has passed a test like `d == mine` with \p Number as `d`,
+/// which the other iterations then fail.
+static bool singlesOut(HostCore &H, int64_t Number) {
+  for (const PathFact *Fact = H.Now.facts(); Fact; Fact = Fact->Older.get())
+    if (const Symbol &Test = H.Names[Fact->Symbol];
+        Test.Op == (Fact->Bits ? Operator::Equal : Operator::NotEqual) &&
+        (Test.Left.Id ? Test.Right : Test.Left).Bits == Number)
+      return true;
+  return false;
+}
+
+std::optional<DeviceClash> Devices::clashWithLast(const Expr *Site,
+                                                  const DeviceState &Owner) {
+  DeviceState Current = state();
+  auto [Entry, IsNew] = Launched.try_emplace(H.Here.callers(Site));
+  auto [WasCurrent, WasOwner] = std::exchange(Entry->second, {Current, Owner});
+  auto Differ = [&](const DeviceState &A, const DeviceState &B) {
+    if (A.Number.isConstant() && B.Number.isConstant())
+      return A.Number.Bits != B.Number.Bits && !singlesOut(H, A.Number.Bits);
+    return areListedApart(A.Number, B.Number) &&
+           !singlesOut(H, Listed.lookup(A.Number.Symbol).second);
+  };
+  if (IsNew || H.hasFailed())
+    return std::nullopt;
+  if (isSame(Current.Number, WasCurrent.Number) && Differ(Owner, WasOwner))
+    return DeviceClash{describe(WasOwner), describe(Owner), /*OfStreams=*/true};
+  if (isSame(Owner.Number, WasOwner.Number) && Differ(Current, WasCurrent))
+    return DeviceClash{describe(WasCurrent), describe(Current)};
+  return std::nullopt;
+}
+
 void Devices::onNewThread(llvm::function_ref<void()> Body) {
   DeviceState Own = state();
   select(Value::integer(0), nullptr, nullptr);

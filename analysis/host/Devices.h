@@ -33,6 +33,10 @@ public:
   /// differ.
   bool surelyDiffer(const Value &A, const Value &B) const;
   bool areListedApart(const Value &A, const Value &B) const;
+  /// For a launch at \p Site into a stream of \p Owner. Even when we do not
+  /// know one of the two devices, it cannot equal two different ones in turn.
+  std::optional<DeviceClash> clashWithLast(const clang::Expr *Site,
+                                           const DeviceState &Owner);
 
 private:
   enum : uint8_t { NumberSlot, SelectionSlot };
@@ -46,6 +50,9 @@ private:
   const Globals &Variables;
   Ledger Slots;
   std::vector<Selection> Selections{1};
+  /// The current device and the stream's, at the last launch by a chain of
+  /// calls.
+  llvm::DenseMap<int64_t, std::pair<DeviceState, DeviceState>> Launched;
   /// The list as it is spelled, and the index.
   llvm::DenseMap<SymbolId, std::pair<llvm::StringRef, int64_t>> Listed;
 };

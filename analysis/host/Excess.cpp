@@ -10,7 +10,7 @@ int64_t largeValue(size_t Leaves) { return Leaves <= 2 ? 1024 : 16; }
 } // namespace
 
 std::optional<Excess> findExcess(const Unknowns &Names, const Value &Used,
-                                 const Value &Room) {
+                                 const Value &Room, const PathFact *Path) {
   if (!Used.Symbol || !Room.Symbol || Used.Symbol == Room.Symbol)
     return std::nullopt;
   SymbolSet Leaves = Names.leaves(Used.Symbol),
@@ -20,17 +20,18 @@ std::optional<Excess> findExcess(const Unknowns &Names, const Value &Used,
     return std::nullopt;
   int64_t Large = largeValue(Leaves.size());
   Excess Last;
+  auto Given = [&](SymbolId Id) -> std::optional<int64_t> {
+    for (auto [Leaf, Bits] : Last.Values)
+      if (Leaf == Id)
+        return Bits;
+    return std::nullopt;
+  };
   // The unknowns in `Chosen` get one value, and the others are large.
   auto Exceeds = [&](unsigned Chosen, int64_t OfChosen) {
     Last.Values.clear();
     for (auto [Index, Id] : llvm::enumerate(Leaves))
       Last.Values.push_back({Id, Chosen >> Index & 1 ? OfChosen : Large});
-    auto Given = [&](SymbolId Id) -> std::optional<int64_t> {
-      for (auto [Leaf, Bits] : Last.Values)
-        if (Leaf == Id)
-          return Bits;
-      return std::nullopt;
-    };
+
     Value A = Names.evaluate(Used.Symbol, Given),
           B = Names.evaluate(Room.Symbol, Given);
     Last.Used = A.Bits;
@@ -47,6 +48,10 @@ std::optional<Excess> findExcess(const Unknowns &Names, const Value &Used,
       return std::nullopt;
   if (!Exceeds(0, 0) || Last.Room <= 0 || Last.Used <= Last.Room)
     return std::nullopt;
+  for (; Path; Path = Path->Older.get())
+    if (Value Found = Names.evaluate(Path->Symbol, Given);
+        Path->Certain && !Found.Unknown && Found.Bits != Path->Bits)
+      return std::nullopt;
   return Last;
 }
 

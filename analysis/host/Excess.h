@@ -15,9 +15,10 @@ struct Excess {
 };
 
 /// Absent unless both rest on the same unknowns, and \p Used is larger for all
-/// the small, large and mixed values that are tried.
+/// the small, large and mixed values that are tried, and the example leads down
+/// \p Path.
 std::optional<Excess> findExcess(const Unknowns &Names, const Value &Used,
-                                 const Value &Room);
+                                 const Value &Room, const PathFact *Path);
 
 } // namespace cudamem
 

@@ -23,10 +23,22 @@ bool selectsDevice(const Stmt *Body, const Decl *Number) {
   return Selects;
 }
 
+/// Whether it has the like of `step % 2`.
+bool takesTurns(const Stmt *Body) {
+  bool Alternates = false;
+  walk(Body, [&](const Stmt *S, ArrayRef<const Stmt *>) {
+    const auto *Operation = dyn_cast<BinaryOperator>(S);
+    Alternates |=
+        Operation && llvm::is_contained({BO_Rem, BO_And, BO_Xor, BO_XorAssign},
+                                        Operation->getOpcode());
+  });
+  return Alternates;
+}
+
 class HostLoop {
 public:
   HostLoop(const Loop &L, Interpreter &Runner, Runtime &Cuda)
-      : L(L), Runner(Runner), H(Cuda.H), Copies(Cuda.Copies),
+      : L(L), Runner(Runner), H(Cuda.H), Copies(Cuda.Copies), Work(Cuda.Work),
         Arguments(Cuda.Arguments), Exit(Runner.newJoin()),
         StartSteps(H.Now.steps()), StartEvents(H.Here.events()),
         StartUses(Arguments.uses()), Widening(H, Copies) {}
@@ -43,6 +55,7 @@ private:
   Interpreter &Runner;
   HostCore &H;
   CopyRecords &Copies;
+  const PendingWork &Work;
   const ProgramArguments &Arguments;
   Join Exit;
   uint64_t StartSteps, StartEvents, StartUses;
@@ -115,6 +128,10 @@ bool HostLoop::staysConcrete() {
   uint64_t Spent = H.Now.steps() - StartSteps;
   // The second iteration shows what is repeated for nothing.
   if (Trips < (isEventful() ? 2U : 1U))
+    return true;
+  // The third shows whether two buffers that take turns are waited for.
+  if (Trips == 2 && isEventful() && H.Here.loops().size() == 1 &&
+      Work.HasHostMemory && takesTurns(L.Body))
     return true;
   if (Arguments.uses() != StartUses && Holds.isConstant() && !isEventful() &&
       Trips < budget::MaxCheapTrips)

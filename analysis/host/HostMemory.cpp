@@ -218,7 +218,11 @@ void HostMemory::copy(const Value &To, const Value &From, QualType Type,
               .overlapping(offsetOf(From.Bits) + M.Offset, Types.size(M.Type))
               .empty())
         Unwritten.push_back(
-            {&M, load(Values.advance(From, M.Offset), M.Type, nullptr)});
+            {&M,
+             isShape(M.Field)
+                 ? Values.unwrittenValue(Origin, offsetOf(From.Bits) + M.Offset,
+                                         M.Type, nullptr)
+                 : load(Values.advance(From, M.Offset), M.Type, nullptr)});
   for (auto &[M, Held] : Unwritten)
     if (Held.Symbol && M->Field)
       Names[Held.Symbol].Name = M->Field;

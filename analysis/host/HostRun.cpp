@@ -8,6 +8,7 @@ HostRun::HostRun(Program &Source, HostLibrary &Library, HostCoverage &Coverage,
                  LaunchQueue &Queue, Facts &Out, const Replay *Given)
     : H(Source, Out, Given), Cuda(H, Queue), Thread(Cuda, Library, Coverage) {
   H.Values.Wrapped.CountsEveryConversion = Given && Given->IsHuge;
+  H.Seen.IsScenario = Given;
   if (!Given)
     Wanted.emplace(Cuda);
   RunView View{H, Cuda.Buffers, Cuda.Work};
@@ -36,7 +37,8 @@ std::optional<InputGraph> HostRun::run(const FunctionDecl *Entry) {
     Note(Shortfall::HostRunCutShort);
   else if (H.Seen.HasGaps && !Cuda.Copies.empty())
     Note(Shortfall::HostPathsLost);
-  return Wanted ? Wanted->takeGraph(Entry) : std::nullopt;
+  return Wanted && !H.Seen.RanDamagedCode ? Wanted->takeGraph(Entry)
+                                          : std::nullopt;
 }
 
 } // namespace cudamem

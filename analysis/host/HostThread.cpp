@@ -67,9 +67,16 @@ void HostThread::enter(const FunctionDecl *Function,
   if (Function->isMain())
     Cuda.Arguments.start(C);
   H.Seen.HasGaps |= H.Source.Code.of(Function).DiffersOnHost;
+  runOwnCode(Function, C);
+}
+
+Value HostThread::runOwnCode(const FunctionDecl *Definition, Call &C) {
+  if (isDamaged(*Definition) && !H.hasFailed())
+    H.Seen.RanDamagedCode = H.Seen.HasGaps = true;
   uint64_t Start = H.Now.steps();
-  Value Result = runBody(Function, C);
+  Value Result = runBody(Definition, C);
   H.Events.emit(&HostObserver::returned, C, Result, Start);
+  return Result;
 }
 
 void HostThread::run(const FunctionDecl *Entry) {
@@ -81,6 +88,9 @@ void HostThread::run(const FunctionDecl *Entry) {
              (Entry->getASTContext().getSourceManager().isInMainFile(
                   Entry->getLocation()) &&
               !H.Source.Code.onlyLaunches(Entry));
+
+  if (!H.Given && H.Source.Link.isOwn(Entry))
+    StepsBeforeOnlyHelpers = budget::StepsBeforeOnlyHelpers;
 
   runOutside(Entry, [&] { Entry->isMain() ? runStartUp() : Cuda.loseSight(); });
   Coverage.Reached.insert(Entry);
@@ -124,12 +134,25 @@ void HostThread::declareStatic(const VarDecl *Variable) {
   H.Store.store(Flag, AST.BoolTy, Value::integer(1), nullptr);
 }
 
-bool HostThread::isTooCostly(const FunctionDecl *Definition) {
-  bool IsLate = H.Now.steps() > budget::StepsBeforeOnlyHelpers;
+bool HostThread::wouldLoseBuffers(const Call &C) {
+  ObjectSet Reached;
+  Reached.insert_range(H.Pointers.exposed());
+  H.Pointers.addTargets(C.This.value_or(Value()), Reached);
+  for (const Value &Argument : C.Arguments)
+    if (Argument.Kind == ValueKind::Pointer)
+      H.Pointers.addTargets(Argument, Reached);
+  H.Pointers.closeOver(Reached);
+  return llvm::any_of(Reached, [&](ObjectId Id) {
+    return Cuda.Buffers.find(Id) && isOnDevice(H.Now.object(Id)->Kind);
+  });
+}
+
+bool HostThread::isTooCostly(const FunctionDecl *Definition, const Call &C) {
+  bool IsLate = H.Now.steps() > StepsBeforeOnlyHelpers;
   if (!IsLate && !Coverage.Expensive.contains(Definition))
     return false;
   if (!H.Source.Code.reachesRuntime(Definition))
-    return !IsLate || H.Source.Code.of(Definition).HasLoop;
+    return IsLate ? H.Source.Code.of(Definition).HasLoop : !wouldLoseBuffers(C);
   if (!IsLate)
     return false;
   // If no run reaches it, it becomes an entry point of its own.
@@ -179,7 +202,7 @@ std::optional<Value> HostThread::intercept(Call &C) {
   // We hold the device's version of the one, and the other runs nowhere when it
   // is called through a pointer with no launch.
   if (IsForBothSides || Definition->hasAttr<CUDAGlobalAttr>() ||
-      isTooCostly(Definition)) {
+      isTooCostly(Definition, C)) {
     Unseen.callOwnCode(C);
     return unknownResult(C);
   }
@@ -187,8 +210,7 @@ std::optional<Value> HostThread::intercept(Call &C) {
     return std::nullopt;
   Coverage.Reached.insert(Definition);
   uint64_t StepsBefore = H.Now.steps(), EventsBefore = H.Here.events();
-  Value Result = runBody(Definition, C);
-  H.Events.emit(&HostObserver::returned, C, Result, StepsBefore);
+  Value Result = runOwnCode(Definition, C);
   if (H.Now.steps() - StepsBefore > budget::ExpensiveCallSteps &&
       H.Here.events() == EventsBefore)
     Coverage.Expensive.insert(Definition);

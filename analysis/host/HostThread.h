@@ -43,7 +43,10 @@ private:
   /// Calls \p Function with unknown arguments.
   void enter(const clang::FunctionDecl *Function,
              const std::optional<Value> &This);
-  bool isTooCostly(const clang::FunctionDecl *Definition);
+  Value runOwnCode(const clang::FunctionDecl *Definition, Call &C);
+  /// Whether it could reach a buffer on the device, if it were not followed.
+  bool wouldLoseBuffers(const Call &C);
+  bool isTooCostly(const clang::FunctionDecl *Definition, const Call &C);
   Value parameterValue(const clang::ParmVarDecl *Parameter);
 
   Runtime &Cuda;
@@ -55,6 +58,7 @@ private:
   /// Whether the run has any use for a callee in another file that is given no
   /// buffer.
   bool LinksAll = true;
+  uint64_t StepsBeforeOnlyHelpers = budget::RepeatedStepsBeforeOnlyHelpers;
 };
 
 } // namespace cudamem

@@ -253,6 +253,14 @@ Value HostValues::either(const Value &Likely, const Value &Other, bool) {
     Result.Doubts.set(Doubt::Target, true);
     return Result.Unknown ? externalPointer() : Result;
   }
+  // A scenario takes a buffer that is made on first use for just made.
+  if (Seen.IsScenario)
+    for (auto [Made, Given] :
+         {std::pair(&Likely, &Other), std::pair(&Other, &Likely)})
+      if (const Object *New = Now.objectAt(*Made), *Old = Now.objectAt(*Given);
+          New && Made->isConstant() && isOnDevice(New->Kind) &&
+          (Given->Unknown || (Old && Old->Kind == Storage::Foreign)))
+        return *Made;
   ObjectSet Targets;
   Pointers.addTargets(Likely, Targets);
   Pointers.addTargets(Other, Targets);

@@ -29,6 +29,8 @@ struct Demand {
 struct Variable : FoundInput {
   /// A launch, copy or allocation rests on it.
   bool IsSize = false;
+  /// An allocation on the device does.
+  bool SizesBuffer = false;
   /// It is the count of a shift.
   bool IsExponent = false;
   /// It sets a block, and another input the work.

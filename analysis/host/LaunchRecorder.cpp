@@ -38,6 +38,7 @@ private:
   void readArguments();
   unsigned bufferFor(const Value &Pointer, unsigned Parameter,
                      std::optional<unsigned> Within);
+  void readStream(const DeviceState &Device);
   void readLinks();
   void readConstants();
   void describeSharedMemory();
@@ -299,6 +300,19 @@ bool LaunchRecorder::concernsOwnFile() const {
          });
 }
 
+void LaunchRecorder::readStream(const DeviceState &Device) {
+  const Allocated *Stream = Cuda.Buffers.find(objectOf(Request.Stream.Bits));
+  if (!Stream || !Stream->Site)
+    return;
+  Made.StreamCreated = H.Source.Where.of(Stream->Site);
+  Made.Clash = Cuda.Gpus.clashWithLast(Request.Site, Stream->Owner);
+  if (!Cuda.Gpus.surelyDiffer(Stream->Owner.Number, Device.Number))
+    return;
+  Made.StreamDevice = Cuda.Gpus.describe(Stream->Owner);
+  Made.AreDevicesListedApart =
+      Cuda.Gpus.areListedApart(Stream->Owner.Number, Device.Number);
+}
+
 void LaunchRecorder::record() {
   std::optional<unsigned> Index = Cuda.Queue.indexOf(Kernel);
   if (!Index)
@@ -319,15 +333,7 @@ void LaunchRecorder::record() {
                      Request.Site);
   DeviceState Device = Cuda.Gpus.state();
   Made.Device = Cuda.Gpus.describe(Device);
-  if (const Allocated *Stream =
-          Cuda.Buffers.find(objectOf(Request.Stream.Bits));
-      Stream && Stream->Site &&
-      Cuda.Gpus.surelyDiffer(Stream->Owner.Number, Device.Number)) {
-    Made.StreamDevice = Cuda.Gpus.describe(Stream->Owner);
-    Made.AreDevicesListedApart =
-        Cuda.Gpus.areListedApart(Stream->Owner.Number, Device.Number);
-    Made.StreamCreated = H.Source.Where.of(Stream->Site);
-  }
+  readStream(Device);
   readLinks();
   readConstants();
   describeSharedMemory();

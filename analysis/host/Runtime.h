@@ -28,7 +28,7 @@ struct Runtime {
   PeerAccess Peers{H, Gpus, Members, Work};
   OptIns SharedLimits{H, Gpus, Queue};
   CopyRecords Copies{H, Buffers, Work};
-  Copier Transfers{H, Buffers, Work, Copies};
+  Copier Transfers{H, Gpus, Buffers, Work, Copies};
 };
 
 } // namespace cudamem

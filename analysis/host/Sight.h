@@ -19,6 +19,9 @@ public:
   void lose() { Now.raise(Doubt::UnseenCode); }
 
   bool StartsAtMain = false;
+  bool IsScenario = false;
+  /// It entered a function from which errors took statements.
+  bool RanDamagedCode = false;
   /// It began by setting up an object, of which it then forgot some fields.
   bool AssumesObject = false;
   /// Some path was lost, so nothing is proved by not having seen it.

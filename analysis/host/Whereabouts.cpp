@@ -14,8 +14,8 @@ Place Whereabouts::placeOf(const Expr *Site) const {
   return Source.Where.of(frame()->Function);
 }
 
-int64_t Whereabouts::callers() const {
-  llvm::hash_code Chain(0);
+int64_t Whereabouts::callers(const Expr *Site) const {
+  llvm::hash_code Chain = llvm::hash_value(Site);
   for (const Frame *F = frame(); F; F = F->Caller)
     Chain = llvm::hash_combine(Chain, F->CallSite);
   // Maps keep the extreme values for themselves.
@@ -24,8 +24,8 @@ int64_t Whereabouts::callers() const {
 
 Event Whereabouts::eventAt(const Expr *Site) {
 
-  Event Made{.SeesEverything =
-                 Seen.isEverything() && !Seen.HasGaps && !Out.HostCodeLost,
+  Event Made{.SeesEverything = Seen.isEverything() && !Seen.HasGaps &&
+                               Out.Lost == HostLoss::None,
              .IsGuarded = Unknowns::mentions(Now, FromDeviceQuery),
              .IsConditional = Now.facts() != nullptr};
   for (const Frame *F = frame(); F; Site = F->CallSite, F = F->Caller)

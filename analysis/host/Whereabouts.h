@@ -36,8 +36,8 @@ public:
   llvm::ArrayRef<ActiveLoop> loops() const { return Loops; }
   /// The innermost line of the user's that leads to \p Site.
   Place placeOf(const clang::Expr *Site) const;
-  /// The same in each run for the same chain of calls.
-  int64_t callers() const;
+  /// The same in each run for the same chain of calls to \p Site.
+  int64_t callers(const clang::Expr *Site = nullptr) const;
   /// The calls and loops around \p Site.
   Event eventAt(const clang::Expr *Site);
   /// For the runtime's parts: loops and calls with events in them are followed

@@ -37,14 +37,17 @@ std::optional<Value> allocatePitched(HostContext &H, Call &C) {
   return H.success();
 }
 
+/// Word \p Index of a `cudaExtent`, `cudaPos` or `cudaPitchedPtr`.
+Value wordOf(HostContext &H, const Value &Record, unsigned Index) {
+  return H.load(H.advance(Record, Index * LongType.Bytes), H.AST.getSizeType(),
+                nullptr);
+}
+
 /// From an extent's width, height and depth to a pointer, pitch, width and
 /// height, all of one word each.
 std::optional<Value> allocateVolume(HostContext &H, Call &C) {
   QualType Word = H.AST.getSizeType();
-  auto Extent = [&](unsigned Axis) {
-    return H.load(H.advance(C.Arguments[1], Axis * LongType.Bytes), Word,
-                  nullptr);
-  };
+  auto Extent = [&](unsigned Axis) { return wordOf(H, C.Arguments[1], Axis); };
   Value Pitch = pitchFor(H, Extent(0)), Bytes = Pitch;
   for (unsigned Axis : {1, 2})
     Bytes = H.apply(Operator::Multiply, Bytes, Extent(Axis), LongType);
@@ -182,19 +185,71 @@ std::optional<Value> set(HostContext &H, Call &C) {
   return H.success();
 }
 
-std::optional<Value> setRows(HostContext &H, Call &C) {
-  const auto &A = C.Arguments;
+Value setRows(HostContext &H, const Call &C, const Value &To,
+              const Value &Pitch, const Value &Width, const Value &Rows) {
   CopyRequest Request{.Site = C.Site,
-                      .To = A[0],
+                      .To = To,
                       .From = Value::pointer(0),
-                      .Bytes = A[3],
-                      .Rows = A[4],
-                      .ToPitch = A[1],
+                      .Bytes = Width,
+                      .Rows = Rows,
+                      .ToPitch = Pitch,
                       .IsSet = true,
                       .ChecksPitch = true};
   describeCall(H, C, Request);
   H.Transfers.set(Request);
   return H.success();
+}
+
+/// The rows of all slices of \p Extent, if they follow each other in \p
+/// Pitched.
+std::optional<Value> rowsIn(HostContext &H, const Value &Pitched,
+                            const Value &Extent) {
+  Value Height = wordOf(H, Extent, 1), Depth = wordOf(H, Extent, 2);
+  if (!isSame(wordOf(H, Pitched, 3), Height) &&
+      !isSame(Depth, Value::integer(1)))
+    return std::nullopt;
+  return H.apply(Operator::Multiply, Height, Depth, LongType);
+}
+
+std::optional<Value> setVolume(HostContext &H, Call &C) {
+  const Value &Pitched = C.Arguments[0], &Extent = C.Arguments[2];
+  std::optional<Value> Rows = rowsIn(H, Pitched, Extent);
+  if (!Rows)
+    return std::nullopt;
+  return setRows(H, C, H.load(Pitched, H.AST.VoidPtrTy, nullptr),
+                 wordOf(H, Pitched, 1), wordOf(H, Extent, 0), *Rows);
+}
+
+/// Arrays, positions and parts of slices are left unmodelled.
+std::optional<Value> copyVolume(HostContext &H, Call &C) {
+  // Each end is an array, a position and a pitched pointer.
+  constexpr unsigned PitchedWord = 4, EndWords = 8, KindWord = 2 * EndWords + 3;
+  auto At = [&](unsigned Word) {
+    return H.advance(C.Arguments[0], Word * LongType.Bytes);
+  };
+  for (unsigned End : {0U, EndWords})
+    for (unsigned Word = 0; Word < PitchedWord; ++Word)
+      if (Value Held =
+              H.load(At(End + Word),
+                     Word ? H.AST.getSizeType() : H.AST.VoidPtrTy, nullptr);
+          !Held.isConstant() || Held.Bits)
+        return std::nullopt;
+  Value From = At(PitchedWord), To = At(EndWords + PitchedWord),
+        Extent = At(2 * EndWords);
+  std::optional<Value> Rows = rowsIn(H, From, Extent);
+  if (!Rows || !rowsIn(H, To, Extent))
+    return std::nullopt;
+  CopyRequest Request{C.Site,
+                      H.load(To, H.AST.VoidPtrTy, nullptr),
+                      H.load(From, H.AST.VoidPtrTy, nullptr),
+                      wordOf(H, Extent, 0),
+                      statedKind(H.load(At(KindWord), H.AST.IntTy, nullptr)),
+                      std::nullopt,
+                      Rows,
+                      wordOf(H, To, 1),
+                      wordOf(H, From, 1)};
+  Request.ChecksPitch = true;
+  return finish(H, C, Request);
 }
 
 template <unsigned Pointer>
@@ -234,7 +289,13 @@ const ModelRow<HostStep> Table[] = {
     {"cudaMemset cudaMemsetAsync cuMemsetD8 cuMemsetD8Async", 3, set<1>},
     {"cuMemsetD16 cuMemsetD16Async", 3, set<2>},
     {"cuMemsetD32 cuMemsetD32Async", 3, set<4>},
-    {"cudaMemset2D cudaMemset2DAsync", 5, setRows},
+    {"cudaMemset2D cudaMemset2DAsync", 5,
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       const auto &A = C.Arguments;
+       return setRows(H, C, A[0], A[1], A[3], A[4]);
+     }},
+    {"cudaMemset3D cudaMemset3DAsync", 3, setVolume},
+    {"cudaMemcpy3D cudaMemcpy3DAsync", 1, copyVolume},
     {"cudaGetSymbolAddress cudaHostGetDevicePointer cudaGetKernel "
      "cudaGetFuncBySymbol",
      2, sameAddress},

@@ -44,6 +44,8 @@ Profile ScenarioRunner::runKernel(const KernelInput &Input,
     if (SearchesBlock &&
         BlockRuns[Input.Launch.Definition]++ < budget::LaunchesAtFullEffort)
       searchBlock(With.Device, With.DeviceModels, Input, Entry->second);
+    else if (!Entry->second.Shared.empty())
+      Entry->second.Block.RaceGap = Gap::OneWarp;
     Steps += Entry->second.Steps;
   }
   Profile Result = Entry->second;

@@ -136,7 +136,7 @@ void FamilySearch::challengeOverruns(const Facts &Run) {
     if (M.isOverrun())
       challenge(*Run.Given, {.Where = M.where(),
                              .Site = M.where(),
-                             .OfBuffer = Asked.at(M.Target.Allocated).All,
+                             .OfBuffer = Asked.Sizes.lookup(M.Target.Origin),
                              .IsCopy = true});
   for (const Profile &P : Run.Profiles)
     for (const Overrun &O : P.Overruns) {
@@ -144,8 +144,9 @@ void FamilySearch::challengeOverruns(const Facts &Run) {
       bool IsDynamicShared = O.Evidence.In == Space::Shared && !O.Declared;
       challenge(*Run.Given,
                 {O.Where, *P.Launch.Site,
-                 IsDynamicShared ? Site.SharedBytes
-                                 : Asked.at(Run.allocationOf(P, O)).All,
+                 IsDynamicShared
+                     ? Site.SharedBytes
+                     : Asked.Sizes.lookup(Run.bufferOf(P, O).Origin),
                  O.IsLocal,
                  O.FollowsFromBlock && O.Evidence.In == Space::Shared &&
                      !Site.ChoosesBlock && !Site.SharedBytes});
@@ -259,7 +260,7 @@ std::vector<const Demand *> inquire(ScenarioRunner &Runner,
 
 void searchForFaults(const ScenarioTools &With,
                      llvm::ArrayRef<InputGraph> Graphs, Facts &Out) {
-  if (Out.HostCodeLost)
+  if (Out.Lost == HostLoss::Anywhere)
     return;
   ScenarioRunner Runner(With, Out);
   for (const InputGraph &Graph : Graphs) {

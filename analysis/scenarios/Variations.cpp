@@ -261,10 +261,20 @@ std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
                                  bool TriesTiny) {
   std::vector<Scenario> Made;
   std::set<Valuation> Seen{Failing};
+  // What sizes other buffers is meant to be more than 1, and this one's size
+  // may have left it out.
+  auto LeastOf = [&](size_t Index) -> int64_t {
+    return OfBuffer && !isIn(OfBuffer, Index) &&
+                   Of.graph().Variables[Index].SizesBuffer
+               ? 2
+               : 0;
+  };
   // Each input takes the value if it can, so that one check stops no other.
   auto Add = [&](InputSet Chosen, auto ValueFor, Valuation Values) {
     for (size_t Index : indicesOf(Chosen))
-      choose(Values, Index, towards(ValueFor(Failing[Index]), Failing[Index]),
+      choose(Values, Index,
+             towards(std::max(ValueFor(Failing[Index]), LeastOf(Index)),
+                     Failing[Index]),
              [&](const Valuation &Other) { return Of.accepts(Other); });
     if (Seen.insert(Values).second)
       Made.push_back({Scenario::Challenge, 0, std::move(Values)});
@@ -288,6 +298,10 @@ std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
   if (Inputs & ~OfBuffer)
     Add(Inputs & OfBuffer, [](int64_t Old) { return Old * 16; }, Failing);
   Valuation Least = TriesTiny ? smallest(Of, Failing, Inputs, true) : Failing;
+  for (size_t Index : indicesOf(Inputs))
+    if (Least[Index] < LeastOf(Index))
+      choose(Least, Index, {LeastOf(Index), Failing[Index]},
+             [&](const Valuation &Other) { return Of.accepts(Other); });
   for (size_t Index : indicesOf(Inputs)) {
     InputSet One = InputSet(1) << Index;
     Set(One, 1);

@@ -1,4 +1,4 @@
-// CUDA's `__device__`, `__global__` and their kin.
+// CUDA's `__device__`, `__global__` and their kin, and our own mark of damage.
 
 #ifndef CUDAMEM_ANALYSIS_SYNTAX_MARKS_H
 #define CUDAMEM_ANALYSIS_SYNTAX_MARKS_H
@@ -24,6 +24,17 @@ inline bool isDeviceCode(const clang::FunctionDecl &Function) {
 
 inline bool runsOnlyOnDevice(const clang::FunctionDecl &Function) {
   return isDeviceCode(Function) && !isMarked<clang::CUDAHostAttr>(&Function);
+}
+
+/// Errors have taken statements out of the function.
+inline void markAsDamaged(clang::FunctionDecl &Function) {
+  Function.addAttr(clang::UnavailableAttr::CreateImplicit(
+      Function.getASTContext(), "", clang::SourceRange()));
+}
+
+inline bool isDamaged(const clang::FunctionDecl &Function) {
+  const auto *Mark = Function.getAttr<clang::UnavailableAttr>();
+  return Mark && Mark->isImplicit();
 }
 
 } // namespace cudamem

@@ -50,7 +50,10 @@ void Tails::accessed(const AccessEvent &E) {
     if (threadAt(Shapes.Block, E.Made->By.Warp, Lane)[0] ==
             Items % Shapes.Block[0] &&
         (R.Active >> (Lane - 1) & 7) == 7 && Step > 0 &&
-        R.Addresses[Lane + 1] - R.Addresses[Lane] == Step)
+        R.Addresses[Lane + 1] - R.Addresses[Lane] == Step &&
+        // In a block with rows, the count may be of those.
+        (volume(Shapes.Block) == Shapes.Block[0] ||
+         R.Addresses[Lane] / Step % Items == 0))
       Found.try_emplace(E.Number,
                         UnguardedTail{faultOf(Launch, E.Source, *E.Made, Lane),
                                       Count->Name, Items});

@@ -50,6 +50,11 @@ __device__ int float2int(float, cudaRoundMode = cudaRoundZero);
 __device__ unsigned float2uint(float, cudaRoundMode = cudaRoundZero);
 __device__ float int2float(int, cudaRoundMode = cudaRoundNearest);
 __device__ float uint2float(unsigned, cudaRoundMode = cudaRoundNearest);
+enum {
+  CUFFT_INCOMPLETE_PARAMETER_LIST = 0xA,
+  CUFFT_PARSE_ERROR = 0xC,
+  CUFFT_LICENSE_ERROR = 0xF
+};
 } // namespace __removed
 
 // Texture and surface references. The front end respells `texture<...>` and
@@ -66,6 +71,8 @@ struct textureReference {
   cudaChannelFormatDesc channelDesc;
   unsigned maxAnisotropy;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+  // A program's own `struct textureReference;` names another type.
+  template <class T, class = char[__is_class(T) ? 1 : -1]> operator T &() const;
 };
 struct surfaceReference {
   cudaChannelFormatDesc channelDesc;

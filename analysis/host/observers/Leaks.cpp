@@ -3,6 +3,7 @@
 // it began are looked for, and only from the objects that have changed since.
 
 #include "analysis/host/ForgottenFields.h"
+#include "analysis/host/Signatures.h"
 #include "analysis/host/observers/RunView.h"
 
 using namespace clang;
@@ -68,6 +69,8 @@ private:
   /// Oldest first.
   std::vector<WatchedBuffer> Watched;
   std::vector<Loss> Losses;
+  /// The step of the latest call that may have run the user's code unseen.
+  uint64_t LastUnseenCall = 0;
   /// The addresses of fields that will be destroyed without being freed.
   llvm::SmallDenseSet<int64_t> Forgotten;
 };
@@ -98,6 +101,9 @@ void Leaks::called(const Call &C, CallKind How) {
     return;
   bool IsLibrary = C.Callee && H.Source.isInLibrary(C.Callee);
   StringRef Name = identifierOf(C.Callee);
+  if (How != CallKind::Modelled &&
+      (!IsLibrary || callbackOf(C.Callee, H.Source) != Callback::None))
+    LastUnseenCall = H.Now.steps();
   if (IsLibrary && hasWord(Name, {"Ctx"}) &&
       hasWord(Name, {"Destroy", "Release", "Reset"}))
     return deviceWasReset();
@@ -146,9 +152,11 @@ std::vector<Leaks::Loss> Leaks::takeLost(uint64_t Start, const Value &Result,
   auto Take = [&](const WatchedBuffer &W) {
     if (Reached.contains(W.Id) || H.Now.read(W.Id).Life == Liveness::Freed)
       return false;
-    // A caller's object exposes all that its fields hold.
-    if (Forgotten.empty() ? H.Pointers.isExposed(W.Id)
-                          : H.Now.object(W.Id)->Escaped)
+    // A global or a caller's object exposes all that it holds, but only unseen
+    // code can have made use of that.
+    bool MayBeTaken = Forgotten.empty() &&
+                      (LastUnseenCall >= W.Step || H.Others.areConcurrent());
+    if (MayBeTaken ? H.Pointers.isExposed(W.Id) : H.Now.object(W.Id)->Escaped)
       return true;
     Leak Found{W.Allocation, Buffers.describe(W.Id)};
     // The steps before these are in callers, which never had the pointer.
@@ -200,7 +208,7 @@ void Leaks::iterationEnded(bool) {
 }
 
 void Leaks::finish() {
-  if (H.Seen.HasGaps || H.Out.HostCodeLost)
+  if (H.Seen.HasGaps || H.Out.Lost == HostLoss::Anywhere)
     return;
   std::map<Place, Loss *> ByLine;
   for (Loss &Each : Losses) {

@@ -124,7 +124,8 @@ void Misuses::checkFormulas(const CopyRequest &Request, const Value &Pointer,
   Value End =
       Apply(Operator::Add, Span,
             Apply(Operator::Subtract, Start, Value::integer(addressOf(Id))));
-  std::optional<Excess> Found = findExcess(H.Names, End, From->Bytes);
+  std::optional<Excess> Found =
+      findExcess(H.Names, End, From->Bytes, H.Now.facts());
   Misuse *Made = Found ? misuse(MisuseKind::CopyOverrun, Pointer, Request.Site,
                                 calleeOf(Request.Site))
                        : nullptr;

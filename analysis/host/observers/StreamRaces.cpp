@@ -23,6 +23,13 @@ bool isStream(QualType Type) {
   return identifierOf(Type->getPointeeCXXRecordDecl()) == "CUstream_st";
 }
 
+/// Whether \p Path has taken all the branches of \p Start.
+bool extends(const PathFact *Path, const PathFact *Start) {
+  for (size_t Up = 0; Path && Path != Start && Up < MaxBranchesBetween; ++Up)
+    Path = Path->Older.get();
+  return !Start || Path == Start;
+}
+
 /// Whether the call may wait for the GPU, other than as its events tell.
 bool mayWait(const Call &C, CallKind How, Program &Source) {
   Vendor Kind = classify(C.Callee, Source);
@@ -88,6 +95,8 @@ private:
     std::optional<Value> Source;
     StreamOrder::Tick When{};
     llvm::IntrusiveRefCntPtr<const PathFact> Branches = nullptr;
+    /// Its line's slot in `Started`.
+    size_t Slot = 0;
   };
 
   /// The stream or event, if we saw it made; otherwise 0.
@@ -104,8 +113,8 @@ private:
   void useOnHost(BufferWork::Kind Is, const Value &Address, const Value &Bytes,
                  bool Writes, const Expr *Site);
   void start(ObjectId Id, Use New, StreamOrder::Tick When, const Expr *Site);
-  bool isOnThisPath(const Use &Earlier) const;
-  bool mayConflict(const Use &Earlier, const Use &Later) const;
+  bool isOnThisPath(const Use &Earlier);
+  bool mayConflict(const Use &Earlier, const Use &Later);
   void compare(ObjectId Id, Use &Later, const Expr *Site);
 
   HostCore &H;
@@ -117,6 +126,9 @@ private:
   llvm::SmallDenseSet<ObjectId> Captured;
   bool UnseenCodeGaveStream = false;
   std::map<ObjectId, std::vector<Use>> InFlight;
+  /// For each line, whether the path has started its work in a branch.
+  Ledger Started{H};
+  llvm::DenseMap<const Expr *, size_t> Slots;
   /// The host's latest access, which is a store if `written` comes next.
   std::optional<std::pair<Value, const Expr *>> Accessed;
   std::map<std::pair<Place, Place>, unsigned> Pairs;
@@ -160,7 +172,9 @@ std::optional<StreamId> StreamRaces::follow(const Value &Stream) {
 std::optional<StreamOrder::Tick> StreamRaces::enqueue(const Value &Stream) {
   std::optional<StreamId> Id = follow(Stream);
   ObjectId Handle = handleOf(Stream);
-  if (!Id || H.Given || H.hasFailed() ||
+  // Only the inputs of `main` are known to be free of each other.
+  if (!Id || (H.Given && (!H.Seen.StartsAtMain || H.Given->IsHuge)) ||
+      H.hasFailed() ||
       (Work.IsCapturing && (!Handle || !Captured.contains(Handle))))
     return std::nullopt;
   return Order.enqueue(*Id);
@@ -188,18 +202,15 @@ StreamRaces::Use StreamRaces::useOf(BufferWork::Kind Is, const Value &Address,
           Range.OffsetSymbol};
 }
 
-bool StreamRaces::isOnThisPath(const Use &Earlier) const {
-  const PathFact *Taken = H.Now.facts();
-  if (!Earlier.Branches)
-    return true;
-  for (size_t Up = 0; Taken && Up < MaxBranchesBetween;
-       ++Up, Taken = Taken->Older.get())
-    if (Taken == Earlier.Branches)
-      return true;
-  return false;
+/// Either this path has taken all the branches that led to the earlier use, or
+/// it has joined that use's path and taken no other branch since.
+bool StreamRaces::isOnThisPath(const Use &Earlier) {
+  const PathFact *Then = Earlier.Branches.get(), *Now = H.Now.facts();
+  return extends(Now, Then) ||
+         (extends(Then, Now) && Started.mayBeSet(Earlier.Slot));
 }
 
-bool StreamRaces::mayConflict(const Use &Earlier, const Use &Later) const {
+bool StreamRaces::mayConflict(const Use &Earlier, const Use &Later) {
   const BufferWork &A = Earlier.What, &B = Later.What;
   if ((!A.Writes && !B.Writes) || Earlier.Origin != Later.Origin ||
       Order.precedes(Earlier.When, Later.When.Stream))
@@ -233,6 +244,10 @@ void StreamRaces::start(ObjectId Id, Use New, StreamOrder::Tick When,
   New.When = When;
   New.Branches = H.Now.facts();
   compare(Id, New, Site);
+  if (New.Branches) {
+    New.Slot = Slots.try_emplace(Site, Slots.size()).first->second;
+    Started.set(New.Slot, Value::integer(1));
+  }
   std::vector<Use> &Uses = InFlight[Id];
   if (Uses.size() == MaxUsesInFlight)
     Uses.erase(Uses.begin());

@@ -1,6 +1,6 @@
 // What experts do on purpose.
 // RUN: cudamem-lint --all --checks=data-race,missing-barrier %s | FileCheck %s
-// CHECK: {{^}}no findings; 10 kernels analysed
+// CHECK: {{^}}no findings; 11 kernels analysed
 #include <cooperative_groups.h>
 
 __global__ void raiseFlag(const float *x, int *found, int n) {
@@ -75,3 +75,8 @@ void run(float *x, float *y, int *flags, int n, int stride) {
   batched<<<dim3(4, 4), 64>>>(x, stride, n);
   flat<<<gridFor(n), 64>>>(x);
 }
+
+// Whoever made the shape made it to fit the kernel.
+__global__ void alongX(float *x) { x[blockIdx.x * blockDim.x + threadIdx.x] += 1; }
+struct Solver { dim3 grid; };
+void useStoredShape(Solver &solver, float *x) { alongX<<<solver.grid, 128>>>(x); }

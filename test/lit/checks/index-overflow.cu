@@ -56,3 +56,17 @@ __global__ void plain(float *x, int columns) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with {{.*}} this index comes to{{.*}}]
 }
 void usual(float *x, int rows, int columns) { plain<<<rows, 1>>>(x, columns); }
+
+// Only code that no run has followed can say what these sizes are.
+template <class Task> void post(Task task) { void keep(void *); keep(new Task(task)); }
+__global__ void perTask(float *x, int columns) {
+  x[int(blockIdx.x) * columns] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with {{.*}} this index comes to{{.*}}]
+}
+void postSmall(int size) {
+  post([rows = size % 64, columns = size % 32] {
+    float *x;
+    cudaMalloc(&x, size_t(rows) * columns * sizeof(float));
+    perTask<<<rows, 1>>>(x, columns);
+  });
+}

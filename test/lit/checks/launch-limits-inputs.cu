@@ -96,3 +96,10 @@ void lattice(size_t side) {
   plain<<<blocks, 32>>>();
   delete[] host;
 }
+
+__constant__ int items;
+void swappedWithConstant(int n) {
+  cudaMemcpyToSymbol(items, &n, sizeof n);
+  plain<<<1024, n / 1024 + 1>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 1048576, launch of 'plain' fails{{.*}}]
+}

@@ -121,3 +121,11 @@ int main() {
     left[i] = make();
   touch<<<1, 32>>>(make());
 }
+
+float *handedOver;
+void takeOver();
+void allocatesAgain() {
+  cudaMalloc(&handedOver, 4096);
+  takeOver();
+  cudaMalloc(&handedOver, 4096);
+}

@@ -87,3 +87,10 @@ int main() {
   once();
 }
 #endif
+
+float *workspace;
+void allocatesTwice() {
+  cudaMalloc(&workspace, 4096);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'workspace' is never freed: each call of 'allocatesTwice'{{.*}}]
+  cudaMalloc(&workspace, 4096);
+}

@@ -95,3 +95,19 @@ void byRecordedWarpSize(float *out, const DeviceRecord &device, int n) {
   int block = min((n + device.warp_size - 1) / device.warp_size * device.warp_size, 256);
   sumWarps<<<1, block, block / device.warp_size * sizeof(float)>>>(out);
 }
+
+// The second piece is copied only when there is one.
+void inPieces(const char *text, size_t length) {
+  char *copy;
+  cudaMalloc(&copy, length);
+  constexpr size_t Piece = 1 << 19;
+  for (size_t at = 0; at < length; at += Piece)
+    cudaMemcpy(copy + at, text + at, min(Piece, length - at), cudaMemcpyHostToDevice);
+}
+
+// Its items are the rows of its blocks.
+__global__ void byRow(float *x, int n) {
+  if (int row = blockIdx.x * 32 + threadIdx.y; row < n)
+    x[row * 32 + threadIdx.x] = 0;
+}
+void rows(float *x, int n) { byRow<<<(n + 31) / 32, dim3(32, 32)>>>(x, n); }

@@ -57,3 +57,40 @@ int main(int, char **argv) {
   streamsOnOneDevice();
   startsThreads();
 }
+
+void makeStreams(cudaStream_t *streams) {
+  for (int gpu = 0; gpu < 2; ++gpu) {
+    cudaSetDevice(gpu);
+    cudaStreamCreate(&streams[gpu]);
+  }
+}
+void work();
+
+void neverSelects(float **x) {
+  cudaStream_t streams[2];
+  makeStreams(streams);
+  work();
+  for (int gpu = 0; gpu < 2; ++gpu)
+    touch<<<1, 32, 0, streams[gpu]>>>(x[gpu]);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'touch' is launched into streams of devices 0 and 1 from one device{{.*}}]
+}
+
+void createsAllOnOne(float **x) {
+  cudaStream_t streams[2];
+  for (cudaStream_t &stream : streams)
+    cudaStreamCreate(&stream);
+  for (int gpu = 0; gpu < 2; ++gpu) {
+    cudaSetDevice(gpu);
+    touch<<<1, 32, 0, streams[gpu]>>>(x[gpu]);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'touch' is launched on devices 0 and 1 into streams of one device{{.*}}]
+  }
+}
+
+void onlyItsOwn(float **x, int mine) {
+  cudaStream_t streams[2];
+  makeStreams(streams);
+  work();
+  for (int gpu = 0; gpu < 2; ++gpu)
+    if (gpu == mine)
+      touch<<<1, 32, 0, streams[gpu]>>>(x[gpu]);
+}

@@ -174,3 +174,20 @@ void fetchedTwiceByHelper(float *host) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: download of 'x' {{.*}} fetches data that 'host' already holds{{.*}}]
   // CHECK: :[[@LINE-3]]:{{[0-9]+}}: note: this earlier call has made the same copy
 }
+
+// What was written before the download cannot undo it.
+void afterOtherWork(float *host, float *device, float *other) {
+  cudaMemset(other, 0, Bytes);
+  cudaMemcpy(host, device, Bytes, Down);
+  cudaMemcpy(device, host, Bytes, Up);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload of 'host' {{.*}} sends back data{{.*}}]
+}
+
+void betweenDevices(float *to, int toDevice, float *from, int fromDevice) {
+  std::vector<float> staged(N);
+  cudaSetDevice(fromDevice);
+  cudaMemcpy(staged.data(), from, Bytes, Down);
+  cudaSetDevice(toDevice);
+  cudaMemcpy(to, staged.data(), Bytes, Up);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload of {{.*}} by way of the host{{.*}}]
+}

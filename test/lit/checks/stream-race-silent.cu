@@ -116,3 +116,16 @@ void testedToBeDefault(float *x, float *y, cudaStream_t stream) {
     add<<<1, 256, 0, stream>>>(x, y);
   }
 }
+
+void leavesWithWorkInFlight(float *x, bool a, bool b) {
+  float *host;
+  cudaStream_t stream;
+  cudaMallocHost(&host, 1024);
+  cudaStreamCreate(&stream);
+  if (a)
+    if (b) {
+      cudaMemcpyAsync(host, x, 1024, cudaMemcpyDeviceToHost, stream);
+      return;
+    }
+  host[0] = 0;
+}

@@ -131,3 +131,40 @@ void defaultIsPerThread() {
   // THREAD: :[[@LINE-1]]:{{[0-9]+}}: warning: 'add' reads '{{.*}}x' in the thread's default stream
 }
 #endif
+
+void oneKernelFeedsItself() {
+  Setup s;
+  add<<<1, 256, 0, s.one>>>(s.x, s.y);
+  add<<<1, 256, 0, s.two>>>(s.y, s.x);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'add' {{.*}} while 'add' in another{{.*}}]
+}
+
+float afterLoopOfUnknownLength(int steps) {
+  Setup s;
+  for (int step = 0; step < steps; ++step)
+    s.download(s.one);
+  return s.host[0];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads {{.*}} while a copy{{.*}}]
+}
+
+void twoSlotsNeverWaitedFor() {
+  Setup s;
+  float *slots[2] = {s.host};
+  cudaMallocHost(&slots[1], Bytes);
+  for (int step = 0; step < 100; ++step) {
+    memset(slots[step % 2], 0, Bytes);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the host writes {{.*}} while a copy{{.*}}]
+    cudaMemcpyAsync(s.x, slots[step % 2], Bytes, cudaMemcpyHostToDevice, s.one);
+  }
+}
+
+int main(int, char **argv) {
+  int n = atoi(argv[1]);
+  Setup s;
+  float *chunks;
+  cudaMalloc(&chunks, 2 * n * Bytes);
+  cudaMemsetAsync(chunks + n * 256, 0, n * Bytes, s.one);
+  fill<<<1, 256, 0, s.two>>>(chunks);
+  fill<<<1, 256, 0, s.two>>>(chunks + n * 256);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'n' = 1024, 'fill' writes 'chunks'{{.*}}]
+}

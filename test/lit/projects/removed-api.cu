@@ -9,6 +9,20 @@ texture<float4, 1, cudaReadModeElementType> points;
 texture<uchar4, 2, cudaReadModeNormalizedFloat> image;
 
 void bind(textureReference &), bindAll(const struct textureReference *);
+namespace legacy {
+struct textureReference;
+void bind(textureReference &);
+void bindPoints() { bind(points); }
+} // namespace legacy
+enum Status { Done, Last = 16 };
+bool isOld(Status status) {
+  switch (status) {
+  case CUFFT_LICENSE_ERROR:
+    return true;
+  default:
+    return false;
+  }
+}
 // A program may have taken a removed name for itself.
 struct mul24 {};
 mul24 own;

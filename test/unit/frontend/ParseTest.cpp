@@ -71,7 +71,7 @@ TEST(Parse, GivesTheAstThatTheAnalysisExpects) {
   Report Result =
       llvm::cantFail(parse({Setup, *Files, "/a.cu", Unsaved["/a.cu"]},
                            [&](const ParsedUnit &Parsed) {
-                             EXPECT_FALSE(Parsed.HostCodeLost);
+                             EXPECT_EQ(Parsed.Lost, HostLoss::None);
                              Nodes.TraverseAST(Parsed.Device);
                              return Report();
                            }));
