@@ -70,7 +70,9 @@ Value HostMemory::loadUntracked(const Value &Address, QualType Type,
   for (ObjectId Id : llvm::reverse(Targets)) {
     markRead(Id);
     if (Scalar.Kind == ValueKind::Pointer) {
-      for (const Cell &C : Now.read(Id).Cells)
+      Extent Range =
+          arrayAround(Address).value_or(Extent{-ToTheEnd, 2 * ToTheEnd});
+      for (const Cell &C : Now.read(Id).overlapping(Range.Offset, Range.Size))
         Pointers.escape(C.Held);
       continue;
     }
@@ -162,11 +164,24 @@ void HostMemory::store(const Value &Address, QualType Type, Value New,
   Now.writeCell(Address.Bits, Bytes, std::move(New), Now.present());
 }
 
+std::optional<Extent> HostMemory::arrayAround(const Value &Address) const {
+  for (SymbolId Id = Address.Symbol; Id; Id = Names[Id].Left.Id) {
+    if (auto Known = Confined.find(Id); Known != Confined.end())
+      return Known->second;
+    if (Names[Id].Op != Operator::Advance)
+      break;
+  }
+  return std::nullopt;
+}
+
 void HostMemory::forget(const Value &Address, int64_t Bytes) {
   ObjectId Id = Pointers.soleObject(Address);
-  if (Id && !Address.Symbol) {
-    recordWrite(Id, {offsetOf(Address.Bits), Bytes});
-    return Now.eraseCells(Id, offsetOf(Address.Bits), Bytes);
+  std::optional<Extent> Range = Address.Symbol
+                                    ? arrayAround(Address)
+                                    : Extent{offsetOf(Address.Bits), Bytes};
+  if (Id && Range) {
+    recordWrite(Id, *Range);
+    return Now.eraseCells(Id, Range->Offset, Range->Size);
   }
   for (ObjectId Target : Pointers.targetsOf(Address))
     markWritten(Target, Side::Host);
@@ -190,6 +205,8 @@ void HostMemory::copyValues(const Value &To, const Value &From,
   for (ObjectId Id : Origins)
     for (const Cell &C : Now.read(Id).Cells)
       Pointers.escape(C.Held);
+  if (std::optional<Extent> Array = Target ? arrayAround(To) : std::nullopt)
+    return Now.eraseCells(Target, Array->Offset, Array->Size);
   if (Target)
     return Now.eraseCells(Target, IsPlaced ? offsetOf(To.Bits) : 0,
                           IsPlaced && Bytes.isConstant()

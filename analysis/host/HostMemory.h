@@ -54,7 +54,14 @@ public:
   /// Observers are to hear when the bytes of this copy may be read.
   void watchReads(ObjectId Target, unsigned Copy);
 
+  /// \p Element has an unknown index, but lies in \p Array. The rest of its
+  /// object then survives a write to it.
+  void confine(const Value &Element, const Extent &Array) {
+    Confined.try_emplace(Element.Symbol, Array);
+  }
+
 private:
+  std::optional<Extent> arrayAround(const Value &Address) const;
   /// \p Unknown, which nothing in sight has set, as an input if it can be one.
   Value asInput(Value Unknown, const Value &Address, clang::QualType Type,
                 const clang::Expr *Site);
@@ -81,6 +88,7 @@ private:
   const Observers<HostObserver> &Events;
   /// The memory of an unseen caller that copies have gone to.
   ObjectSet ForeignTargets;
+  llvm::DenseMap<SymbolId, Extent> Confined;
 
   struct {
     Sweep Read;

@@ -112,6 +112,19 @@ void HostThread::run(const FunctionDecl *Entry) {
   H.Events.emit(&HostObserver::finish);
 }
 
+void HostThread::subscripted(const ArraySubscriptExpr *E, const Value &Base,
+                             const Value &Index) {
+  const Expr *Array = E->getBase()->IgnoreParenImpCasts();
+  if (!Index.Symbol || !Base.isConstant() ||
+      !Array->getType()->isConstantArrayType())
+    return;
+  // An array of one may stand for any number, at the end of a struct.
+  int64_t Whole = Types.size(Array->getType()), Each = Types.size(E->getType());
+  if (Each && Whole > Each)
+    H.Store.confine(H.Values.advance(Base, Index, Each),
+                    {offsetOf(Base.Bits), Whole});
+}
+
 void HostThread::declareStatic(const VarDecl *Variable) {
   const Expr *Init = Variable->getInit();
   if (!Init || Variable->hasConstantInitialization())

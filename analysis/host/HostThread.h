@@ -22,6 +22,8 @@ private:
     return Cuda.Variables.addressOfVariable(Variable, *this);
   }
   Value addressOfText(const clang::StringLiteral *Written) override;
+  void subscripted(const clang::ArraySubscriptExpr *E, const Value &Base,
+                   const Value &Index) override;
   void declareStatic(const clang::VarDecl *Variable) override;
   const clang::FunctionDecl *link(const clang::FunctionDecl *Declared) override;
   const clang::NamedDecl *identityOf(const clang::NamedDecl *D) override {

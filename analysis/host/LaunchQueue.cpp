@@ -61,7 +61,10 @@ std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) {
         !Source.isInLibrary(Definition))
       Index = append(Definition);
   }
-  return Indices[Kernel->getCanonicalDecl()] = Index;
+  // A later run may have files to spare.
+  if (Index || !Source.Link.isSpent())
+    Indices[Kernel->getCanonicalDecl()] = Index;
+  return Index;
 }
 
 const KernelEffects &LaunchQueue::effectsOf(const FunctionDecl *Kernel) {
