@@ -23,9 +23,11 @@ llvm::StringRef reasonToStand(const Trial &Tried, const Place &Where) {
     return "the code's own check allows this value";
   if (Result.Held)
     return "it does so whenever the work fills a block";
+  // The challenges have tried small values with more care.
   bool FitsElsewhere =
       llvm::any_of(Tried.Asked.Scenarios, [&](const Facts &Other) {
-        return Other.Given->Is != Scenario::Huge && Other.fitsAt(Where);
+        return Other.Given->Is != Scenario::Huge &&
+               Other.Given->Is != Scenario::Small && Other.fitsAt(Where);
       });
   return FitsElsewhere ? ""
                        : "no other input that was tried stays in bounds here";

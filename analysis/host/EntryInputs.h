@@ -19,10 +19,12 @@ using InputKey = std::pair<const void *, int64_t>;
 struct Replay {
   std::optional<Words> CommandLine;
   llvm::DenseMap<InputKey, int64_t> Values;
-  /// Unseen code is taken to leave integers as they are.
+  /// Unseen code is taken to leave integers and pointers as they are.
   bool TrustsUnseenCode = false;
   /// The sizes need more than 32 bits.
   bool IsHuge = false;
+  /// A path ends with its first launch from here.
+  std::optional<Place> LastLaunch;
 };
 
 struct FoundInput {

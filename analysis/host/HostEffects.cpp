@@ -92,7 +92,7 @@ void HostMemory::markPerhapsWritten(ObjectId Id) {
   llvm::SmallVector<Cell> Kept(Now.read(Id).Cells);
   eraseAll(Id);
   for (Cell &C : Kept) {
-    if (C.Held.Kind == ValueKind::Pointer || !C.Held.Bits)
+    if ((C.Held.Kind == ValueKind::Pointer && !IsTrusted) || !C.Held.Bits)
       continue;
     if (!IsTrusted)
       C.Held.Symbol = Names.choice(

@@ -377,6 +377,8 @@ void LaunchRecorder::record() {
     H.Out.Sites.push_back(
         {Made.where(), SiteKind::Launch,
          Cuda.Queue.isFull() ? Gap::OverBudget : Gap::RunTimeSize});
+  if (H.Given && H.Given->LastLaunch == Made.where())
+    H.Now.setActive(0);
   Recorded = H.Out.Launches.size();
   H.Out.Kernels[Made.Kernel].Launches.push_back(*Recorded);
   H.Out.Launches.push_back(std::move(Made));

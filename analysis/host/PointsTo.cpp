@@ -38,6 +38,19 @@ void PointsTo::closeOver(ObjectSet &Set) {
   Now.spend(Set.size());
 }
 
+void PointsTo::addReachedFrom(int64_t Address, int64_t Bytes, ObjectSet &Out) {
+  ObjectId Id = objectOf(Address);
+  for (const Cell &C : Now.read(Id).overlapping(offsetOf(Address), Bytes))
+    if (C.Held.Kind == ValueKind::Pointer)
+      addTargets(C.Held, Out);
+  // We do not know which field the pointers that it came with are in.
+  if (auto Given = Leads.find(Id);
+      Given != Leads.end() &&
+      (Bytes > PointerType.Bytes || !Now.readCell(Address, PointerType)))
+    Out.insert_range(Given->second);
+  closeOver(Out);
+}
+
 ObjectId PointsTo::addAlias(const ObjectSet &Targets) {
   ObjectId Alias = Now.addObject({.Kind = Storage::Alias, .Ignored = true});
   Leads[Alias].assign(Targets.begin(), Targets.end());

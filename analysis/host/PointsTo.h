@@ -29,6 +29,8 @@ public:
   ObjectSet targetsOf(const Value &Pointer) const;
   /// Adds all that the objects lead to.
   void closeOver(ObjectSet &Set);
+  /// Adds what \p Bytes at \p Address lead to, but not their own object.
+  void addReachedFrom(int64_t Address, int64_t Bytes, ObjectSet &Out);
   /// An object for a pointer into any of \p Targets.
   ObjectId addAlias(const ObjectSet &Targets);
   /// Whoever can reach \p Holder can reach \p Target too.

@@ -99,7 +99,9 @@ bool isBlockingMpi(const FunctionDecl *Function) {
 /// HDF5's files, groups, datasets, spaces, types and attributes.
 bool isBlockingHdf5(const FunctionDecl *Function) {
   StringRef Name = identifierOf(Function);
-  return Name.consume_front("H5") && Name.find_first_of("FGDSTA") == 0 &&
+  return Name.consume_front("H5") &&
+         (Name.find_first_of("FGDSTA") == 0 || Name == "open" ||
+          Name == "check_version") &&
          !Name.ends_with("_async") && isDeclaredInC(Function);
 }
 

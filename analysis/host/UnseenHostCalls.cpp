@@ -30,14 +30,45 @@ void UnseenHostCalls::callOwnCode(Call &C) {
       H.Store.markWritten(Id, Side::Either);
 }
 
-void UnseenHostCalls::passToLibrary(const Value &Argument, QualType Type,
-                                    bool IsReference, bool ReadsOnly,
-                                    const Call &C) {
+/// How much of a larger object an argument stands for, or 0 for all of it.
+static int64_t bytesOfPart(Layout &Types, const Expr *Source, QualType Target,
+                           bool IsReference) {
+  const CXXRecordDecl *Class = Target->getAsCXXRecordDecl();
+  if (IsReference &&
+      (Target->isPointerType() || (Class && !Class->isPolymorphic())))
+    return Types.size(Target);
+  const Expr *Bare = Source ? Source->IgnoreParenCasts() : nullptr;
+  const auto *Taken = dyn_cast_or_null<UnaryOperator>(Bare);
+  bool IsAddress = Taken && Taken->getOpcode() == UO_AddrOf;
+  const auto *Member = dyn_cast_or_null<MemberExpr>(
+      IsAddress ? Taken->getSubExpr()->IgnoreParens() : Bare);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field ||
+      !Field->getType()->getBaseElementTypeUnsafe()->isArithmeticType() ||
+      !(IsAddress || IsReference || Field->getType()->isArrayType()))
+    return 0;
+  // A count of 3 with `&v.x` takes in `y` and `z`.
+  int64_t Bytes = 0;
+  for (const FieldDecl *Next :
+       llvm::drop_begin(Field->getParent()->fields(), Field->getFieldIndex())) {
+    if (!Next->getType()->getBaseElementTypeUnsafe()->isArithmeticType())
+      return Bytes;
+    Bytes = std::max(Bytes, Types.offset(Next) + Types.size(Next->getType()) -
+                                Types.offset(Field));
+  }
+  // The last array of a struct may be longer than it says.
+  return Field->getType()->isArrayType() ? 0 : Bytes;
+}
+
+void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
+                                    QualType Type, bool IsReference,
+                                    bool ReadsOnly, const Call &C) {
   bool IsCopy = !IsReference && Layout::isAggregate(Type);
   if (!IsReference && !IsCopy && !Type->isPointerType())
     return;
   QualType Target = IsReference || IsCopy ? Type : Type->getPointeeType();
-  if (isLibraryState(Target))
+  if (isLibraryState(Target) || (IsReference && Layout::isEmptyClass(Target)))
     return;
   Vendor Kind = classify(C.Callee, H.Source);
   Side By =
@@ -45,7 +76,19 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, QualType Type,
   ObjectSet Reached;
   H.Pointers.addTargets(Argument, Reached);
   size_t Direct = Reached.size();
-  H.Pointers.closeOver(Reached);
+  int64_t Part = Argument.isConstant() && H.Pointers.soleObject(Argument) &&
+                         (IsReference || By == Side::Host) && !IsCopy
+                     ? bytesOfPart(H.Source.Types, Source, Target, IsReference)
+                     : 0;
+  if (!Part) {
+    H.Pointers.closeOver(Reached);
+  } else if (IsReference && !Target->isArithmeticType()) {
+    ObjectSet Beyond;
+    H.Pointers.addReachedFrom(Argument.Bits, Part, Beyond);
+    // It may lead back to the rest of its object.
+    Part = Beyond.contains(Reached.front()) ? 0 : Part;
+    Reached.insert_range(Beyond);
+  }
   bool IsConst = ReadsOnly || Target.isConstant(H.Source.AST);
   StringRef Class = identifierOf(Target->getAsRecordDecl());
   bool IsDeeplyConst =
@@ -80,7 +123,11 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, QualType Type,
       H.Pointers.retain(Id);
     if (By == Side::Either && !isPageable(O->Kind))
       Cuda.Work.startElsewhere({Id});
-    if (IsDirect ? !IsConst && !IsCopy : !IsDeeplyConst)
+    if (IsDirect ? IsConst || IsCopy : IsDeeplyConst)
+      continue;
+    if (IsDirect && Part)
+      H.Store.forget(Argument, Part);
+    else
       H.Store.markWritten(Id, By);
   }
 }
@@ -137,15 +184,17 @@ Value UnseenHostCalls::callUnseen(Call &C) {
     H.Store.meetOtherThreads();
   bool Destroys = isa<CXXDestructorDecl>(C.Callee);
   if (Method && Method->isInstance() && C.This && !Destroys)
-    passToLibrary(*C.This, Method->getFunctionObjectParameterType(), true,
-                  false, C);
+    passToLibrary(*C.This, C.ThisSource,
+                  Method->getFunctionObjectParameterType(), true, false, C);
   for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
     bool IsExtra = Index >= C.Callee->getNumParams();
     if (IsExtra && Index >= C.Sources.size())
       break;
     QualType Type = IsExtra ? C.Sources[Index]->getType()
                             : C.Callee->getParamDecl(Index)->getType();
-    passToLibrary(Argument, Type.getNonReferenceType(), Type->isReferenceType(),
+    passToLibrary(Argument,
+                  Index < C.Sources.size() ? C.Sources[Index] : nullptr,
+                  Type.getNonReferenceType(), Type->isReferenceType(),
                   onlyReads(C.Callee, Kind, Index), C);
   }
   if (Kind == Vendor::Nvidia && returnsStatus(C.Callee))

@@ -21,8 +21,10 @@ public:
 private:
   /// An unknown result, which is an input if it does not follow from others.
   Value resultOf(const Call &C);
-  void passToLibrary(const Value &Argument, clang::QualType Type,
-                     bool IsReference, bool ReadsOnly, const Call &C);
+  /// \p Source may be null.
+  void passToLibrary(const Value &Argument, const clang::Expr *Source,
+                     clang::QualType Type, bool IsReference, bool ReadsOnly,
+                     const Call &C);
 
   Runtime &Cuda;
   HostCore &H;

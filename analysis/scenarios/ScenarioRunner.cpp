@@ -54,12 +54,14 @@ Profile ScenarioRunner::runKernel(const KernelInput &Input,
 }
 
 std::optional<Facts> ScenarioRunner::run(const InputGraph &Graph,
-                                         Scenario Given, Filter Runs) {
+                                         Scenario Given, Filter Runs,
+                                         std::optional<Place> LastLaunch) {
   if (isSpent())
     return std::nullopt;
   Given.CommandLine = commandLine(Graph, Given);
   Replay Told;
   Told.CommandLine = Given.CommandLine;
+  Told.LastLaunch = std::move(LastLaunch);
   Told.IsHuge = Given.Is == Scenario::Huge;
   Told.TrustsUnseenCode = Given.Is != Scenario::Defaults;
   for (auto [V, Value] : llvm::zip(Graph.Variables, Given.Values))

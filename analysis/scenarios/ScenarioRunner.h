@@ -26,8 +26,8 @@ public:
   /// Chooses the launches whose kernels are run.
   using Filter = llvm::function_ref<bool(const Place &Site, unsigned Kernel)>;
   /// Absent once the budget is spent.
-  std::optional<Facts> run(const InputGraph &Graph, Scenario Given,
-                           Filter Runs);
+  std::optional<Facts> run(const InputGraph &Graph, Scenario Given, Filter Runs,
+                           std::optional<Place> LastLaunch = std::nullopt);
 
   /// What has been taken of the budget.
   uint64_t &steps() { return Steps; }

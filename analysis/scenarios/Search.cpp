@@ -45,6 +45,8 @@ private:
     Place Where, Site;
     InputSet OfBuffer = 0;
     bool IsLocal = false, FollowsFromBlock = false, IsCopy = false;
+    /// It overruns in the first launch from its site.
+    bool IsEarly = false;
   };
   void challenge(const Scenario &Failing, const Suspect &Found);
   void challengeOverruns(const Facts &Run);
@@ -112,10 +114,10 @@ void FamilySearch::challenge(const Scenario &Failing, const Suspect &Found) {
   bool TriesTiny = !Found.IsCopy || (Inputs & ~Found.OfBuffer);
   for (Scenario &Given : challenges(Of, Failing.Values, Inputs & ~Held,
                                     Found.OfBuffer, TriesTiny)) {
-    std::optional<Facts> Run =
-        Runner.run(Graph, std::move(Given), [&](const Place &Other, unsigned) {
-          return Other == Found.Site;
-        });
+    std::optional<Facts> Run = Runner.run(
+        Graph, std::move(Given),
+        [&](const Place &Other, unsigned) { return Other == Found.Site; },
+        Found.IsEarly ? std::optional(Found.Site) : std::nullopt);
     if (!Run)
       return;
     bool Overruns = Run->overrunsAt(Where);
@@ -142,14 +144,15 @@ void FamilySearch::challengeOverruns(const Facts &Run) {
     for (const Overrun &O : P.Overruns) {
       SiteInputs Site = Asked.at(P.Launch.Site);
       bool IsDynamicShared = O.Evidence.In == Space::Shared && !O.Declared;
-      challenge(*Run.Given,
-                {O.Where, *P.Launch.Site,
-                 IsDynamicShared
-                     ? Site.SharedBytes
-                     : Asked.Sizes.lookup(Run.bufferOf(P, O).Origin),
-                 O.IsLocal,
-                 O.FollowsFromBlock && O.Evidence.In == Space::Shared &&
-                     !Site.ChoosesBlock && !Site.SharedBytes});
+      challenge(
+          *Run.Given,
+          {O.Where, *P.Launch.Site,
+           IsDynamicShared ? Site.SharedBytes
+                           : Asked.Sizes.lookup(Run.bufferOf(P, O).Origin),
+           O.IsLocal,
+           O.FollowsFromBlock && O.Evidence.In == Space::Shared &&
+               !Site.ChoosesBlock && !Site.SharedBytes,
+           /*IsCopy=*/false, Run.launchOf(P) == Run.launchAt(*P.Launch.Site)});
     }
 }
 
