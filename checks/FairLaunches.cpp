@@ -50,6 +50,11 @@ bool isRoundedDown(const Trial &Tried, const SiteInputs &Site,
   });
 }
 
+/// A count that has wrapped to nothing is far larger for the next size.
+bool isRemainder(const Trial &Tried, const Launch &Ragged, InputSet Inputs) {
+  return volume(Ragged.Grid) <= Tried.largestOf(Inputs);
+}
+
 /// Whether the grid would do as a block, and the block is a count over that
 /// grid. Unless the grid is fixed, the kernel must be given that count.
 bool isSwapped(const Trial &Tried, const Launch &L, const SiteInputs &Site) {
@@ -150,7 +155,7 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
            Round && Round->Grid != L.Grid)
     Fair = {Level::Warning, "round the grid up to whole clusters"};
   else if (Is == Scenario::Round && IsEmpty && std::has_single_bit(Inputs) &&
-           Tried.fitsInMemory() && Ragged &&
+           Ragged && isRemainder(Tried, *Ragged, Inputs) &&
            !hasFault(*Tried.sibling(Scenario::Ragged), *Ragged, Fault))
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};

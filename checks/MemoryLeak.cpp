@@ -7,8 +7,7 @@ void checkMemoryLeak(const Facts &All, Findings &Out) {
   for (const Leak &L : All.Leaks) {
     bool IsInLoop = L.Function.empty();
     // Without `main` in sight, nothing says how often a function is called.
-    bool MayGrow =
-        L.Repeats || !(All.HasMain || L.Chain.front().Function == "main");
+    bool MayGrow = L.Repeats || !All.isInProgram(L);
     llvm::ArrayRef<CallStep> Chain = L.Chain;
     Draft Finding = Out.report(
         MayGrow ? Level::Warning : Level::Note, IsInLoop ? "iteration" : "call",

@@ -145,8 +145,7 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   bool IsTimed = C.IsTimed || isWarmUp(All, C);
   // Samples and benchmarks send and fetch each buffer once, needed or not.
   bool IsOneOff = V.Fault >= CopyFault::OverwrittenByKernel &&
-                  C.Loops.empty() &&
-                  (All.HasMain || C.Chain.front().Function == "main");
+                  C.Loops.empty() && All.isInProgram(C);
   bool IsCheap =
       IsOneOff ||
       C.Bytes.value_or(threshold::TinyCopyBytes) < threshold::TinyCopyBytes ||

@@ -57,8 +57,6 @@ constexpr uint64_t CostlyMigrationBytes = 64 * 1024;
 
 /// An input that needs more than an H100 has is none that a user meets.
 constexpr uint64_t DeviceMemoryBytes = uint64_t(80) << 30;
-/// Likewise for one buffer on a large server.
-constexpr uint64_t HostMemoryBytes = uint64_t(1) << 40;
 
 // Shared memory.
 

@@ -63,10 +63,8 @@ bool Trial::hasWide(InputSet Inputs) const {
 }
 
 bool Trial::fitsInMemory(double Bytes) const {
-  return Run.LargestHostBuffer <= threshold::HostMemoryBytes &&
-         std::max(Run.DeviceBytes, Bytes) <=
-             Run.Options.DeviceMemoryBudget.value_or(
-                 threshold::DeviceMemoryBytes);
+  return std::max(Run.DeviceBytes, Bytes) <=
+         Run.Options.DeviceMemoryBudget.value_or(threshold::DeviceMemoryBytes);
 }
 
 InputSet Trial::likelyInputs() const {

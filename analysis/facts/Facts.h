@@ -56,6 +56,10 @@ struct Facts : HostFacts {
 
   /// An access by which the kernel surely touches one of the launch's buffers.
   const Access *useOf(const Launch &L, size_t Buffer) const;
+  /// Whether \p E belongs to a program in sight, and not to a library.
+  bool isInProgram(const Event &E) const {
+    return HasMain || E.Chain.front().Function == "main";
+  }
   /// The first launch from \p Site, or null.
   const Launch *launchAt(const Place &Site) const;
   /// The launch that \p Run is of, or null.

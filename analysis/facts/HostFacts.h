@@ -329,7 +329,7 @@ struct HostFacts {
   std::vector<SizeOverflow> Overflows;
   /// The known sizes of the device's buffers, added up and at their largest.
   double DeviceBytes = 0, LargestBuffer = 0;
-  double LargestHostBuffer = 0;
+
   /// On the device and of known size, and only if the options set a budget.
   std::vector<Allocation> Allocations;
   std::vector<Migration> Migrations;

@@ -57,7 +57,7 @@ void Demands::allocated(ObjectId Id, const Expr *Site) {
     add(Site, std::nullopt, Value::pointer(addressOf(Id)));
   if (Made.Bytes.Symbol &&
       Sizes[Made.Origin].size() < budget::MaxDemandsPerSite)
-    Sizes[Made.Origin].push_back({Made.Bytes.Symbol, IsOnHost});
+    Sizes[Made.Origin].push_back({Site, Made.Bytes.Symbol, IsOnHost});
 }
 
 void Demands::copying(const CopyRequest &Request, std::optional<Direction>) {
@@ -241,8 +241,10 @@ void Demands::describe(Execution &Site) {
 
 void Demands::describeBuffers() {
   for (const auto &[Origin, OfOrigin] : Sizes)
-    for (auto [Bytes, IsOnHost] : OfOrigin) {
+    for (auto [Site, Bytes, IsOnHost] : OfOrigin) {
       InputSet Inputs = variablesBehind(Bytes);
+      if (IsOnHost && Site)
+        Graph.Asked.Sites[H.Source.Where.of(Site)].All |= Inputs;
       Graph.Asked.Sizes[Origin] |= Inputs;
       for (size_t Index : indicesOf(Inputs))
         Graph.Variables[Index].SizesBuffer |= !IsOnHost;
@@ -259,9 +261,9 @@ std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
   readComparisons();
   llvm::for_each(Executions, [&](Execution &Site) { describe(Site); });
   describeBuffers();
-  // Its callers are all in this file, and no run has followed them.
+  // Its callers are in this file, and no run has followed them.
   if (isLambdaCallOperator(Entry) ||
-      (Entry->isReferenced() && !Entry->isExternallyVisible()))
+      (H.Out.HasMain && Entry->isReferenced() && !Entry->isMain()))
     for (SiteInputs &Site : llvm::make_second_range(Graph.Asked.Sites))
       Site.Vetted = Site.All;
   Graph.Entry = Entry;

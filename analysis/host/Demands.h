@@ -52,6 +52,7 @@ private:
   /// What the user's code out of sight has been given.
   std::vector<SymbolId> Vetted;
   struct Size {
+    const clang::Expr *Site;
     SymbolId Bytes;
     bool IsOnHost;
   };

@@ -144,7 +144,8 @@ std::vector<Leaks::Loss> Leaks::takeLost(uint64_t Start, const Value &Result,
   // Globals and a caller's objects may seem younger, as they are made on their
   // first use.
   for (ObjectId Id : H.Now.memory().differences(First->Before))
-    if (H.Now.object(Id) && (Id < First->Id || !Buffers.find(Id)))
+    if (const Object *O = H.Now.object(Id);
+        O && (Id < First->Id || !Buffers.find(Id) || O->Escaped))
       Reached.insert(Id);
   closeOver(Reached);
 

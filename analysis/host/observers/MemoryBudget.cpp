@@ -1,5 +1,5 @@
-// How much memory a run takes and, if the user set a limit, how much of the
-// device's is live after each allocation.
+// How much device memory a run takes and, if the user set a limit, how much is
+// live after each allocation.
 
 #include "analysis/host/observers/RunView.h"
 
@@ -15,10 +15,6 @@ public:
 
   void allocated(ObjectId Id, const Expr *Site) override {
     const Object &New = *H.Now.object(Id);
-    if (const Value &Bytes = Buffers.find(Id)->Bytes;
-        isOnHost(New.Kind) && Bytes.isConstant())
-      H.Out.LargestHostBuffer =
-          std::max<double>(H.Out.LargestHostBuffer, Bytes.Bits);
     if (H.hasFailed() || isOnHost(New.Kind) || !New.Bytes)
       return;
     H.Out.DeviceBytes += New.Bytes;

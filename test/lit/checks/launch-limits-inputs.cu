@@ -88,13 +88,11 @@ void converted(long rows, long columns) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: with 'rows' = 65536, launch of 'plain' fails{{.*}}]
 }
 
-// The round size wraps to no blocks, but no machine could hold its lattice.
+// The round size wraps to no blocks, which is no remainder.
 void lattice(size_t side) {
   size_t sites = side * side * side * side;
-  double *host = new double[sites];
   int blocks = sites;
   plain<<<blocks, 32>>>();
-  delete[] host;
 }
 
 __constant__ int items;

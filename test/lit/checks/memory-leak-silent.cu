@@ -129,3 +129,14 @@ void allocatesAgain() {
   takeOver();
   cudaMalloc(&handedOver, 4096);
 }
+
+struct Chosen {
+  float *data;
+  Chosen() { cudaMalloc(&data, 4096); }
+} *chosen;
+void choose(int kind) {
+  if (kind == 0)
+    chosen = new Chosen;
+  else if (kind == 1)
+    chosen = new Chosen;
+}
