@@ -52,7 +52,7 @@ bool isRoundedDown(const Trial &Tried, const SiteInputs &Site,
 
 /// A count that has wrapped to nothing is far larger for the next size.
 bool isRemainder(const Trial &Tried, const Launch &Ragged, InputSet Inputs) {
-  return volume(Ragged.Grid) <= Tried.largestOf(Inputs);
+  return std::cmp_less_equal(volume(Ragged.Grid), Tried.largestOf(Inputs));
 }
 
 /// Whether the grid would do as a block, and the block is a count over that
