@@ -73,6 +73,19 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
   return Result;
 }
 
+/// Few files do, and this is far quicker than a scan for directives.
+static bool mayNameSource(llvm::vfs::FileSystem &Files, StringRef File) {
+  auto Text = Files.getBufferForFile(File);
+  StringRef Rest = Text ? (*Text)->getBuffer() : "";
+  for (size_t Dot; (Dot = Rest.find('.')) != StringRef::npos;) {
+    Rest = Rest.drop_front(Dot + 1);
+    if (Rest.starts_with_insensitive("cu\"") ||
+        Rest.starts_with_insensitive("cu>"))
+      return true;
+  }
+  return false;
+}
+
 std::vector<std::string> IncludeGraph::possibleIncluders(
     const std::string &File, llvm::ArrayRef<StringRef> Built, bool AlsoHost) {
   Project &Around = projectOf(File);
@@ -81,7 +94,8 @@ std::vector<std::string> IncludeGraph::possibleIncluders(
   auto &Includers = Around.Includers[ThroughHeaders];
   llvm::StringSet<> &Indexed = Around.Indexed[ThroughHeaders];
   auto Index = [&](StringRef Other) {
-    if (Indexed.insert(Other).second)
+    if (Indexed.insert(Other).second &&
+        (ThroughHeaders || mayNameSource(Files, Other)))
       for (const Include &Line : includesOf(Other))
         Includers[path::filename(Line.Name)].push_back(Other);
   };

@@ -191,3 +191,14 @@ void betweenDevices(float *to, int toDevice, float *from, int fromDevice) {
   cudaMemcpy(to, staged.data(), Bytes, Up);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload of {{.*}} by way of the host{{.*}}]
 }
+
+void sameVolume(float *host, int steps) {
+  cudaMemcpy3DParms copy = {};
+  copy.extent = make_cudaExtent(Bytes, 4, 4);
+  copy.srcPtr = make_cudaPitchedPtr(host, Bytes, N, 4);
+  copy.kind = Up;
+  cudaMalloc3D(&copy.dstPtr, copy.extent);
+  for (int step = 0; step < steps; ++step)
+    cudaMemcpy3D(&copy);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} the same data again{{.*}}]
+}
