@@ -94,6 +94,20 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
   llvm::append_range(Out.Profiles, Variants);
 }
 
+/// The project's text is searched only for a launch that needs it.
+void searchForOptIns(const LaunchQueue &Queue, ProjectFiles &Project,
+                     Facts &Out) {
+  for (const Launch &L : Out.Launches)
+    if (Kernel &K = Out.Kernels[L.Kernel];
+        K.IsVisibleElsewhere &&
+        Queue.kernels()[L.Kernel]->isTemplateInstantiation() &&
+        L.OptedIn == 0U &&
+        L.DynamicBytes.value_or(0) + K.StaticSharedBytes > DefaultSharedLimit)
+      K.IsOptedInNowhere =
+          !Project.maySpell("cudaFuncAttributeMaxDynamicSharedMemorySize") &&
+          !Project.maySpell("CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES");
+}
+
 } // namespace
 
 Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
@@ -121,6 +135,8 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
   std::vector<InputGraph> Graphs;
   HostCoverage Host = runHost(HostView, *HostModels, Queue, Graphs, Out);
   Queue.close();
+  if (Project)
+    searchForOptIns(Queue, *Project, Out);
   runKernels(Source, *DeviceModels, Queue, Out);
   findPaddableArrays(Source, Out);
   noteSites(Source, HostView, Host, Out);

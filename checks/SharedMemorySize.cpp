@@ -141,7 +141,8 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
   if (Total <= DefaultSharedLimit || !L.OptedIn ||
       (IsElsewhere && !L.SeesEverything))
     return;
-  bool IsProved = L.SeesEverything || !K.IsVisibleElsewhere;
+  bool IsProved =
+      L.SeesEverything || !K.IsVisibleElsewhere || K.IsOptedInNowhere;
   Draft Finding = Out.report(IsProved ? Level::Error : Level::Note,
                              "missing-opt-in", L.Chain.back(),
                              "{0}, but {1} are allowed without an opt-in{2}",

@@ -45,6 +45,9 @@ struct Kernel {
   bool MovesMatrices = false;
   /// Other translation units can launch it, and so opt in for it.
   bool IsVisibleElsewhere = false;
+  /// It is a header's template, which only its own project is likely to name,
+  /// and no file there opts in to anything.
+  bool IsOptedInNowhere = false;
   /// Only another unit has its definition.
   bool IsLinked = false;
   /// Indices into the facts' profiles and launches.

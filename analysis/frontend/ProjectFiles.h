@@ -48,6 +48,9 @@ public:
   virtual Callers callersOf(llvm::ArrayRef<FunctionName> Functions) = 0;
   /// Whether \p File holds device code or calls the runtime.
   virtual bool usesCuda(const std::string &File) = 0;
+  /// Whether some file of the project has \p Word, or there are too many to
+  /// tell.
+  virtual bool maySpell(const std::string &Word) = 0;
   /// Null if it has an error. The unit lasts as long as this object.
   virtual const ParsedUnit *open(const std::string &File) = 0;
 };

@@ -37,6 +37,8 @@ bool LinkedUnits::answersAsIn(const Transcript &Earlier) {
       for (; !Words.empty(); Words = Words.drop_front(WordsInName))
         Functions.push_back(nameIn(Words));
       callersOf(Functions);
+    } else if (Question[0] == "word") {
+      maySpell(Words[0]);
     } else if (Question[0] == "cuda") {
       usesCuda(Words[0]);
     } else {
@@ -77,6 +79,13 @@ bool LinkedUnits::usesCuda(const std::string &File) {
   bool Uses = Shared.Around.Project.isCudaUnit(File);
   record({"cuda", File}, std::string(Uses ? "yes" : ""));
   return Uses;
+}
+
+bool LinkedUnits::maySpell(const std::string &Word) {
+  std::scoped_lock Lock(Shared.Around.Guard);
+  bool May = Shared.Around.Index.maySpell(Word, Work.Source.File);
+  record({"word", Word}, std::string(May ? "yes" : ""));
+  return May;
 }
 
 std::optional<ParseSetup> LinkedUnits::setupOf(const std::string &File) {

@@ -22,6 +22,7 @@ public:
                                       const std::string &Caller) override;
   Callers callersOf(llvm::ArrayRef<FunctionName> Functions) override;
   bool usesCuda(const std::string &File) override;
+  bool maySpell(const std::string &Word) override;
   const ParsedUnit *open(const std::string &File) override;
 
   /// Asks again, and parses nothing.

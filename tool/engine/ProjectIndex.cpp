@@ -48,6 +48,14 @@ size_t ProjectIndex::sourcesBeside(const std::string &A, const std::string &B) {
   });
 }
 
+bool ProjectIndex::maySpell(StringRef Word, const std::string &Near) {
+  llvm::ArrayRef<std::string> All = Project.filesAround(Near);
+  return llvm::count_if(All, isSource) > MaxSourcesSearched ||
+         llvm::any_of(All, [&](StringRef File) {
+           return isSourceOrHeader(File) && spellsWord(textOf(File), Word);
+         });
+}
+
 bool ProjectIndex::defines(StringRef File, const FunctionName &Function) {
   StringRef Text = textOf(File);
   return spellsWord(Text, Function.Name) &&

@@ -28,6 +28,8 @@ public:
                                   const std::string &File);
 
   llvm::ArrayRef<ScannedFunction> functionsOf(llvm::StringRef File);
+  /// Whether the project of \p Near has \p Word, or is too large to search.
+  bool maySpell(llvm::StringRef Word, const std::string &Near);
   /// How many source files are in or under the folder of either.
   size_t sourcesBeside(const std::string &A, const std::string &B);
   /// Empty if it cannot be read.
