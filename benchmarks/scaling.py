@@ -39,6 +39,23 @@ def files(count: int) -> list[str]:
     return kernels(1) * count
 
 
+def in_main(count: int, statement: str) -> list[str]:
+    body = "".join(f"  {statement.format(index)}\n" for index in range(count))
+    return [f"void unseen(float *);\nint main(int argc, char **) {{\n{body}}}\n"]
+
+
+def allocations(count: int) -> list[str]:
+    return in_main(count, "float *p{0}; cudaMalloc(&p{0}, 4096);")
+
+
+def branches(count: int) -> list[str]:
+    return in_main(count, "float *p{0}; cudaMalloc(&p{0}, 4096); if (argc > {0}) cudaMemset(p{0}, 0, 4096);")
+
+
+def unseen_calls(count: int) -> list[str]:
+    return in_main(count, "float *p{0}; cudaMalloc(&p{0}, 4096); unseen(p{0});")
+
+
 def lint(tool: str, sources: list[str], *options: str) -> Cost:
     """Lints new files, with only the prelude in the cache."""
     with tempfile.TemporaryDirectory() as folder:
@@ -63,8 +80,8 @@ def main() -> None:
         print(f"| {name} |", " | ".join(f"{getattr(c, options.clock):.2f} s, {c.megabytes:.0f} MB" for c in costs), "|")
 
     print(f"| Input | {size} | {size * 10} |\n|---|---|---|")
-    for make in (kernels, instantiations, launches, files):
-        row(make.__name__, make)
+    for make in (kernels, instantiations, launches, files, allocations, branches, unseen_calls):
+        row(make.__name__.replace("_", " "), make)
     for option in ("--format=sarif", "--format=html", "--fix", "--write-baseline={}/baseline.json"):
         row(f"kernels, `{option.removesuffix('={}/baseline.json')}`", kernels, option)
 

@@ -358,7 +358,11 @@ void LaunchRecorder::record() {
     auto IsWrapped = [](const Value &V) { return V.WrapNumber; };
     CanRun &=
         std::ranges::equal(Made.Grid, MaxGrid, std::less_equal()) &&
-        llvm::none_of(llvm::concat<const Value>(Grid, Scalars), IsWrapped);
+        llvm::none_of(llvm::concat<const Value>(Grid, Scalars), IsWrapped) &&
+        llvm::none_of(BufferObjects, [&](ObjectId Id) {
+          const Allocated *Buffer = Cuda.Buffers.find(Id);
+          return Buffer && IsWrapped(Buffer->Bytes);
+        });
     IsSuspect = false;
   }
   // Memory that is wrong will still be so once the shape is mended.

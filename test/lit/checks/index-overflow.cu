@@ -70,3 +70,12 @@ void postSmall(int size) {
     perTask<<<rows, 1>>>(x, columns);
   });
 }
+
+// The allocation fails first, so the kernel's index is never reached.
+__global__ void neverRuns(float *x, int columns) { x[int(blockIdx.x) * columns] = 0; }
+void allocatesFirst(int rows, int columns) {
+  float *x;
+  cudaMalloc(&x, rows * columns * sizeof(float));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: {{note|warning}}: with {{.*}} this size comes to{{.*}}]
+  neverRuns<<<rows, 1>>>(x, columns);
+}
