@@ -76,11 +76,14 @@ void addGapsOfScenario(const Facts &Run, Gaps &Worst) {
 } // namespace
 
 void creditScenarios(Facts &Out) {
-  Gaps Worst;
+  Gaps Worst, WithDefaults;
   for (const Inquiry &Asked : Out.Inquiries)
     for (const Facts &Run : Asked.Scenarios)
-      if (Run.Given->Is == Scenario::Round)
-        addGapsOfScenario(Run, Worst);
+      if (Run.Given->Is <= Scenario::Round)
+        addGapsOfScenario(Run, Run.Given->Is == Scenario::Round ? Worst
+                                                                : WithDefaults);
+  // These count only where no round values were tried.
+  Worst.merge(WithDefaults);
   for (SiteCoverage &Site : Out.Sites)
     if (auto Tried = Worst.find({Site.Where, Site.Kind});
         Tried != Worst.end() &&

@@ -1,4 +1,4 @@
-// `getopt` and its kin.
+// `getopt` and its kin, and `std::find` over `argv`.
 
 #include "analysis/library/Models.h"
 #include "analysis/syntax/Names.h"
@@ -134,11 +134,30 @@ std::optional<Value> readOption(HostContext &H, Call &C) {
   return Line ? Scan.next(*Line) : Scan.learn();
 }
 
+/// With no arguments, no option is found and the defaults hold.
+std::optional<Value> findWord(HostContext &H, Call &C) {
+  const Words *Line = H.Arguments.words();
+  const Object *List = H.objectAt(C.Arguments[0]);
+  if (!Line || !Line->empty() || !List || !List->IsReadOnly ||
+      List->Declaration)
+    return std::nullopt;
+  return C.Arguments[1];
+}
+
+bool takesWords(const FunctionDecl *Function) {
+  QualType Word = Function->getParamDecl(0)->getType()->getPointeeType();
+  return !Word.isNull() && Word->isPointerType() &&
+         Word->getPointeeType()->isCharType();
+}
+
 const ModelRow<HostStep> Table[] = {
     {"getopt getopt_long getopt_long_only", 3, readOption}};
 } // namespace
 
 HostModel findOptions(const LibraryName &F) {
+  if (F.Namespace == "std" && F.Name == "find" &&
+      F.Function->getNumParams() == 3 && takesWords(F.Function))
+    return findWord;
   return F.Namespace.empty() && F.Class.empty() ? lookUp(Table, F) : nullptr;
 }
 
