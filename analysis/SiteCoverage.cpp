@@ -61,8 +61,7 @@ void addGapsOfScenario(const Facts &Run, Gaps &Worst) {
     Known = std::max(Known, Why);
   };
   for (const SiteCoverage &Site : Run.Sites)
-    if (Site.Kind == SiteKind::Copy)
-      Add(Site.Where, Site.Kind, Site.Why);
+    Add(Site.Where, Site.Kind, Site.Why);
   for (const Profile &Each : Run.Profiles) {
     if (!Each.Steps)
       continue;

@@ -99,8 +99,14 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
       Last && Last->Fill && State.Sent)
     Made.FilledAt = H.Source.Where.of(Last->Fill);
 
-  // Only a write since the earlier copy can undo what that one brought.
-  size_t Since = Made.Unchanged ? *Made.Unchanged + 1 : 0;
+  // After a copy between the same two buffers, only a later write matters.
+  size_t Since = 0;
+  if (const CopyState *Before =
+          Made.Unchanged ? &stateOf(*Made.Unchanged) : nullptr;
+      Before &&
+      std::minmax({Target, Origin}) ==
+          std::minmax({objectOf(Before->To.Bits), objectOf(Before->From.Bits)}))
+    Since = *Made.Unchanged + 1;
   auto MayOverlap = [&](ObjectId Id, bool IsOnDevice) {
     const Object *O = H.Now.object(Id);
     return O && O->Kind != Storage::Constant && O->Escaped &&

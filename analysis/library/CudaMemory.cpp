@@ -200,8 +200,7 @@ Value setRows(HostContext &H, const Call &C, const Value &To,
   return H.success();
 }
 
-/// The rows of all slices of \p Extent, if they follow each other in \p
-/// Pitched.
+/// The rows of all slices, if they follow each other in \p Pitched.
 std::optional<Value> rowsIn(HostContext &H, const Value &Pitched,
                             const Value &Extent) {
   Value Height = wordOf(H, Extent, 1), Depth = wordOf(H, Extent, 2);

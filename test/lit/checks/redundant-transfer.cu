@@ -202,3 +202,12 @@ void sameVolume(float *host, int steps) {
     cudaMemcpy3D(&copy);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: upload {{.*}} the same data again{{.*}}]
 }
+
+void throughThirdBuffer(float *host, float *other, float *device) {
+  std::vector<float> staged(N);
+  memcpy(staged.data(), host, Bytes);
+  other[0] = 1;
+  cudaMemcpy(device, staged.data(), Bytes, Up);
+  cudaMemcpy(device, host, Bytes, Up);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: upload {{.*}} unless the caller's pointers overlap{{.*}}]
+}
