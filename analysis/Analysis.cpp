@@ -144,6 +144,8 @@ Facts gatherFacts(const ParsedUnit &Parsed, const AnalysisOptions &Options,
   searchForFaults({Source, HostView, *DeviceModels, *HostModels, Queue}, Graphs,
                   Out);
   creditScenarios(Out);
+  llvm::copy(Source.Where.libraryFilesMet(),
+             std::inserter(Out.LibraryFiles, Out.LibraryFiles.end()));
   if (Link.hasOtherUnits())
     for (Program *View : {&Source, &HostView})
       llvm::copy(View->Where.filesMet(),

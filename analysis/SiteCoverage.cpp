@@ -7,11 +7,11 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-std::optional<SiteKind> kindOf(const CallExpr *Called, Program &Source) {
+std::optional<SiteKind> kindOf(const CallExpr *Called) {
   const FunctionDecl *Callee = Called->getDirectCallee();
   if (isa<CUDAKernelCallExpr>(Called))
     return SiteKind::Launch;
-  if (!Callee || !Source.isInLibrary(Callee))
+  if (!Callee || !isInLibrary(Callee))
     return std::nullopt;
   auto StartsWith = [&](std::initializer_list<StringRef> Prefixes) {
     return llvm::any_of(Prefixes, [&](StringRef Prefix) {
@@ -35,10 +35,10 @@ void listWritten(Program &Source, ArrayRef<const FunctionDecl *> Functions,
   for (const SiteCoverage &Site : Out.Sites)
     Recorded.insert(Site.Where);
   for (const FunctionDecl *Function : Functions) {
-    if (Source.isInLibrary(Function))
+    if (isInLibrary(Function))
       continue;
     for (const CallExpr *Called : Source.Code.of(Function).CudaCalls) {
-      std::optional<SiteKind> Kind = kindOf(Called, Source);
+      std::optional<SiteKind> Kind = kindOf(Called);
       if (!Kind)
         continue;
       Place Where = Source.Where.of(Called);

@@ -61,6 +61,16 @@ static void keepOwn(const Facts &All, Report &Whole) {
   llvm::erase_if(Whole.Sites, IsForeign);
 }
 
+/// A library's kernel is run for the user's code in it.
+static void dropLibraryCode(const Facts &All, Report &Whole) {
+  auto IsLibrary = [&](const auto &Item) {
+    return All.LibraryFiles.contains(Item.Where.File);
+  };
+  llvm::erase_if(Whole.Findings, IsLibrary);
+  llvm::erase_if(Whole.Accesses, IsLibrary);
+  llvm::erase_if(Whole.Sites, IsLibrary);
+}
+
 Report judge(Facts All) {
   Findings Out;
   for (const CheckInfo &Check : allChecks()) {
@@ -85,6 +95,7 @@ Report judge(Facts All) {
   for (const Kernel &K : All.Kernels)
     if (!K.IsLinked)
       Whole.Kernels.push_back(K.Where);
+  dropLibraryCode(All, Whole);
   if (!All.OwnFiles.empty())
     keepOwn(All, Whole);
   return merge(std::move(Parts));

@@ -8,6 +8,8 @@ namespace {
 
 /// The innermost calls say the most.
 constexpr size_t MaxCallsShown = 4;
+/// Template arguments beyond this would swamp a message.
+constexpr size_t LongestKernelName = 100;
 
 unsigned axesOf(const Shape &S) { return S[2] > 1 ? 3 : S[1] > 1 ? 2 : 1; }
 
@@ -27,12 +29,14 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
   const LaunchWitness &Launch = Run.Launch;
   const Kernel &Launched = All.Kernels[Run.Kernel];
   Made.Evidence.Launch = Launch;
-  std::string Name =
-      Launched.Name == Made.Function ? "" : "'" + Launched.Name + "' is ";
+  std::string Short = Launched.Name.size() > LongestKernelName &&
+                              Launched.Name != Launched.Function
+                          ? Launched.Function + "<...>"
+                          : Launched.Name;
+  std::string Name = Short == Made.Function ? "" : "'" + Short + "' is ";
   if (!Launch.Site)
-    return Name.empty()
-               ? *this
-               : note(Launched.Where, "in kernel '{0}'", Launched.Name);
+    return Name.empty() ? *this
+                        : note(Launched.Where, "in kernel '{0}'", Short);
   if (Run.IsBlockAssumed)
     note(*Launch.Site, "{0}launched here", Name);
   else

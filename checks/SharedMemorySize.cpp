@@ -203,7 +203,7 @@ void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {
     return;
   const Kernel &K = All.Kernels[L.Kernel];
   Target On = All.Options.Targets.empty()
-                  ? DefaultTarget
+                  ? Target{DefaultTarget.Capability}
                   : *llvm::max_element(All.Options.Targets);
   unsigned Threads = volume(*L.Block), Warps = warpsOf(*L.Block);
   uint64_t Bytes = K.StaticSharedBytes + *L.DynamicBytes;

@@ -94,6 +94,13 @@ void finish(Draft Finding, const Facts &All, const Wasteful &W) {
   Finding->Message += assumptionsText(A);
   if (A.Worst.Expression != A.Where)
     Finding.note(A.Worst.Expression, "the access itself is here");
+  if (A.HelperCall && llvm::any_of(W.Run.Accesses, [&](const Access &Other) {
+        return Other.Where == A.Where && Other.Worst.In == A.Worst.In &&
+               Other.Worst.Op == A.Worst.Op && Other.Known != Basis::Unknown &&
+               !isWasteful(Other.Actual, Other.Ideal);
+      }))
+    Finding.note(*A.HelperCall, "for this call of '{0}', though not for all",
+                 A.Function);
   Finding->Waste = wastedBytes(A);
   Finding->Evidence.Access = A.Worst;
   Finding.launch(All, W.Run);

@@ -47,7 +47,13 @@ unsigned fusableWidth(const Expr *Site, Space In, Layout &Types) {
 
 std::pair<const Expr *, const FunctionDecl *>
 AccessSources::reportedAt(const Expr *Site, const Frame *F) {
-  for (; F->Caller && F->CallSite; F = F->Caller) {
+  // A library's kernel has no line of the user's above the functor that it
+  // calls.
+  const Frame *Outermost = F;
+  for (const Frame *Above = F; Above; Above = Above->Caller)
+    if (!isInLibrary(Above->Function))
+      Outermost = Above;
+  for (; F != Outermost && F->CallSite; F = F->Caller) {
     auto [Known, IsNew] = OnlyPassesOn.try_emplace(Site);
     if (IsNew) {
       const Body &Helper = Source.Code.of(F->Function);
@@ -56,7 +62,7 @@ AccessSources::reportedAt(const Expr *Site, const Frame *F) {
                      !isLambdaCallOperator(F->Function);
       bool IsAccessor =
           Helper.Statements == 1 && isa<CXXMethodDecl>(F->Function);
-      Known->second = Source.isInLibrary(F->Function) ||
+      Known->second = isInLibrary(F->Function) ||
                       (IsSmall && (IsAccessor || onlyPassesOn(Site)));
     }
     if (!Known->second)
@@ -73,6 +79,9 @@ unsigned AccessSources::numberOf(const MemoryUse &Use, const Frame *In,
   std::tie(From.Reported, From.Function) = reportedAt(Use.Site, In);
   From.In = Target ? spaceOf(*Target) : Space::Global;
   From.Variable = From.In == Space::Global ? 0 : Id;
+  // A helper's good use of one buffer must not hide its bad use of another.
+  bool IsInHelper = From.Function != Input.Kernel && In->Caller;
+  ObjectId Apart = IsInHelper && Target ? Id : From.Variable;
   // Inline PTX and intrinsics say how wide they are.
   unsigned Widest = From.In != Space::Global ? MaxAccessBytes
                     : Use.IsAddress && Use.Bytes == Use.Alignment
@@ -80,11 +89,14 @@ unsigned AccessSources::numberOf(const MemoryUse &Use, const Frame *In,
                         : Input.WidestGlobalAccess;
   From.Width =
       std::min<int64_t>({Use.Alignment, Use.Bytes & -Use.Bytes, Widest});
-  uint64_t Rest = uint64_t(From.Variable) << 16 | From.Width << 8 |
+  uint64_t Rest = uint64_t(Apart) << 16 | From.Width << 8 |
                   unsigned(From.In) << 4 | unsigned(From.Op);
   auto [Entry, IsNew] =
       Numbers.try_emplace({From.Expression, From.Reported, Rest}, All.size());
   if (IsNew) {
+    for (const Frame *F = In; IsInHelper && F->Caller; F = F->Caller)
+      if (F->Function == From.Function && !isInLibrary(F->Caller->Function))
+        From.HelperCall = F->CallSite;
     From.IsVolatile = Use.Site->getType().isVolatileQualified();
     if (!Use.IsAddress && !From.IsVolatile)
       From.FusableWidth = fusableWidth(Use.Site, From.In, Source.Types);

@@ -20,7 +20,7 @@ bool isAssignment(const FunctionDecl *Function) {
 
 } // namespace
 
-Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C) {
+Value assumeUnseenCall(WarpContext &W, Call &C) {
   llvm::SmallVector<Operand, 4> Operands;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (C.This && Method && Method->isInstance())
@@ -39,7 +39,7 @@ Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C) {
       IsUniform &= Source && !Layout::isAggregate(Source->getType());
   }
 
-  bool IsLibrary = C.Callee && Source.isInLibrary(C.Callee);
+  bool IsLibrary = C.Callee && isInLibrary(C.Callee);
   StringRef Library = C.Callee ? libraryOf(C.Callee) : "";
   // Arithmetic, as on `half`, is all that the toolkit declares at the top
   // level.

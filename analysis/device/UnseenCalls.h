@@ -6,7 +6,7 @@
 namespace cudamem {
 
 /// What a warp assumes of a function whose body it cannot run.
-Value assumeUnseenCall(WarpContext &W, const Program &Source, Call &C);
+Value assumeUnseenCall(WarpContext &W, Call &C);
 
 } // namespace cudamem
 

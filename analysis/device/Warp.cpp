@@ -186,7 +186,7 @@ std::optional<Value> Warp::intercept(Call &C) {
 
 Value Warp::callUnseen(Call &C) {
   called(C, CallKind::Unseen);
-  return assumeUnseenCall(Context, Parts.Source, C);
+  return assumeUnseenCall(Context, C);
 }
 
 } // namespace cudamem

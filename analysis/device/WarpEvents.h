@@ -61,6 +61,8 @@ struct AccessSource {
   /// The lvalue or address, and where findings about it go.
   const clang::Expr *Expression = nullptr, *Reported = nullptr;
   const clang::FunctionDecl *Function = nullptr;
+  /// The first call of that function to get here, unless it is the kernel.
+  const clang::Expr *HelperCall = nullptr;
   bool IsAddress = false;
   Space In = Space::Global;
   Operation Op = Operation::Load;

@@ -77,7 +77,7 @@ void WarpMemory::useLocal(Object &O, const Value &Address,
     return;
   if (const auto *Array = dyn_cast_or_null<VarDecl>(O.Declaration);
       Array && Array->getType()->isConstantArrayType() &&
-      !Source.isInLibrary(Runner->frame()->Function))
+      !isInLibrary(Runner->frame()->Function))
     span(Address, Use);
 }
 

@@ -162,6 +162,11 @@ constexpr size_t MaxReadsListed = 64;
 /// Longer vectors of objects are not made or destroyed one by one.
 constexpr int64_t MaxElementsRun = 16;
 
+/// Kernels are written for tensors of fewer dimensions.
+constexpr int64_t MaxTensorRank = 6;
+/// The stand-in for a rank that no check fixes.
+constexpr int64_t UsualTensorRank = 2;
+
 // Loops on the host.
 
 /// Covers loops over devices, streams and kernel variants.

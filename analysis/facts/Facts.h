@@ -38,6 +38,8 @@ struct Facts : HostFacts {
   /// The main file and those of its headers that hold code we met. Empty unless
   /// a run entered another unit.
   std::set<std::string> OwnFiles;
+  /// Nothing is reported in these.
+  std::set<std::string> LibraryFiles;
   bool HasMain = false;
   HostLoss Lost = HostLoss::None;
   std::vector<Kernel> Kernels;

@@ -106,6 +106,8 @@ struct Access {
   Place Where;
   std::string Name, Function;
   AccessWitness Worst;
+  /// For a wasteful one, a call that gives its function this buffer.
+  std::optional<Place> HelperCall;
   Basis Known = Basis::Exact;
   double Requests = 0, Actual = 0, Ideal = 0;
   /// It runs only for other values than the assumed ones, in place of other

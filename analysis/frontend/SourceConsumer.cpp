@@ -1,9 +1,9 @@
 #include "analysis/frontend/SourceConsumer.h"
 
+#include "analysis/frontend/LibraryBodies.h"
 #include "analysis/frontend/ParseLimits.h"
 #include "analysis/frontend/RemovedNames.h"
 #include "analysis/syntax/Marks.h"
-#include "files/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
@@ -57,31 +57,10 @@ void preferMove(CXXMethodDecl &Method) {
         AST, CXXBoolLiteralExpr::Create(AST, true, AST.BoolTy, {}), ""));
 }
 
-/// Moves the lexer from the `{` that it has just read to the matching `}`.
-/// Clang would expand every macro in between, only to throw the tokens away.
-void jumpOverBlock(Preprocessor &PP) {
-  // There is none within a macro, or while the parser looks ahead.
-  auto *File = static_cast<Lexer *>(PP.getCurrentLexer());
-  if (!File || File->getBufferLocation()[-1] != '{')
-    return;
-  StringRef Text = File->getBuffer();
-  Lexer Raw({}, PP.getLangOpts(), Text.begin(), File->getBufferLocation(),
-            Text.end());
-  Token Next;
-  for (int Depth = 1; Depth;
-       Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace)) {
-    Raw.LexFromRawLexer(Next);
-    if (Next.isOneOf(tok::hash, tok::eof))
-      return;
-  }
-  File->seek(Raw.getCurrentBufferOffset() - Next.getLength(),
-             /*IsAtStartOfLine=*/false);
-}
-
 class SourceConsumer : public SemaConsumer {
 public:
   SourceConsumer(const ParseSetup &Setup, const std::atomic<bool> *Cancelled)
-      : LibraryDirs(Setup.libraryDirs()), Cancelled(Cancelled),
+      : Libraries(Setup.libraryDirs()), Cancelled(Cancelled),
         IsForHost(Setup.IsForHost) {}
 
   void InitializeSema(Sema &S) override {
@@ -133,36 +112,11 @@ public:
         Function->setImplicitlyInline();
       return IsForHost && Function && runsOnlyOnDevice(*Function);
     }
-    // It alone may instantiate a user's constructor, and is cheap.
-    if (Function && Function->getIdentifier() &&
-        Function->getName() == "make_unique")
-      return false;
-    if (!isModelled(Sources.getFilename(Where)))
-      return !Function || Function->hasAttr<CUDAGlobalAttr>() ||
-             !isDeviceCode(*Function);
-    // Unlike others, these libraries open no brace in a macro to close it
-    // outside.
-    jumpOverBlock(Semantics->getPreprocessor());
-    return true;
+    return Libraries.shouldSkip(*D, Semantics->getPreprocessor());
   }
 
 private:
-  bool isModelled(StringRef File) const {
-    return llvm::any_of(LibraryDirs,
-                        [&](StringRef Dir) { return isWithin(File, Dir); }) ||
-           isInToolkitAmongHostHeaders(File);
-  }
-
-  /// Debian installs the toolkit's headers straight into /usr/include.
-  static bool isInToolkitAmongHostHeaders(StringRef File) {
-    return File.consume_front("/usr/include/") &&
-           (!File.contains('/') ||
-            llvm::is_contained(
-                {"cooperative_groups", "crt", "cub", "cuda", "thrust"},
-                File.split('/').first));
-  }
-
-  std::vector<std::string> LibraryDirs;
+  LibraryBodies Libraries;
   const std::atomic<bool> *Cancelled;
   bool IsForHost;
   Sema *Semantics = nullptr;

@@ -7,6 +7,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
+#include "analysis/frontend/PythonEnvironment.h"
 #include <fstream>
 
 using llvm::StringRef;
@@ -65,7 +66,8 @@ std::optional<Toolkit> searchToolkit() {
   for (const std::string &Root : Roots)
     if (auto Found = toolkitAt(Root))
       return Found;
-  return std::nullopt;
+  std::optional<PythonPackage> Packaged = findPythonPackage("nvidia/cu13");
+  return Packaged ? toolkitAt(Packaged->Dir) : std::nullopt;
 }
 
 } // namespace

@@ -48,8 +48,9 @@ std::optional<Target> parseTarget(llvm::StringRef Name);
 /// Oldest first.
 llvm::ArrayRef<Target> knownTargets();
 
-/// What code is parsed for when nothing names a target.
-constexpr Target DefaultTarget{90, 0};
+/// What code is parsed for when nothing names a target. Without the suffix,
+/// Hopper's own kernels compile to nothing.
+constexpr Target DefaultTarget{90, 'a'};
 
 } // namespace cudamem
 

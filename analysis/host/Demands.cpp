@@ -42,7 +42,7 @@ Demands::Execution *Demands::add(const Expr *Site,
 
 void Demands::called(const Call &C, CallKind How) {
   if (How != CallKind::Unseen ||
-      (C.Callee && (C.Callee->isDefined() || H.Source.isInLibrary(C.Callee))))
+      (C.Callee && (C.Callee->isDefined() || isInLibrary(C.Callee))))
     return;
   for (const Value &Argument : C.Arguments)
     if (Argument.Symbol && Argument.Kind == ValueKind::Integer)

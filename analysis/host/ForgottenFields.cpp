@@ -8,10 +8,10 @@ using namespace clang;
 namespace cudamem {
 namespace {
 
-bool isOutOfSight(Program &Source, const FunctionDecl *Function) {
+bool isOutOfSight(const FunctionDecl *Function) {
   return !Function->isDefined() && !Function->isImplicit() &&
          !Function->isDefaulted() && !Function->isPureVirtual() &&
-         !Function->getBuiltinID() && !Source.isInLibrary(Function);
+         !Function->getBuiltinID() && !isInLibrary(Function);
 }
 
 bool mayCall(Program &Source, const FunctionDecl *Caller,
@@ -31,11 +31,9 @@ bool isNamedToFree(const FunctionDecl *Function) {
 
 std::vector<const FieldDecl *> forgottenFields(Program &Source,
                                                const CXXRecordDecl *Class) {
-  auto IsUnseen = [&](const FunctionDecl *F) {
-    return isOutOfSight(Source, F);
-  };
+  auto IsUnseen = [&](const FunctionDecl *F) { return isOutOfSight(F); };
   auto Frees = [&](const FunctionDecl *F) {
-    return Source.isInLibrary(F) && isNamedToFree(F);
+    return isInLibrary(F) && isNamedToFree(F);
   };
   const FunctionDecl *Destructor = Class->getDestructor()
                                        ? Class->getDestructor()->getDefinition()

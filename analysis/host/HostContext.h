@@ -15,7 +15,7 @@ public:
       : Machine(Cuda.H.Source.AST, Cuda.H.Source.Types, Cuda.H.Now, Runner,
                 Cuda.H.Values, Cuda.H.Store),
         Work(Cuda.Work), Gpus(Cuda.Gpus), Buffers(Cuda.Buffers),
-        Members(Cuda.Members), Peers(Cuda.Peers),
+        Torch(Cuda.Torch), Members(Cuda.Members), Peers(Cuda.Peers),
         SharedLimits(Cuda.SharedLimits), Transfers(Cuda.Transfers),
         Arguments(Cuda.Arguments), Strings(Cuda.H.Strings), Cuda(Cuda),
         H(Cuda.H) {}
@@ -24,6 +24,7 @@ public:
   PendingWork &Work;
   Devices &Gpus;
   Allocations &Buffers;
+  Tensors &Torch;
   Team &Members;
   PeerAccess &Peers;
   OptIns &SharedLimits;

@@ -2,6 +2,7 @@
 
 #include "analysis/host/HostLoop.h"
 #include "analysis/host/ObjectLife.h"
+#include "analysis/syntax/Launchers.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
@@ -209,6 +210,13 @@ std::optional<Value> HostThread::intercept(Call &C) {
   const FunctionDecl *Definition = Decls.of(C.Callee).Definition;
   if (!Definition)
     return std::nullopt;
+  // The stand-in shows the launch, but not what else the library does.
+  if (isInLibrary(Definition) && !standInMacroOf(Definition).empty()) {
+    Call Launch = C;
+    if (canRun(Launch, Definition))
+      runBody(Definition, Launch);
+    return callUnseen(C);
+  }
   bool Differs = H.Source.Code.of(Definition).DiffersOnHost;
   bool IsForBothSides = Differs && isMarked<CUDADeviceAttr>(Definition);
   H.Seen.HasGaps |= Differs && !IsForBothSides;

@@ -157,9 +157,8 @@ void FlowGraph::call(const FunctionDecl *Callee, const Expr *Self,
       flow(Parameter, Parameter->getType(), Argument);
     return;
   }
-  Effects.WritesAnywhere |=
-      !Callee || (Method && Method->isVirtual()) ||
-      (!Source.isInLibrary(Callee) && !Callee->getBuiltinID());
+  Effects.WritesAnywhere |= !Callee || (Method && Method->isVirtual()) ||
+                            (!isInLibrary(Callee) && !Callee->getBuiltinID());
   if (Self && (!Method || !Method->isConst() || holdsPointers(Self->getType())))
     writeThrough(Self);
   for (const Expr *Argument : Arguments) {
@@ -283,7 +282,7 @@ KernelEffects FlowGraph::solve(const FunctionDecl *Kernel) {
   for (const FunctionDecl *Function : Source.Code.reachableFrom(Kernel)) {
     Current = Function;
     Effects.DependsOnTarget |=
-        !Source.isInLibrary(Function) &&
+        !isInLibrary(Function) &&
         Source.Link.unitOf(Function).Others.targetChanges(
             Function->getSourceRange());
     // What a lambda captured comes with the closure.

@@ -58,7 +58,7 @@ std::optional<unsigned> LaunchQueue::indexOf(const FunctionDecl *Kernel) {
   if (const FunctionDecl *Definition = Source.Link.kernelFor(Kernel)) {
     Index = Indices.lookup(Definition->getCanonicalDecl());
     if (!Index && Described && !Source.Link.isOwn(Definition) &&
-        !Source.isInLibrary(Definition))
+        !isInLibrary(Definition))
       Index = append(Definition);
   }
   // A later run may have files to spare.

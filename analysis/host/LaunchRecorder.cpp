@@ -11,6 +11,9 @@ namespace cudamem {
 
 namespace {
 
+/// For a block whose sides are one unknown.
+constexpr unsigned UsualSquareSide = 16, UsualCubeSide = 8;
+
 bool capturesThis(const FieldDecl *Field) {
   const LambdaCapture *Capture = captureIn(Field);
   return Capture && Capture->getCaptureKind() == LCK_This;
@@ -107,6 +110,9 @@ void LaunchRecorder::readShapes(const cudamem::Kernel *Described) {
     if (Size.Bits >= TypicalSize)
       Shapes.Block[Axis] = 0;
   }
+  if (!Shapes.Block[0] && Block[0].Symbol && isSame(Block[0], Block[1]))
+    Shapes.Block[0] = Shapes.Block[1] =
+        isSame(Block[0], Block[2]) ? UsualCubeSide : UsualSquareSide;
   if (!Input.AssumedBlockAxes)
     Made.Block = Shapes.Block;
 }

@@ -25,7 +25,7 @@ Deeds deedsOf(Program &Source, const FunctionDecl *Definition) {
     const Body &Text = Source.Code.of(Reached);
     Found.Launches |=
         llvm::any_of(Text.CudaCalls, llvm::IsaPred<CUDAKernelCallExpr>);
-    if (!Source.isInLibrary(Reached))
+    if (!isInLibrary(Reached))
       continue;
     StringRef Name = identifierOf(Reached);
     Found.Allocates |=

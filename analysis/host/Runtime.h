@@ -7,6 +7,7 @@
 #include "analysis/host/OptIns.h"
 #include "analysis/host/PeerAccess.h"
 #include "analysis/host/ProgramArguments.h"
+#include "analysis/host/Tensors.h"
 
 namespace cudamem {
 
@@ -24,6 +25,7 @@ struct Runtime {
   Globals Variables{H, Work};
   Devices Gpus{H, Variables};
   Allocations Buffers{H, Gpus, Work};
+  Tensors Torch{H, Buffers};
   Team Members{H};
   PeerAccess Peers{H, Gpus, Members, Work};
   OptIns SharedLimits{H, Gpus, Queue};

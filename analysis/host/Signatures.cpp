@@ -39,7 +39,7 @@ Callback callbackIn(QualType Type, Program &Source, unsigned Depth = 0) {
   Callback Found = Callback::None;
   if (!Class || !Class->hasDefinition())
     return Found;
-  if (!Source.isInLibrary(Class)) {
+  if (!isInLibrary(Class)) {
     if (Class->isGenericLambda())
       return Callback::RuntimeCalls;
     for (const CXXMethodDecl *Method : Class->methods()) {
@@ -107,19 +107,21 @@ bool isBlockingHdf5(const FunctionDecl *Function) {
 
 } // namespace
 
-Vendor classify(const FunctionDecl *Function, Program &Source) {
+Vendor classify(const FunctionDecl *Function) {
   if (!Function)
     return Vendor::Other;
   if (Function->getBuiltinID() || isBlockingMpi(Function) ||
       isBlockingHdf5(Function))
     return Vendor::C;
-  if (!Source.isInLibrary(Function))
+  if (!isInLibrary(Function))
     return Vendor::Other;
   StringRef Namespace = libraryOf(Function), Name = identifierOf(Function);
   if (Namespace == "std" || Namespace == "__gnu_cxx" || Namespace == "cuda")
     return Vendor::Standard;
   if (Namespace == "thrust" || Namespace == "cub")
     return Vendor::Thrust;
+  if (isTorchNamespace(Namespace))
+    return Vendor::Torch;
   for (StringRef Prefix : {"cu", "nccl", "npp", "nvtx", "make_", "__"})
     if (Name.starts_with(Prefix))
       return Vendor::Nvidia;
@@ -164,6 +166,8 @@ bool waitsForThreads(const FunctionDecl *Function) {
 
 bool retains(const FunctionDecl *Function, Vendor Kind) {
   StringRef Name = identifierOf(Function);
+  if (Kind == Vendor::Torch)
+    return Name == "from_blob";
   if (Kind == Vendor::Nvidia)
     return llvm::any_of(Function->parameters(), isDescriptorOutput) ||
            hasWord(Name, {"nccl", "Create", "Set", "Setup", "Setv", "Address",

@@ -7,8 +7,8 @@
 
 namespace cudamem {
 
-enum class Vendor { C, Standard, Thrust, Nvidia, Other };
-Vendor classify(const clang::FunctionDecl *Function, Program &Source);
+enum class Vendor { C, Standard, Thrust, Torch, Nvidia, Other };
+Vendor classify(const clang::FunctionDecl *Function);
 
 /// What a library can do with the values of the user's that it is given.
 enum class Callback { None, PlainCode, RuntimeCalls };

@@ -70,7 +70,7 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
   QualType Target = IsReference || IsCopy ? Type : Type->getPointeeType();
   if (isLibraryState(Target) || (IsReference && Layout::isEmptyClass(Target)))
     return;
-  Vendor Kind = classify(C.Callee, H.Source);
+  Vendor Kind = classify(C.Callee);
   Side By =
       Kind == Vendor::C || Kind == Vendor::Standard ? Side::Host : Side::Either;
   ObjectSet Reached;
@@ -146,15 +146,30 @@ Value UnseenHostCalls::resultOf(const Call &C) {
                          C.Site});
 }
 
+void UnseenHostCalls::enterTorch(const Call &C) {
+  // A tensor may be a view of any buffer that a caller has.
+  if (!Cuda.Copies.empty()) {
+    H.Store.readEscaped();
+    H.Store.writeEscaped(Side::Either);
+  }
+  Cuda.Work.startAnywhere();
+  if (hasWord(identifierOf(dyn_cast<RecordDecl>(C.Callee->getParent())),
+              {"Guard"}) ||
+      llvm::is_contained(
+          {"set_device", "SetDevice", "ExchangeDevice", "MaybeSetDevice"},
+          identifierOf(C.Callee)))
+    Cuda.Gpus.forgetCurrent();
+}
+
 Value UnseenHostCalls::callUnseen(Call &C) {
   if (!H.Now.active())
     return {};
-  Vendor Kind = classify(C.Callee, H.Source);
+  Vendor Kind = classify(C.Callee);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   Callback CallsBack = Kind == Vendor::Other ? Callback::RuntimeCalls
 
                                              : callbackOf(C.Callee, H.Source);
-  if (Kind == Vendor::Other)
+  if (Kind == Vendor::Other || Kind == Vendor::Torch)
     H.Events.emit(&HostObserver::markedTime, TimeMark::Unseen);
   if (Kind == Vendor::Thrust ||
       (Kind == Vendor::Nvidia && !identifierOf(C.Callee).starts_with("cuda") &&
@@ -170,16 +185,18 @@ Value UnseenHostCalls::callUnseen(Call &C) {
     callOwnCode(C);
     // Another vendor's library, or a functor that thrust runs, has no reason to
     // pick a device.
-    bool MayUseRuntime =
-        CallsBack == Callback::RuntimeCalls && Kind != Vendor::Thrust &&
-        (Kind != Vendor::Other || !C.Callee || !C.Callee->isExternC() ||
-         !H.Source.isInLibrary(C.Callee));
+    bool MayUseRuntime = CallsBack == Callback::RuntimeCalls &&
+                         Kind != Vendor::Thrust &&
+                         (Kind != Vendor::Other || !C.Callee ||
+                          !C.Callee->isExternC() || !isInLibrary(C.Callee));
     if (MayUseRuntime)
       Cuda.loseSight();
     return resultOf(C);
   }
 
   H.Events.emit(&HostObserver::called, C, CallKind::Unseen);
+  if (Kind == Vendor::Torch)
+    enterTorch(C);
   if (waitsForThreads(C.Callee))
     H.Store.meetOtherThreads();
   bool Destroys = isa<CXXDestructorDecl>(C.Callee);

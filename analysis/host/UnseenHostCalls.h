@@ -19,6 +19,8 @@ public:
   void callOwnCode(Call &C);
 
 private:
+  /// What a call of PyTorch's may do beyond its arguments.
+  void enterTorch(const Call &C);
   /// An unknown result, which is an input if it does not follow from others.
   Value resultOf(const Call &C);
   /// \p Source may be null.

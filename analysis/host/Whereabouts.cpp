@@ -9,7 +9,7 @@ namespace cudamem {
 
 Place Whereabouts::placeOf(const Expr *Site) const {
   for (const Frame *F = frame(); F; Site = F->CallSite, F = F->Caller)
-    if (Site && !Source.isInLibrary(F->Function))
+    if (Site && !isInLibrary(F->Function))
       return Source.Where.of(Site);
   return Source.Where.of(frame()->Function);
 }
@@ -29,7 +29,7 @@ Event Whereabouts::eventAt(const Expr *Site) {
              .IsGuarded = Unknowns::mentions(Now, FromDeviceQuery),
              .IsConditional = Now.facts() != nullptr};
   for (const Frame *F = frame(); F; Site = F->CallSite, F = F->Caller)
-    if (Site && !Source.isInLibrary(F->Function))
+    if (Site && !isInLibrary(F->Function))
       Made.Chain.push_back({Source.Where.of(Site), plainName(F->Function),
                             isLambdaCallOperator(F->Function)});
   if (Made.Chain.empty())

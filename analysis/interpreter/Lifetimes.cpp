@@ -3,6 +3,7 @@
 #include "analysis/interpreter/Interpreter.h"
 
 #include "analysis/syntax/Lookup.h"
+#include "analysis/syntax/Marks.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -120,10 +121,7 @@ const CXXMethodDecl *Interpreter::overriderOf(const CXXMethodDecl *Method,
   if (Class && Class->hasDefinition())
     return overriderIn(Class->getDefinition(), Method);
   // Libraries' own classes, such as streams and exceptions, are their business.
-  return Method->getASTContext().getSourceManager().isInSystemHeader(
-             Method->getLocation())
-             ? Method
-             : nullptr;
+  return isInLibrary(Method) ? Method : nullptr;
 }
 
 void Interpreter::destroy(const Value &Address, QualType Type,

@@ -21,20 +21,23 @@ Value constructCollective(WarpContext &W, Call &C) {
   return {};
 }
 
+/// Leaves out an argument whose accesses have been made.
+void dropArgument(Call &C, unsigned Index,
+                  llvm::SmallVectorImpl<const Expr *> &Sources) {
+  Sources.assign(C.Sources.begin(), C.Sources.end());
+  Sources.erase(Sources.begin() + Index);
+  C.Sources = Sources;
+  C.Arguments.erase(C.Arguments.begin() + Index);
+}
+
 Value runBlockCollective(WarpContext &W, Call &C) {
   Value Storage = W.load(*C.This, W.AST.VoidPtrTy, nullptr);
-  // Its signature does not say that `Load` only reads.
-  if (identifierOf(C.Callee) == "Load" && !C.Sources.empty() &&
-      C.Sources[0]->getType()->isPointerType()) {
-    Value Somewhere = C.Arguments[0];
-    Somewhere.Unknown = AllLanes;
-    Somewhere.LanesAgree = Somewhere.HasKnownPart = false;
-    W.load(Somewhere, C.Sources[0]->getType()->getPointeeType(), C.Sources[0]);
-    C.Sources = C.Sources.drop_front();
-    C.Arguments.erase(C.Arguments.begin());
-  }
+  Call Rest = C;
+  llvm::SmallVector<const Expr *> Sources;
+  if (moveBlockTile(W, C))
+    dropArgument(Rest, 0, Sources);
   Value Result;
-  W.withScratch(Storage, C.Site, [&] { Result = W.callUnseen(C); });
+  W.withScratch(Storage, C.Site, [&] { Result = W.callUnseen(Rest); });
   W.store(*C.This, W.AST.VoidPtrTy, Storage, nullptr);
   return Result;
 }
@@ -42,7 +45,11 @@ Value runBlockCollective(WarpContext &W, Call &C) {
 Value runWarpCollective(WarpContext &W, Call &C) {
   W.meet(C.Site);
   llvm::SaveAndRestore<bool> Only = W.withinWarp();
-  return W.callUnseen(C);
+  Call Rest = C;
+  llvm::SmallVector<const Expr *> Sources;
+  if (identifierOf(C.Callee) == "load_matrix_sync" && loadFragment(W, C))
+    dropArgument(Rest, 1, Sources);
+  return W.callUnseen(Rest);
 }
 
 /// Whether the first argument is a group of at most a warp.

@@ -27,7 +27,7 @@ public:
     auto [Entry, IsNew] = Known.try_emplace(Function);
     // A function that the user defines is run, whatever its name.
     const FunctionDecl *Definition = Function->getDefinition();
-    if (IsNew && (Source.isInLibrary(Definition ? Definition : Function) ||
+    if (IsNew && (isInLibrary(Definition ? Definition : Function) ||
                   (Function->getBuiltinID() && !Definition))) {
       LibraryName Name = nameOf(Function);
       auto Try = [&](auto Found) {
@@ -64,11 +64,11 @@ class HostModels final : public HostLibrary {
 public:
   explicit HostModels(Program &Source) : Models(Source) {}
   const HostModel *find(const FunctionDecl *Function) override {
-    return Models.find(Function, findCudaMemory, findCudaDevices,
-                       findCudaLaunch, findCudaPools, findCudaStreams,
-                       findCLibrary, findStrings, findOptions, findVector,
-                       findMap, findIterators, findSmartPointer, findCallables,
-                       findMath);
+    return Models.find(
+        Function, findCudaMemory, findCudaDevices, findCudaLaunch,
+        findCudaPools, findCudaStreams, findCLibrary, findStrings, findOptions,
+        findVector, findMap, findIterators, findSmartPointer, findCallables,
+        findLaunchers, findTorchTensors, findTorchFactories, findMath);
   }
 
 private:

@@ -39,6 +39,9 @@ HostModel findMap(const LibraryName &F);
 HostModel findIterators(const LibraryName &F);
 HostModel findSmartPointer(const LibraryName &F);
 HostModel findCallables(const LibraryName &F);
+HostModel findLaunchers(const LibraryName &F);
+HostModel findTorchTensors(const LibraryName &F);
+HostModel findTorchFactories(const LibraryName &F);
 
 /// A row of a table: the names, separated by spaces, and their model.
 template <class Model> struct ModelRow {
@@ -61,6 +64,13 @@ using HostStep = std::optional<Value> (*)(HostContext &, Call &);
 
 /// Whether thrust's device is a GPU, and not one of its host back ends.
 bool thrustUsesGpu(const clang::ASTContext &AST);
+
+/// Whether it is `at::Tensor`, or a reference to one.
+bool isTensor(clang::QualType Type);
+
+// These make the requests of a collective, and say whether they could.
+bool moveBlockTile(WarpContext &W, const Call &C);
+bool loadFragment(WarpContext &W, const Call &C);
 
 /// Stores \p Result where pointer argument \p Index points.
 void giveBack(HostContext &H, const Call &C, unsigned Index,

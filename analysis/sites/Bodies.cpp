@@ -28,11 +28,9 @@ bool isRuntimeFunction(const FunctionDecl *Function) {
   StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
   bool IsVector = libraryOf(Function) == "thrust" &&
                   (Class == "device_vector" || Class == "host_vector");
-  return IsVector ||
-         ((Name.starts_with("cuda") || Name.starts_with("cuMem") ||
-           Name.starts_with("cuLaunch")) &&
-          Function->getASTContext().getSourceManager().isInSystemHeader(
-              Function->getLocation()));
+  return IsVector || ((Name.starts_with("cuda") || Name.starts_with("cuMem") ||
+                       Name.starts_with("cuLaunch")) &&
+                      isInLibrary(Function));
 }
 
 bool differsOnHost(const FunctionDecl *Function) {
@@ -156,8 +154,10 @@ bool Bodies::reaches(const FunctionDecl *Function, bool AcrossUnits) {
   // False while it is being worked out, which ends recursion.
   if (auto [Entry, IsNew] = Answers.try_emplace(Function, false); !IsNew)
     return Entry->second;
-  const SourceManager &Sources = Function->getASTContext().getSourceManager();
-  if (Sources.isInSystemHeader(Function->getLocation()))
+  // Of a library's bodies, only templates that launch kernels are parsed.
+  bool IsLibrary = isInLibrary(Function);
+  if (IsLibrary && (!Function->isTemplateInstantiation() ||
+                    Function->isConstexpr() || !Function->getBody()))
     return false;
   const Body &Own = of(Function);
   bool Reaches = Own.UsesRuntime ||

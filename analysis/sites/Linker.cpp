@@ -1,7 +1,9 @@
 #include "analysis/sites/Linker.h"
 
 #include "analysis/facts/Budgets.h"
+#include "analysis/sites/LibraryKernels.h"
 #include "analysis/syntax/Lookup.h"
+#include "analysis/syntax/Marks.h"
 #include "analysis/syntax/Names.h"
 
 using namespace clang;
@@ -14,9 +16,7 @@ bool isDefinedElsewhere(const FunctionDecl *Function) {
   return !Function->isDefined() && !Function->isImplicit() &&
          !Function->isDefaulted() && !Function->isPureVirtual() &&
          !Function->isTemplated() && !Function->getBuiltinID() &&
-         Function->isExternallyVisible() &&
-         !Function->getASTContext().getSourceManager().isInSystemHeader(
-             Function->getLocation());
+         Function->isExternallyVisible() && !isInLibrary(Function);
 }
 
 std::string mainFileOf(const ASTContext &AST) {
@@ -61,10 +61,13 @@ const ParsedUnit &Linker::unitOf(const Decl *D) const {
   });
 }
 
-const Sites &Linker::sitesOf(ASTContext &AST) {
+const Sites &Linker::sitesOf(ASTContext &AST, Bodies *Code) {
   auto [Entry, IsNew] = SitesByParse.try_emplace(&AST);
   if (IsNew)
     Entry->second = findSites(AST);
+  if (IsNew && Code)
+    llvm::append_range(Entry->second.Kernels,
+                       findLibraryKernels(Entry->second.HostFunctions, *Code));
   return Entry->second;
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/syntax/Places.h"
 #include "llvm/ADT/StringMap.h"
 
+#include "analysis/sites/Bodies.h"
 #include <map>
 #include <set>
 
@@ -57,7 +58,9 @@ public:
   bool isOwn(const clang::Decl *D) const { return &unitOf(D) == &Own; }
   bool hasOtherUnits() const { return Units.size() > 1; }
   const ParsedUnit &unitOf(const clang::Decl *D) const;
-  const Sites &sitesOf(clang::ASTContext &AST);
+  /// With \p Code, they include the libraries' kernels that run the user's
+  /// code.
+  const Sites &sitesOf(clang::ASTContext &AST, Bodies *Code = nullptr);
   /// Made for a parse of the file's own, they take the nodes of every unit.
   Places &placesFor(const clang::ASTContext &AST);
 

@@ -82,8 +82,8 @@ bool staysInRows(Program &Source, Variation &Builds, const VarDecl *Array) {
 
 /// Whether \p Callee takes shared memory that we cannot count, or needs all the
 /// blocks to stay resident.
-bool hasUnseenNeeds(Program &Source, const FunctionDecl *Callee) {
-  if (!Source.isInLibrary(Callee))
+bool hasUnseenNeeds(const FunctionDecl *Callee) {
+  if (!isInLibrary(Callee))
     return !Callee->hasBody() && !Callee->isDefaulted() &&
            !Callee->getBuiltinID() && !Callee->isImplicit();
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee);
@@ -137,9 +137,9 @@ private:
 
   bool isSettled(const FunctionDecl *Function) {
     const auto &Arrays = Source.Code.of(Function).SharedVariables;
-    if (hasUnseenNeeds(Source, Function))
+    if (hasUnseenNeeds(Function))
       return false;
-    if (Source.isInLibrary(Function) || !Function->getBody())
+    if (isInLibrary(Function) || !Function->getBody())
       return Arrays.empty();
     if (Source.Others.changeCode(Function->getSourceRange()) ||
         Source.Others.mention(identifierOf(Function)) ||

@@ -1,5 +1,6 @@
 #include "analysis/sites/Program.h"
 
+#include "analysis/sites/LibraryKernels.h"
 #include "analysis/sites/Rows.h"
 #include "clang/AST/Attr.h"
 
@@ -84,8 +85,11 @@ DeviceVariable Program::describeVariable(const VarDecl *Variable) {
 Kernel Program::describeKernel(const FunctionDecl *Definition) {
   const ASTContext &AST = Definition->getASTContext();
   const FunctionDecl *Pattern = Definition->getTemplateInstantiationPattern();
-  Kernel Described{fullName(Definition), plainName(Definition),
-                   Where.of(Pattern ? Pattern : Definition)};
+  // A library's kernel goes by the user's code that it runs.
+  const FunctionDecl *Own = userCodeOf(Definition, Code),
+                     *Written = Own->getTemplateInstantiationPattern();
+  Kernel Described{Own == Definition ? fullName(Own) : plainName(Own),
+                   plainName(Own), Where.of(Written ? Written : Own)};
   Described.IsLinked = !Link.isOwn(Definition);
   // Each file that includes a static kernel has its own.
   Described.IsVisibleElsewhere =

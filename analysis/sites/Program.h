@@ -21,7 +21,8 @@ namespace cudamem {
 struct Program {
   Program(clang::ASTContext &AST, OtherBuilds &Others, Linker &Link)
       : AST(AST), Others(Others), Link(Link), Types(AST),
-        Where(Link.placesFor(AST)), Code(Link), Found(Link.sitesOf(AST)) {}
+        Where(Link.placesFor(AST)), Code(Link),
+        Found(Link.sitesOf(AST, &Code)) {}
 
   /// This, `Others` and `Found` are of the file's own unit. The rest serves
   /// every unit.
@@ -38,10 +39,6 @@ struct Program {
   /// the index was always known, and within its dimension.
   llvm::DenseMap<clang::SourceLocation, bool> StaysInRow;
 
-  bool isInLibrary(const clang::Decl *D) const {
-    return D->getASTContext().getSourceManager().isInSystemHeader(
-        D->getLocation());
-  }
   Kernel describeKernel(const clang::FunctionDecl *Definition);
   DeviceVariable describeVariable(const clang::VarDecl *Variable);
 };

@@ -20,7 +20,7 @@ bool remembered(llvm::DenseMap<const Decl *, bool> &Known, const Decl *D,
 } // namespace
 
 bool Variation::mayDiffer(const NamedDecl *D) {
-  if (D->getLocation().isInvalid() || Source.isInLibrary(D) ||
+  if (D->getLocation().isInvalid() || isInLibrary(D) ||
       D->isTemplateParameter())
     return false;
   // An enumerator may count on from those before it.

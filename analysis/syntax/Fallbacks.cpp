@@ -1,5 +1,6 @@
 #include "analysis/syntax/Fallbacks.h"
 
+#include "analysis/syntax/Marks.h"
 #include "analysis/syntax/Names.h"
 #include "analysis/syntax/Walk.h"
 #include "clang/AST/ExprCXX.h"
@@ -152,8 +153,7 @@ bool onlyGivesUp(const Stmt *Handler) {
         !isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, CXXThisExpr>(S);
     const auto *Named = dyn_cast<DeclRefExpr>(S);
     const ValueDecl *D = Named ? Named->getDecl() : nullptr;
-    if (!D || D->getASTContext().getSourceManager().isInSystemHeader(
-                  D->getLocation()))
+    if (!D || isInLibrary(D))
       return;
     const auto *Function = dyn_cast<FunctionDecl>(D);
     Reports &= Function

@@ -1,9 +1,11 @@
-// CUDA's `__device__`, `__global__` and their kin, and our own mark of damage.
+// What kind of code a declaration is: the device's, a library's, or damaged.
 
 #ifndef CUDAMEM_ANALYSIS_SYNTAX_MARKS_H
 #define CUDAMEM_ANALYSIS_SYNTAX_MARKS_H
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace cudamem {
 
@@ -15,6 +17,11 @@ template <class Attribute> bool isMarked(const clang::Decl *D) {
       if (!Mark->isImplicit())
         return true;
   return false;
+}
+
+inline bool isInLibrary(const clang::Decl *D) {
+  return D->getASTContext().getSourceManager().isInSystemHeader(
+      D->getLocation());
 }
 
 inline bool isDeviceCode(const clang::FunctionDecl &Function) {

@@ -27,6 +27,10 @@ const clang::LambdaCapture *captureIn(const clang::FieldDecl *Field);
 /// The outermost namespace around \p D, or "".
 llvm::StringRef libraryOf(const clang::Decl *D);
 
+inline bool isTorchNamespace(llvm::StringRef Name) {
+  return llvm::is_contained({"at", "c10", "torch", "caffe2"}, Name);
+}
+
 /// Qualified, and without template arguments. A lambda has its function's name.
 std::string plainName(const clang::FunctionDecl *Function);
 /// Qualified, with template arguments.

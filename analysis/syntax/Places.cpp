@@ -80,6 +80,14 @@ std::vector<std::string> Places::filesMet() const {
   return {All.begin(), All.end()};
 }
 
+std::vector<std::string> Places::libraryFilesMet() const {
+  std::vector<std::string> Files;
+  for (const auto &[File, Path] : Paths)
+    if (isInLibrary(Sources.getLocForStartOfFile(File)))
+      Files.push_back(Path);
+  return Files;
+}
+
 Place Places::around(SourceRange Tokens) {
   SourceRange Text = Sources.getExpansionRange(Tokens).getAsRange();
   bool IsUsers = Text.isValid() && !isInLibrary(Text.getBegin()) &&

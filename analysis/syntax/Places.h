@@ -51,6 +51,8 @@ public:
   Places &beside(const clang::Decl *D);
   /// The files of the first AST in which a place has been given.
   std::vector<std::string> filesMet() const;
+  /// Those of them that are a library's.
+  std::vector<std::string> libraryFilesMet() const;
 
 private:
   clang::CharSourceRange exactRange(clang::SourceRange Tokens) const;

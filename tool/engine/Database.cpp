@@ -3,6 +3,7 @@
 #include "analysis/frontend/CompileFlags.h"
 #include "files/JsonText.h"
 #include "files/Paths.h"
+#include "tool/engine/NinjaFile.h"
 #include "tool/engine/ProjectTree.h"
 
 using llvm::StringRef;
@@ -37,6 +38,8 @@ bool isHostPass(const CompileCommand &Command) {
 }
 
 llvm::Expected<Database> parseDatabase(StringRef Text, StringRef Path) {
+  if (path::filename(Path) == NinjaName)
+    return parseTorchNinja(Text, Path);
   auto Document = parseSavedJson(Text);
   if (!Document)
     return Document.takeError();
@@ -76,6 +79,9 @@ std::vector<std::string> candidatesIn(StringRef Dir) {
   });
   for (std::string &Path : Paths)
     Path = absoluteIn(Path, DatabaseName);
+  for (const std::string &Temporary : entriesOf(Dir + "/build"))
+    if (path::filename(Temporary).starts_with("temp."))
+      Paths.push_back(absoluteIn(Temporary, NinjaName));
   llvm::erase_if(Paths, [](StringRef Path) {
     return !llvm::sys::fs::is_regular_file(Path);
   });

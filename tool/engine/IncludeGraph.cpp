@@ -1,6 +1,7 @@
 #include "tool/engine/IncludeGraph.h"
 
 #include "files/Paths.h"
+#include "tool/engine/TorchFlags.h"
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;
@@ -8,11 +9,16 @@ namespace path = llvm::sys::path;
 
 namespace cudamem {
 
-IncludeGraph::Project &IncludeGraph::projectOf(StringRef File) {
+const std::string &IncludeGraph::rootOf(StringRef File) {
   StringRef Dir = path::parent_path(File);
   std::string &Root = Roots[Dir];
   if (Root.empty())
     Root = projectRoot(Dir, RootHints);
+  return Root;
+}
+
+IncludeGraph::Project &IncludeGraph::projectOf(StringRef File) {
+  const std::string &Root = rootOf(File);
   auto Found = Projects.find(Root);
   return Found != Projects.end()
              ? Found->second
@@ -68,6 +74,8 @@ Reach IncludeGraph::follow(const std::string &File, const ParseSetup &Setup,
               projectOf(File).Tree.folderOf(Name, Includer);
           Dir && Enters(*Dir))
         Result.FoundDirs.push_back(*Dir);
+      else
+        Result.LacksTorch |= isTorchHeader(Name);
     }
   }
   return Result;

@@ -21,6 +21,8 @@ struct Reach {
   std::vector<std::string> FoundDirs;
   /// One of the files includes a standard header that C++20 brought.
   bool UsesCxx20 = false;
+  /// One of them includes a header of PyTorch that no flag leads to.
+  bool LacksTorch = false;
 };
 
 class IncludeGraph {
@@ -39,6 +41,8 @@ public:
   possibleIncluders(const std::string &File,
                     llvm::ArrayRef<llvm::StringRef> Built, bool AlsoHost);
 
+  /// The top of the project that \p File is in.
+  const std::string &rootOf(llvm::StringRef File);
   /// All the files of the project that \p File is in.
   llvm::ArrayRef<std::string> filesAround(llvm::StringRef File) {
     return projectOf(File).Tree.Files;

@@ -2,6 +2,7 @@
 
 #include "analysis/frontend/Tokens.h"
 #include "tool/engine/HostCode.h"
+#include "tool/engine/TorchFlags.h"
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;
@@ -27,9 +28,12 @@ const Database *Planner::buildOf(const std::string &File) {
       .value_or(nullptr);
 }
 
-llvm::Expected<Command> Planner::commandFor(const CompileCommand *Entry,
-                                            const FileOptions &Options) {
+llvm::Expected<Command>
+Planner::commandFor(const CompileCommand *Entry, const FileOptions &Options,
+                    llvm::ArrayRef<std::string> Implied) {
   CompileFlags Flags;
+  if (llvm::Error Failure = Flags.add(Implied, Env.WorkingDir, *FlagFiles))
+    return Failure;
   std::optional<Toolkit> Kit = Env.Kit;
   if (llvm::Error Failure =
           Entry
@@ -87,6 +91,16 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
       How->Directory = Entry->Directory;
     } else {
       Reach Reached = follow(File, *How, /*MayGuess=*/true);
+      if (Reached.LacksTorch) {
+        const std::string &Root = Graph.rootOf(File);
+        auto [Torch, IsNew] = TorchFlags.try_emplace(Root);
+        if (IsNew)
+          Torch->second = torchFlags(Root, *FlagFiles);
+        How = commandFor(Entry, *Options, Torch->second);
+        if (!How)
+          return How.takeError();
+        Reached = follow(File, *How, /*MayGuess=*/true);
+      }
       How->Flags.FoundDirs = Reached.FoundDirs;
       if (!How->Flags.Standard && Reached.UsesCxx20)
         How->Flags.Standard = 20;

@@ -97,7 +97,8 @@ private:
 
   const Database *buildOf(const std::string &File);
   llvm::Expected<Command> commandFor(const CompileCommand *Entry,
-                                     const FileOptions &Options);
+                                     const FileOptions &Options,
+                                     llvm::ArrayRef<std::string> Implied = {});
   llvm::Expected<Candidate> describe(const std::string &File);
   llvm::Expected<Candidate *> candidate(const std::string &File);
   Reach follow(const std::string &File, const Command &How, bool MayGuess);
@@ -115,6 +116,8 @@ private:
   std::map<std::string, Candidate> Candidates;
   llvm::StringSet<> Admitted;
   llvm::StringMap<bool> UsesCuda;
+  /// By the project's root.
+  llvm::StringMap<std::vector<std::string>> TorchFlags;
   llvm::StringMap<std::optional<Toolkit>> ToolkitsByCompiler;
 };
 

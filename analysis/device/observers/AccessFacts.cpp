@@ -120,6 +120,8 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   // A probe sees the access as it is written, before any fusing.
   Out.Worst.Actual = std::min(R.Plain.Actual, 0x1p62);
   Out.Worst.Ideal = std::min(R.Plain.Ideal, 0x1p62);
+  if (R.HelperCall)
+    Out.HelperCall = Source.Where.of(R.HelperCall);
   Out.RunBytes = R.RunBytes;
   Out.RunFillsSectors = R.RunFillsSectors;
   Out.SharesSectors = R.SharesSectors;
@@ -133,7 +135,7 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   Out.ElementBytes = std::max<int64_t>(Source.Types.size(Type), R.Width);
   const RecordDecl *Record = Type->getAsRecordDecl();
   Out.IsLibraryState =
-      Record && Source.isInLibrary(Record) && Out.ElementBytes > SectorBytes;
+      Record && isInLibrary(Record) && Out.ElementBytes > SectorBytes;
   Out.RowBytes = rowBytesOf(Source, R.Expression);
   describeField(Source, R.Expression, Out);
   describeDoubt(Run, Log, R, Out);

@@ -2,6 +2,7 @@
 
 #include "analysis/syntax/Walk.h"
 
+#include "analysis/syntax/Marks.h"
 #include <set>
 
 using namespace clang;
@@ -92,9 +93,7 @@ bool mayBeDiscarded(const AccessSource &Load) {
   // Of a record's fields, the compiler loads only those that are used.
   const RecordDecl *Record =
       Holder ? Holder->getType()->getAsRecordDecl() : nullptr;
-  bool IsOwnRecord =
-      Record && !Record->getASTContext().getSourceManager().isInSystemHeader(
-                    Record->getLocation());
+  bool IsOwnRecord = Record && !isInLibrary(Record);
   return Holder && (!IsUsedAlways || IsOwnRecord);
 }
 

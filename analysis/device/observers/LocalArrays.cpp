@@ -29,7 +29,7 @@ public:
     Program &Source = Launch.Source;
     for (const auto &[Array, Seen] : Uses) {
       const auto *Owner = dyn_cast<FunctionDecl>(Array->getDeclContext());
-      if (!Owner || Source.isInLibrary(Array))
+      if (!Owner || isInLibrary(Array))
         continue;
       LocalArray Described{Array->getNameAsString(), plainName(Owner),
                            Source.Where.of(Array),

@@ -26,6 +26,8 @@ public:
   }
   void lanesMet(const MeetingEvent &) override { ++Meeting; }
   void signalled() override { Signals = true; }
+  /// They may have committed groups, and so changed what a wait covers.
+  void skippedIterations() override { Groups.assign(1, {}); }
   void committedCopies() override { Groups.emplace_back(); }
   void waitedForCopies(unsigned Left) override {
     if (Groups.size() > Left + 1)

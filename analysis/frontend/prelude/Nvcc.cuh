@@ -119,3 +119,4 @@ __ATOMIC(bool, compare_exchange_n);
 __device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
 
 #include "Removed.cuh"
+#include "Launchers.cuh"

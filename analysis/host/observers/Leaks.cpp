@@ -99,7 +99,7 @@ void Leaks::closeOver(ObjectSet &Reached) const {
 void Leaks::called(const Call &C, CallKind How) {
   if (How == CallKind::Run || Watched.empty() || H.hasFailed())
     return;
-  bool IsLibrary = C.Callee && H.Source.isInLibrary(C.Callee);
+  bool IsLibrary = C.Callee && isInLibrary(C.Callee);
   StringRef Name = identifierOf(C.Callee);
   if (How != CallKind::Modelled &&
       (!IsLibrary || callbackOf(C.Callee, H.Source) != Callback::None))
@@ -163,7 +163,7 @@ std::vector<Leaks::Loss> Leaks::takeLost(uint64_t Start, const Value &Result,
     // The steps before these are in callers, which never had the pointer.
     size_t Callers = 0;
     for (const Frame *F = Caller; F; F = F->Caller)
-      Callers += !H.Source.isInLibrary(F->Function);
+      Callers += !isInLibrary(F->Function);
     Found.Blamed = std::min(Callers, Found.Chain.size() - 1);
     Lost.push_back({std::move(Found), H.Now.steps(),
                     !H.Here.loops().empty() || !H.Now.facts()});

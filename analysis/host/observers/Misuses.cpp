@@ -73,7 +73,7 @@ void Misuses::hostUsed(const Value &Address, const Expr *Site) {
   // A library's function for both sides may show us its device code.
   else if (isOnDevice(Kind) &&
            !(isMarked<CUDADeviceAttr>(H.Here.frame()->Function) &&
-             H.Source.isInLibrary(H.Here.frame()->Function)))
+             isInLibrary(H.Here.frame()->Function)))
     misuse(MisuseKind::HostDereference, Address, Site, "");
 }
 

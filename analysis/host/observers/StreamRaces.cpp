@@ -32,7 +32,7 @@ bool extends(const PathFact *Path, const PathFact *Start) {
 
 /// Whether the call may wait for the GPU, other than as its events tell.
 bool mayWait(const Call &C, CallKind How, Program &Source) {
-  Vendor Kind = classify(C.Callee, Source);
+  Vendor Kind = classify(C.Callee);
   StringRef Name = identifierOf(C.Callee);
   if (How == CallKind::Run || Name == "cudaSetDevice")
     return false;

@@ -13,8 +13,8 @@ public:
   explicit UnseenCallTracer(const RunView &Run) : H(Run.H) {}
 
   void called(const Call &C, CallKind How) override {
-    bool IsOwn = !C.Callee ||
-                 (!H.Source.isInLibrary(C.Callee) && !C.Callee->getBuiltinID());
+    bool IsOwn =
+        !C.Callee || (!isInLibrary(C.Callee) && !C.Callee->getBuiltinID());
     if (How >= CallKind::Unseen && IsOwn && Traced.insert(C.Site).second)
       H.Out.Trace.push_back(
           {H.Here.placeOf(C.Site),

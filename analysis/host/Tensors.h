@@ -1,0 +1,79 @@
+// What a run knows of PyTorch's tensors. A tensor's variable holds a handle,
+// and its shape stays here, where no call can make the run forget it.
+
+#ifndef CUDAMEM_ANALYSIS_HOST_TENSORS_H
+#define CUDAMEM_ANALYSIS_HOST_TENSORS_H
+
+#include "analysis/host/Allocations.h"
+
+namespace cudamem {
+
+/// Filled as the program asks for its parts. Tensors may share one.
+struct TensorShape {
+  std::optional<Value> Rank, Count;
+  /// By dimension, which stays negative while the rank is unknown.
+  std::map<int64_t, Value> Sizes;
+};
+
+struct Tensor {
+  std::shared_ptr<TensorShape> Shape = std::make_shared<TensorShape>();
+  std::optional<Value> IsContiguous, Data;
+  std::map<int64_t, Value> Strides;
+  /// The call that allocated it for just its elements, or null.
+  const clang::Expr *Made = nullptr;
+  std::string Maker;
+  Storage Kind = Storage::Foreign;
+  int64_t ElementBytes = 0;
+};
+
+class Tensors {
+public:
+  Tensors(HostCore &H, Allocations &Buffers) : H(H), Buffers(Buffers) {}
+
+  /// The tensor in the variable at \p Address.
+  Tensor &at(const Value &Address) { return All[handleAt(Address)]; }
+  void put(const Value &Address, Tensor Made);
+  /// Both variables then hold one tensor.
+  void share(const Value &To, const Value &From);
+  /// It may have been resized or restrided in place.
+  void forget(Tensor &T);
+
+  Value rank(TensorShape &S);
+  /// The program is known to go on only if \p S has this rank.
+  static void fixRank(TensorShape &S, int64_t Rank) {
+    S.Rank = Value::integer(Rank);
+  }
+  /// A size that is new becomes an input, which \p Site stands for.
+  Value size(TensorShape &S, int64_t Dimension, const clang::Expr *Site,
+             bool IsNamedBySite);
+  Value count(TensorShape &S, const clang::Expr *Site);
+  Value isContiguous(Tensor &T);
+  Value stride(Tensor &T, int64_t Dimension, const clang::Expr *Site);
+  /// \p ElementBytes is 0 for a `void *`.
+  Value data(Tensor &T, int64_t ElementBytes);
+
+  /// A new array of the sizes, by which `shapeListedAt` knows them again.
+  Value listSizes(const std::shared_ptr<TensorShape> &S,
+                  const clang::Expr *Site);
+  Value listStrides(Tensor &T, const clang::Expr *Site);
+  /// The shape that \p Rank sizes at \p First make.
+  std::shared_ptr<TensorShape> shapeListedAt(const Value &First,
+                                             const Value &Rank);
+
+private:
+  ObjectId handleAt(const Value &Address);
+  void storeHandle(const Value &Address, ObjectId Handle);
+  std::optional<int64_t> knownRank(const TensorShape &S) const;
+  Value input(const clang::Expr *Site, int64_t Part, bool IsNamedBySite);
+  Value productFrom(TensorShape &S, int64_t Dimension, const clang::Expr *Site);
+  Value list(const TensorShape &S, llvm::function_ref<Value(int64_t)> Element);
+
+  HostCore &H;
+  Allocations &Buffers;
+  std::map<ObjectId, Tensor> All;
+  llvm::DenseMap<ObjectId, std::shared_ptr<TensorShape>> Listed;
+};
+
+} // namespace cudamem
+
+#endif
