@@ -11,13 +11,26 @@ namespace cudamem {
 
 namespace {
 
-InputName nameOf(const Argument &Passed, const FieldDecl *Field) {
-  if (const LambdaCapture *Capture = captureIn(Field);
+/// The variable that a closure keeps at \p Offset, or null.
+const ValueDecl *capturedAt(QualType Closure, int64_t Offset, Layout &Types) {
+  const CXXRecordDecl *Class = Closure->getAsCXXRecordDecl();
+  const ValueDecl *Found = nullptr;
+  if (Class && Class->isLambda())
+    for (auto [Capture, Field] : llvm::zip(Class->captures(), Class->fields()))
+      if (Types.offset(Field) <= Offset)
+        Found = Capture.capturesVariable() ? Capture.getCapturedVar() : nullptr;
+  return Found;
+}
+
+InputName nameOf(const ParmVarDecl *Parameter, const Member &M, Layout &Types) {
+  if (const LambdaCapture *Capture = captureIn(M.Field);
       Capture && Capture->capturesVariable())
     return {InputName::Spelled, Capture->getCapturedVar()->getNameAsString()};
-  StringRef Member = identifierOf(Field);
+  const ValueDecl *Captured = capturedAt(Parameter->getType(), M.Offset, Types);
+  StringRef Field = identifierOf(M.Field);
   return {InputName::Spelled,
-          Passed.Name + (Member.empty() ? "" : "." + Member.str())};
+          (Captured ? Captured : Parameter)->getNameAsString() +
+              (Field.empty() ? "" : "." + Field.str())};
 }
 
 } // namespace
@@ -57,8 +70,9 @@ Value Warp::slotValue(unsigned Index, const Member &M) {
             ? Value::real(std::bit_cast<float>(uint32_t(Slot->Bits)))
             : Value::real(std::bit_cast<double>(Slot->Bits));
   } else if (Slot->Assumed) {
-    V = Parts.Guesses.make({Input.Kernel->getParamDecl(Index), M.Offset},
-                           V.Bits, [&] { return nameOf(Passed, M.Field); });
+    V = Parts.Guesses.make(
+        {Input.Kernel->getParamDecl(Index), M.Offset}, V.Bits,
+        [&] { return nameOf(Input.Kernel->getParamDecl(Index), M, Types); });
     for (auto [Parameter, Offset, Played] : Input.Roles)
       if (Parameter == Index && Offset == M.Offset)
         Parts.Guesses.mark(Played, V.StandIns);

@@ -40,6 +40,14 @@ bool holdsToolkitLibrary(const std::string &Dir) {
       Dir, {"cub/version.cuh", "thrust/version.h", "cuda/std/type_traits"});
 }
 
+/// Builds pass these with `-I` too, but their code is no more the user's for
+/// that.
+bool holdsOtherLibrary(const std::string &Dir) {
+  return holdsAny(Dir, {"cutlass/cutlass.h", "cutlass/util/host_tensor.h",
+                        "Kokkos_Core.hpp", "RAJA/RAJA.hpp", "ATen/ATen.h",
+                        "torch/torch.h", "Python.h"});
+}
+
 } // namespace
 
 ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
@@ -65,8 +73,10 @@ ParseSetup::ParseSetup(CompileFlags Flags, Target Arch, const Toolkit &Kit,
       if (isWithin(Dir, ToolkitDirs.front()) ||
           llvm::sys::fs::exists(Dir + "/cuda_runtime_api.h"))
         ToolkitDirs.push_back(Dir);
+      else if (holdsToolkitLibrary(Dir))
+        VendoredDirs.push_back(Dir);
       else
-        (holdsToolkitLibrary(Dir) ? VendoredDirs : Usual).push_back(Dir);
+        (holdsOtherLibrary(Dir) ? ThirdPartyDirs : Usual).push_back(Dir);
     }
   };
   AddDirs(Flags.SystemDirs, ThirdPartyDirs);

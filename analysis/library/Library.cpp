@@ -50,7 +50,7 @@ public:
   explicit DeviceModels(Program &Source) : Models(Source) {}
   const DeviceModel *find(const FunctionDecl *Function) override {
     return Models.find(Function, findIntrinsic, findCooperativeGroups,
-                       findCollectives, findMath);
+                       findCollectives, findCute, findMath);
   }
   void runAssembly(WarpContext &W, const GCCAsmStmt *S) override {
     runInlinePtx(W, S);
@@ -64,11 +64,12 @@ class HostModels final : public HostLibrary {
 public:
   explicit HostModels(Program &Source) : Models(Source) {}
   const HostModel *find(const FunctionDecl *Function) override {
-    return Models.find(
-        Function, findCudaMemory, findCudaDevices, findCudaLaunch,
-        findCudaPools, findCudaStreams, findCLibrary, findStrings, findOptions,
-        findVector, findMap, findIterators, findSmartPointer, findCallables,
-        findLaunchers, findTorchTensors, findTorchFactories, findMath);
+    return Models.find(Function, findCudaMemory, findCudaDevices,
+                       findCudaLaunch, findCudaPools, findCudaStreams,
+                       findCLibrary, findStrings, findOptions, findVector,
+                       findMap, findIterators, findSmartPointer, findCallables,
+                       findLaunchers, findTorchTensors, findTorchFactories,
+                       findCute, findMath);
   }
 
 private:

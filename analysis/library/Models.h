@@ -24,6 +24,7 @@ PureModel findMath(const LibraryName &F);
 DeviceModel findIntrinsic(const LibraryName &F);
 DeviceModel findCooperativeGroups(const LibraryName &F);
 DeviceModel findCollectives(const LibraryName &F);
+PureModel findCute(const LibraryName &F);
 void runInlinePtx(WarpContext &W, const clang::GCCAsmStmt *S);
 
 HostModel findCudaMemory(const LibraryName &F);

@@ -28,9 +28,11 @@ bool isRuntimeFunction(const FunctionDecl *Function) {
   StringRef Class = identifierOf(dyn_cast<RecordDecl>(Function->getParent()));
   bool IsVector = libraryOf(Function) == "thrust" &&
                   (Class == "device_vector" || Class == "host_vector");
-  return IsVector || ((Name.starts_with("cuda") || Name.starts_with("cuMem") ||
-                       Name.starts_with("cuLaunch")) &&
-                      isInLibrary(Function));
+  bool IsTensorData = libraryOf(Function) == "at" && Name.ends_with("data_ptr");
+  return IsVector || IsTensorData ||
+         ((Name.starts_with("cuda") || Name.starts_with("cuMem") ||
+           Name.starts_with("cuLaunch")) &&
+          isInLibrary(Function));
 }
 
 bool differsOnHost(const FunctionDecl *Function) {

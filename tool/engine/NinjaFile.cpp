@@ -30,12 +30,7 @@ Database parseTorchNinja(StringRef Text, StringRef Path) {
       llvm::append_range(
           Arguments,
           splitCommand(Variables[(IsCuda ? "cuda_" : "") + Flags.str()]));
-    // Its headers come with `-I`, but are no more the user's for that.
-    for (std::string &Flag : Arguments)
-      if (Flag.starts_with("-I") &&
-          (Flag.find("-packages/") != Flag.npos ||
-           Flag.find("/include/python3") != Flag.npos))
-        Flag.replace(0, 2, "-isystem=");
+
     std::string File = llvm::join(llvm::split(Source, "$ "), " ");
     auto &ByFile = IsCuda ? Result.Commands : Result.HostCommands;
     ByFile[realPath(absoluteIn(Directory, File))].push_back(

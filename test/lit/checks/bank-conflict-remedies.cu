@@ -63,6 +63,7 @@ __global__ void matrix(half *out) {
   // CHECK: note: no small padding
   nvcuda::wmma::fragment<nvcuda::wmma::matrix_a, 16, 16, 16, half, nvcuda::wmma::row_major> part;
   load_matrix_sync(part, &tile[0][0], 64);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 8-way bank conflict reading 'tile'{{.*}}]
 }
 
 void run(double *doubles, float *floats) {
