@@ -25,7 +25,7 @@ bool mayUseMemory(Program &Source, const FunctionDecl *Functor) {
   return Uses;
 }
 
-/// Those that only a library's kernel runs, such as one of thrust's.
+/// Those that only a launcher with no model runs, such as thrust's `sort`.
 void listUnseenFunctors(Program &Source, Facts &Out) {
   if (Source.Found.Functors.empty())
     return;

@@ -36,7 +36,7 @@ Skipped describe(const Shortfall &Left) {
   case Shortfall::UnusedTemplate:
     return Noted("kernel template " + Name + " is never instantiated");
   case Shortfall::UncalledFunctor:
-    return Noted("no kernel outside a library calls this device functor");
+    return Noted("no launch that is followed calls this device functor");
   case Shortfall::MisnamedHint:
     return Noted("the settings for kernel " + Setting + " do not apply to " +
                  Name);

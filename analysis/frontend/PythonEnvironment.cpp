@@ -31,8 +31,7 @@ std::vector<std::string> prefixesFor(StringRef ProjectDir) {
         holdsAny(path::parent_path(Dir), {"pyvenv.cfg", "conda-meta"}))
       Prefixes.emplace_back(path::parent_path(Dir));
   AddVariable("CONDA_PREFIX", "");
-  if (!ProjectDir.empty())
-    for (StringRef Name : {".venv", "venv"})
+  for (StringRef Name : {".venv", "venv"})
       Prefixes.push_back(absoluteIn(ProjectDir, Name));
   Prefixes.push_back(prefixOfProgram(fs::getMainExecutable("", nullptr)));
   AddVariable("HOME", "/.local");

@@ -24,7 +24,7 @@ struct PythonPackage {
 /// The first folder of this \p Name among the packages of the active
 /// environment, of one in \p ProjectDir, of the tool's own, or of the user.
 std::optional<PythonPackage> findPythonPackage(llvm::StringRef Name,
-                                               llvm::StringRef ProjectDir = "");
+                                               llvm::StringRef ProjectDir);
 
 } // namespace cudamem
 

@@ -7,7 +7,6 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
-#include "analysis/frontend/PythonEnvironment.h"
 #include <fstream>
 
 using llvm::StringRef;
@@ -66,8 +65,7 @@ std::optional<Toolkit> searchToolkit() {
   for (const std::string &Root : Roots)
     if (auto Found = toolkitAt(Root))
       return Found;
-  std::optional<PythonPackage> Packaged = findPythonPackage("nvidia/cu13");
-  return Packaged ? toolkitAt(Packaged->Dir) : std::nullopt;
+  return std::nullopt;
 }
 
 } // namespace
