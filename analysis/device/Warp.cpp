@@ -86,7 +86,7 @@ Value Warp::argumentFor(unsigned Index) {
   QualType Type = Input.Kernel->getParamDecl(Index)->getType();
   if (!Layout::isAggregate(Type))
     return slotValue(Index, {0, Type, nullptr});
-  Value Address = newLocal(Type);
+  Value Address = newLocal(Type, Input.Kernel->getParamDecl(Index));
   Context.forget(Address, Types.size(Type));
   for (const Member &M : Types.members(Type))
     Context.store(Context.advance(Address, M.Offset), M.Type,

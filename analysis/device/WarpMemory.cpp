@@ -128,10 +128,20 @@ Value WarpMemory::loadLocal(const Value &Address, ScalarType Type) {
   return Result;
 }
 
+bool WarpMemory::isInPassedTable(const Object &O, const Value &Address,
+                                 ScalarType Type) {
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(O.Declaration);
+  return Parameter && Parameter->getDeclContext() == Input.Kernel &&
+         Address.isUniform(Now.active()) &&
+         !Now.readCell(Address.first(Now.active()), Type);
+}
+
 Value WarpMemory::contentsAt(const Value &Address, QualType Type,
                              const Expr *Site) {
   ScalarType Scalar = Types.scalar(Type);
   const Object *O = Now.objectAt(Address);
+  if (O && isInPassedTable(*O, Address, Scalar))
+    return Values.uniformUnknown(Type, Site);
   if (O && isPrivate(*O))
     return O->Ignored ? Value::unknown(Scalar.Kind)
                       : loadLocal(Address, Scalar);
@@ -181,9 +191,12 @@ Value WarpMemory::load(const Value &Address, QualType Type, const Expr *Site) {
     std::optional<Value> Held = Now.readCell(Address.Bits, Scalar);
     if (Held)
       return std::move(*Held);
-    if (Object *O = Now.objectAt(Address))
+    Object *O = Now.objectAt(Address);
+    if (O)
       useLocal(*O, Address, {Operation::Load, Scalar.Bytes, 1, Site});
-    return Values.unknown(Type, Site);
+    return O && isInPassedTable(*O, Address, Scalar)
+               ? Values.uniformUnknown(Type, Site)
+               : Values.unknown(Type, Site);
   }
   access(Address,
          {Operation::Load, Types.size(Type), Types.alignment(Type), Site});

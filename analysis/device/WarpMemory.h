@@ -46,6 +46,9 @@ public:
   void forget(const Value &Address, int64_t Bytes) override;
 
 private:
+  /// Whether it lies in a table that the kernel is passed by value, which is
+  /// too long to follow but the same in all lanes.
+  bool isInPassedTable(const Object &O, const Value &Address, ScalarType Type);
   Value loadLocal(const Value &Address, ScalarType Type);
   void useLocal(Object &O, const Value &Address, const MemoryUse &Use);
 

@@ -110,11 +110,13 @@ Value Tensors::stride(Tensor &T, int64_t Dimension, const Expr *Site) {
     if (Rank)
       return productFrom(*T.Shape, Dimension + *Rank + 1, Site);
   }
-  // No scenario chooses a stride, which must suit the sizes.
+  // No scenario chooses a stride, which must suit the sizes. An inner one may
+  // well be 1, as with channels last.
+  bool IsOutermost = Rank > 1 && Dimension == -*Rank;
   auto [Entry, IsNew] = T.Strides.try_emplace(Dimension);
   if (IsNew)
     Entry->second = H.Values.symbolic(Dimension == -1 ? 1 : TypicalSize,
-                                      Rank && Dimension != -1 ? FromPitch : 0);
+                                      IsOutermost ? FromPitch : 0);
   return Unknowns::refine(H.Now, Entry->second);
 }
 

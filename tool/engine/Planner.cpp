@@ -2,7 +2,7 @@
 
 #include "analysis/frontend/Tokens.h"
 #include "tool/engine/HostCode.h"
-#include "tool/engine/TorchFlags.h"
+
 #include "llvm/ADT/SetVector.h"
 
 using llvm::StringRef;
@@ -91,12 +91,11 @@ llvm::Expected<Planner::Candidate> Planner::describe(const std::string &File) {
       How->Directory = Entry->Directory;
     } else {
       Reach Reached = follow(File, *How, /*MayGuess=*/true);
-      if (Reached.LacksTorch) {
-        const std::string &Root = Graph.rootOf(File);
-        auto [Torch, IsNew] = TorchFlags.try_emplace(Root);
-        if (IsNew)
-          Torch->second = torchFlags(Root, *FlagFiles);
-        How = commandFor(Entry, *Options, Torch->second);
+      const std::string &Root = Graph.rootOf(File);
+      if (TorchFlags &Torch =
+              Extensions.try_emplace(Root, Root, *FlagFiles).first->second;
+          Reached.LacksTorch || (!Entry && Torch.buildsExtensions())) {
+        How = commandFor(Entry, *Options, Torch.forFile(File));
         if (!How)
           return How.takeError();
         Reached = follow(File, *How, /*MayGuess=*/true);

@@ -7,6 +7,7 @@
 #include "tool/engine/Database.h"
 #include "tool/engine/Engine.h"
 #include "tool/engine/IncludeGraph.h"
+#include "tool/engine/TorchFlags.h"
 
 namespace cudamem {
 
@@ -117,7 +118,7 @@ private:
   llvm::StringSet<> Admitted;
   llvm::StringMap<bool> UsesCuda;
   /// By the project's root.
-  llvm::StringMap<std::vector<std::string>> TorchFlags;
+  llvm::StringMap<TorchFlags> Extensions;
   llvm::StringMap<std::optional<Toolkit>> ToolkitsByCompiler;
 };
 

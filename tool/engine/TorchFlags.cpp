@@ -2,10 +2,31 @@
 
 #include "analysis/frontend/PythonEnvironment.h"
 #include "files/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace cudamem {
+namespace {
+
+constexpr llvm::StringLiteral ExtensionCall = "CUDAExtension(";
+
+std::string textOf(const llvm::Twine &File, llvm::vfs::FileSystem &Files) {
+  auto Text = Files.getBufferForFile(File);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+/// Whether \p Setup has \p Word before its extensions or in that of \p Source.
+/// A source that none names may belong to any.
+bool mentionsFor(StringRef Setup, StringRef Source, StringRef Word) {
+  auto [Before, Extensions] = Setup.split(ExtensionCall);
+  for (StringRef Extension : llvm::split(Extensions, ExtensionCall))
+    if (Extension.contains(Source))
+      return Before.contains(Word) || Extension.contains(Word);
+  return Setup.contains(Word);
+}
+
+} // namespace
 
 bool isTorchHeader(StringRef Name) {
   return Name.contains('/') &&
@@ -13,30 +34,25 @@ bool isTorchHeader(StringRef Name) {
                             Name.split('/').first);
 }
 
-std::vector<std::string> torchFlags(StringRef Root,
-                                    llvm::vfs::FileSystem &Files) {
+TorchFlags::TorchFlags(StringRef Root, llvm::vfs::FileSystem &Files)
+    : Root(Root), Setup(textOf(Root + "/setup.py", Files)), Files(Files) {}
+
+bool TorchFlags::buildsExtensions() const {
+  return StringRef(Setup).contains(ExtensionCall);
+}
+
+std::vector<std::string> TorchFlags::ofInstallation() const {
   std::optional<PythonPackage> Torch = findPythonPackage("torch/include", Root);
   if (!Torch)
     return {};
-  auto Mentions = [&](StringRef File, StringRef Flag) {
-    auto Text = Files.getBufferForFile(File);
-    return Text && (*Text)->getBuffer().contains(Flag);
-  };
   std::vector<std::string> Flags{
-
       "--expt-relaxed-constexpr", "-DTORCH_API_INCLUDE_EXTENSION_H",
       "-DTORCH_EXTENSION_NAME=extension",
-      // A build for the CPU lacks that file, which only sets symbols'
-      // visibility.
+      // A build for the CPU lacks that file, which only exports symbols.
       "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"};
-  if (Mentions(Torch->Dir + "/../utils/cpp_extension.py", "-std=c++20"))
+  if (StringRef(textOf(Torch->Dir + "/../utils/cpp_extension.py", Files))
+          .contains("-std=c++20"))
     Flags.emplace_back("-std=c++20");
-  for (std::string Macro :
-       {"__CUDA_NO_HALF_OPERATORS__", "__CUDA_NO_HALF_CONVERSIONS__",
-        "__CUDA_NO_BFLOAT16_CONVERSIONS__", "__CUDA_NO_HALF2_OPERATORS__"})
-    if (!Mentions(absoluteIn(Root, "setup.py"), "-U" + Macro))
-      Flags.push_back("-D" + Macro);
-
   std::vector<std::string> Dirs{Torch->Dir,
                                 Torch->Dir + "/torch/csrc/api/include"};
   if (std::optional<std::string> Python = Torch->pythonHeaders())
@@ -47,6 +63,24 @@ std::vector<std::string> torchFlags(StringRef Root,
     Dirs.push_back(Torch->Prefix + "/include");
   for (const std::string &Dir : Dirs)
     llvm::append_values(Flags, "-isystem", Dir);
+  return Flags;
+}
+
+std::vector<std::string> TorchFlags::forFile(StringRef File) {
+  if (!Common)
+    Common = ofInstallation();
+  std::vector<std::string> Flags = *Common;
+  if (Flags.empty())
+    return Flags;
+  StringRef Source = shortPath(File, Root);
+  for (std::string Macro :
+       {"__CUDA_NO_HALF_OPERATORS__", "__CUDA_NO_HALF_CONVERSIONS__",
+        "__CUDA_NO_BFLOAT16_CONVERSIONS__", "__CUDA_NO_HALF2_OPERATORS__"})
+    if (!mentionsFor(Setup, Source, "-U" + Macro))
+      Flags.push_back("-D" + Macro);
+  // nvcc then includes headers that the file may rely on.
+  if (StringRef(Setup).contains("extended-lambda"))
+    Flags.emplace_back("--extended-lambda");
   return Flags;
 }
 

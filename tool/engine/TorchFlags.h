@@ -5,14 +5,29 @@
 
 #include "llvm/Support/VirtualFileSystem.h"
 
+#include <optional>
+
 namespace cudamem {
 
 /// Whether `#include <Name>` asks for a header that comes with PyTorch.
 bool isTorchHeader(llvm::StringRef Name);
 
-/// For a file of the project in \p Root. None if PyTorch is not installed.
-std::vector<std::string> torchFlags(llvm::StringRef Root,
-                                    llvm::vfs::FileSystem &Files);
+class TorchFlags {
+public:
+  /// For the project in \p Root, whose setup.py is only read as text.
+  TorchFlags(llvm::StringRef Root, llvm::vfs::FileSystem &Files);
+
+  bool buildsExtensions() const;
+  /// None if PyTorch is not installed.
+  std::vector<std::string> forFile(llvm::StringRef File);
+
+private:
+  std::vector<std::string> ofInstallation() const;
+
+  std::string Root, Setup;
+  llvm::vfs::FileSystem &Files;
+  std::optional<std::vector<std::string>> Common;
+};
 
 } // namespace cudamem
 

@@ -61,6 +61,16 @@ __global__ void pipelined(const float4 *in, float4 *out) {
   out[threadIdx.x] = ring[0][31 - threadIdx.x];
 }
 
+struct Tensors {
+  void *data[64];
+  unsigned char ofBlock[320];
+};
+__global__ void manyAtOnce(Tensors all) {
+  float *p = (float *)all.data[all.ofBlock[blockIdx.x]];
+  // CHECK: [[@LINE+1]]:{{.*}} warning: uncoalesced access writing 'p'{{.*}}]
+  p[threadIdx.x * 1024] = 1;
+}
+
 __global__ void square(float *out) {
   __shared__ float t[32][34];
   // CHECK: [[@LINE+1]]:{{.*}} 2-way bank conflict writing 't', assuming blocks are (16, 16, 1){{.*}}]
