@@ -160,7 +160,7 @@ std::optional<Judgement> judgeLaunch(const Trial &Tried, const Launch &L,
     Fair = {Level::Warning,
             "nothing is left for it when the size is a round one"};
   else if (Is == Scenario::PastLimit && Fault.Is == ShapeFault::EmptyGrid)
-    Fair = isRoundedDown(Tried, Site, L)
+    Fair = isRoundedDown(Tried, Site, L) && !(Round && Round->HasEmptyGrid)
                ? Judgement{Level::Warning, "the kernel is written for any "
                                            "size, but the grid is rounded down"}
                : Fair;

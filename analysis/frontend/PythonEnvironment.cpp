@@ -32,7 +32,7 @@ std::vector<std::string> prefixesFor(StringRef ProjectDir) {
       Prefixes.emplace_back(path::parent_path(Dir));
   AddVariable("CONDA_PREFIX", "");
   for (StringRef Name : {".venv", "venv"})
-      Prefixes.push_back(absoluteIn(ProjectDir, Name));
+    Prefixes.push_back(absoluteIn(ProjectDir, Name));
   Prefixes.push_back(prefixOfProgram(fs::getMainExecutable("", nullptr)));
   AddVariable("HOME", "/.local");
   if (auto Python = llvm::sys::findProgramByName("python3"))

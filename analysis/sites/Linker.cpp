@@ -30,6 +30,15 @@ bool definesMain(ASTContext &AST) {
   return Main && Main->isDefined();
 }
 
+/// How many files like the one that \p AST is of fit in \p Budget.
+size_t filesWithin(size_t Budget, ASTContext &AST) {
+  // Precompiled, each takes ten times the memory and time of a plain file.
+  constexpr size_t WeightOfTorch = 8;
+  bool UsesTorch =
+      !AST.getTranslationUnitDecl()->lookup(&AST.Idents.get("c10")).empty();
+  return UsesTorch ? Budget / WeightOfTorch : Budget;
+}
+
 ASTContext &parseOf(const ParsedUnit &Unit, Linker::View Side) {
   return Side == Linker::Host ? Unit.Host : Unit.Device;
 }
@@ -93,9 +102,10 @@ const ParsedUnit *Linker::open(const std::string &File) {
 }
 
 void Linker::renewBudget() {
-  MostFiles =
-      ByFile.size() + (definesMain(Own.Host) ? budget::MaxFilesLinkedByMain
-                                             : budget::MaxLinkedFiles);
+  MostFiles = ByFile.size() + filesWithin(definesMain(Own.Host)
+                                              ? budget::MaxFilesLinkedByMain
+                                              : budget::MaxLinkedFiles,
+                                          Own.Host);
   Definitions.clear();
   HasRefused = false;
 }
@@ -201,10 +211,11 @@ Linker::Entries Linker::callersOf(ArrayRef<const FunctionDecl *> Functions) {
   Reserved.insert(Named.Between.begin(), Named.Between.end());
   for (const Callers::Entry &Each : Named.Entries)
     Reserved.insert(Each.File);
-  MostFiles =
-      ByFile.size() + (Named.IsSmall
-                           ? budget::MaxFilesOfSmallProgram
-                           : Reserved.size() + budget::MaxFilesInLargeProgram);
+  MostFiles = ByFile.size() +
+              (Named.IsSmall
+                   ? filesWithin(budget::MaxFilesOfSmallProgram, Own.Host)
+                   : Reserved.size() +
+                         filesWithin(budget::MaxFilesInLargeProgram, Own.Host));
   Entries Found{.IsOnlyProgram = Named.IsOnlyProgram};
   for (const auto &[File, Name] : Named.Entries)
     if (const ParsedUnit *Unit = open(File))
