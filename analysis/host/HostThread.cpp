@@ -210,8 +210,7 @@ std::optional<Value> HostThread::intercept(Call &C) {
   const FunctionDecl *Definition = Decls.of(C.Callee).Definition;
   if (!Definition)
     return std::nullopt;
-  // The stand-in shows the launch, but not what else the library does.
-  if (isInLibrary(Definition) && !standInMacroOf(Definition).empty()) {
+  if (hasStandIn(Definition)) {
     Call Launch = C;
     if (canRun(Launch, Definition))
       runBody(Definition, Launch);

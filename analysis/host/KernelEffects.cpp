@@ -4,6 +4,7 @@
 
 #include "analysis/host/KernelEffects.h"
 
+#include "analysis/syntax/Launchers.h"
 #include "analysis/syntax/Names.h"
 #include "analysis/syntax/Ptx.h"
 #include "clang/AST/ASTLambda.h"
@@ -74,7 +75,8 @@ void FlowGraph::collect(const Expr *E, Nodes &Out) {
     Callee = Called->getDirectCallee();
   else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     Callee = Construct->getConstructor();
-  if (Callee && Callee->getDefinition() && Callee->getBody())
+  if (Callee && Callee->getDefinition() && Callee->getBody() &&
+      !hasStandIn(Callee))
     Out.push_back(Callee->getDefinition());
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E))
     collect(Opaque->getSourceExpr(), Out);
@@ -148,7 +150,7 @@ void FlowGraph::call(const FunctionDecl *Callee, const Expr *Self,
       assign(Self, Arguments.front());
     return;
   }
-  if (Callee && Callee->getBody(Definition) &&
+  if (Callee && Callee->getBody(Definition) && !hasStandIn(Callee) &&
       !(Method && Method->isVirtual())) {
     if (Self)
       llvm::append_range(Inflow[Definition], sourcesOf(Self));

@@ -46,6 +46,13 @@ Value Tensors::rank(TensorShape &S) {
   return Unknowns::refine(H.Now, *S.Rank);
 }
 
+void Tensors::requireRank(TensorShape &S, int64_t Rank) {
+  Value Holds =
+      H.Values.apply(Operator::Equal, rank(S), Value::integer(Rank), LongType);
+  if (Holds.Symbol)
+    H.Names.learn(H.Now, Holds, true);
+}
+
 std::optional<int64_t> Tensors::knownRank(const TensorShape &S) const {
   if (!S.Rank)
     return std::nullopt;

@@ -39,10 +39,8 @@ public:
   void forget(Tensor &T);
 
   Value rank(TensorShape &S);
-  /// The program is known to go on only if \p S has this rank.
-  static void fixRank(TensorShape &S, int64_t Rank) {
-    S.Rank = Value::integer(Rank);
-  }
+  /// The path goes on only if \p S has this rank.
+  void requireRank(TensorShape &S, int64_t Rank);
   /// A size that is new becomes an input, which \p Site stands for.
   Value size(TensorShape &S, int64_t Dimension, const clang::Expr *Site,
              bool IsNamedBySite);

@@ -2,6 +2,7 @@
 // results stay unknown.
 
 #include "analysis/library/Models.h"
+#include "analysis/syntax/Launchers.h"
 #include "analysis/syntax/Names.h"
 
 using namespace clang;
@@ -91,6 +92,8 @@ Value startCopy(WarpContext &W, Call &C) {
 } // namespace
 
 DeviceModel findCollectives(const LibraryName &F) {
+  if (hasStandIn(F.Function))
+    return [](WarpContext &W, Call &C) { return W.callUnseen(C); };
   if (F.Name == "memcpy_async" &&
       (F.Namespace == "cuda" || F.Namespace == "cooperative_groups"))
     return startCopy;

@@ -52,7 +52,7 @@ Result makeAccessor(HostContext &H, Call &C) {
   int64_t Rank = Given[1].getAsIntegral().getExtValue();
   QualType Index = Given[Given.size() - 1].getAsType();
   Tensor &T = self(H, C);
-  Tensors::fixRank(*T.Shape, Rank);
+  H.Torch.requireRank(*T.Shape, Rank);
   H.store(*Data, H.AST.VoidPtrTy,
           H.Torch.data(T, H.Types.size(Given[0].getAsType())), nullptr);
   auto Put = [&](const Value &Array, int64_t At, const Value &Number) {

@@ -36,4 +36,8 @@ StringRef standInMacroOf(const FunctionDecl *Function) {
   return "";
 }
 
+bool hasStandIn(const FunctionDecl *Function) {
+  return !standInMacroOf(Function).empty() && isInLibrary(Function);
+}
+
 } // namespace cudamem

@@ -13,6 +13,9 @@ constexpr llvm::StringLiteral LaunchersNamespace = "__cudamem";
 /// The macro that stands in for the body of a library's \p Function, or "".
 llvm::StringRef standInMacroOf(const clang::FunctionDecl *Function);
 
+/// Its body then shows a launch from the host, and nothing else that it does.
+bool hasStandIn(const clang::FunctionDecl *Function);
+
 } // namespace cudamem
 
 #endif
