@@ -59,13 +59,26 @@ std::optional<Judgement> judgeFixedArray(const Trial &Tried,
       "the array has a fixed size, and nothing checks the argument against it"};
 }
 
-/// What holds for copies and accesses alike.
+/// Whether the site rests on a number that the program may have worked out
+/// itself, such as the length of a queue.
+bool restsOnOwnState(const Trial &Tried, const Place &Site) {
+  return llvm::any_of(indicesOf(Tried.Asked.at(Site).All), [&](size_t Index) {
+    InputSource From = Tried.Asked.Inputs[Index].From;
+    return From == InputSource::Stored || From == InputSource::Result;
+  });
+}
+
+/// What holds for copies and accesses alike. \p IsFixed: no input sizes the
+/// buffer.
 std::optional<Judgement> judge(const Trial &Tried, const Place &Where,
-                               const Place &Site) {
+                               const Place &Site, bool IsFixed) {
   if (Tried.kind() == Scenario::Defaults)
     return Judgement{Level::Error};
   if (llvm::StringRef Reason = reasonToStand(Tried, Where); !Reason.empty())
-    return Judgement{Level::Warning, Reason};
+    return IsFixed && restsOnOwnState(Tried, Site)
+               ? Judgement{Level::Note, "the program may keep such a count "
+                                        "within the buffer"}
+               : Judgement{Level::Warning, Reason};
   if (Tried.areInGivenRanges(Tried.Asked.at(Site).All))
     return Judgement{Level::Warning, "the settings allow such inputs"};
   if (Tried.kind() == Scenario::Ragged &&
@@ -113,9 +126,13 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
   const Place &Site = *Run.Launch.Site;
   if (Tried.kind() == Scenario::Huge)
     return std::nullopt;
-  std::optional<Judgement> Plain = judge(Tried, Found.Where, Site);
+  // An object of fixed size says nothing of odd sizes.
+  bool IsFixed = Found.Evidence.Buffer && !Tried.sizing(Run, Found);
+  std::optional<Judgement> Plain = judge(Tried, Found.Where, Site, IsFixed);
   if (Plain && Plain->Severity > Level::Note)
     return Plain;
+  if (IsFixed && restsOnOwnState(Tried, Site))
+    return std::nullopt;
   if (Plain && Found.Evidence.Buffer && isInAddedBlock(Tried, Run, Found))
     return Judgement{
         Level::Warning,
@@ -141,8 +158,6 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Profile &Run,
 
   if (Found.Declared)
     return judgeFixedArray(Tried, Site);
-  // An object of fixed size says nothing of odd sizes.
-  bool IsFixed = Found.Evidence.Buffer && !Tried.sizing(Run, Found);
   return IsFixed ? std::nullopt : Plain;
 }
 
@@ -152,7 +167,9 @@ std::optional<Judgement> judgeOverrun(const Trial &Tried, const Misuse &Copy) {
       (Tried.kind() != Scenario::Defaults &&
        Copy.End > threshold::DeviceMemoryBytes))
     return std::nullopt;
-  std::optional<Judgement> Plain = judge(Tried, Copy.where(), Copy.where());
+  std::optional<Judgement> Plain =
+      judge(Tried, Copy.where(), Copy.where(),
+            !Tried.Asked.Sizes.lookup(Copy.Target.Origin));
   if (!Plain && Copy.Target.Allocator.empty() && isOnDevice(Copy.Target.Kind))
     return judgeFixedArray(Tried, Copy.where());
   if (Tried.kind() != Scenario::Ragged ||
