@@ -15,11 +15,13 @@
 #include <iostream>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 namespace emulation {
 
 /// Operations, by their place in the run or in the graph being captured.
-using Operations = std::bitset<1024>;
+/// A witness may ask for 1,024 steps of a few operations each.
+using Operations = std::bitset<8192>;
 
 struct Range {
   const char *Begin, *End;
@@ -127,6 +129,9 @@ void coalesce(std::vector<Range> &Ranges) {
 }
 
 void append(std::vector<Operation> &List, Operation New, Operations &Awaited) {
+  // The runner would take the bitset's own exception for a refused argument.
+  if (List.size() == Awaited.size())
+    throw std::runtime_error("too many operations");
   New.Predecessors = Awaited;
   Awaited.set(List.size());
   List.push_back(std::move(New));
