@@ -45,6 +45,11 @@ void searchBlocks(Program &Source, DeviceLibrary &Library,
     else if (!Result.Shared.empty())
       Result.Block.RaceGap =
           Input.AssumedBlockAxes ? Gap::RunTimeShape : Gap::OneWarp;
+    if (Input.AssumedBlockAxes && !Result.Shared.empty() &&
+        Steps < budget::StepsForBlockRuns)
+      searchAssumedBlock(Source, Library, Input,
+                         Out.Kernels[Result.Kernel].MaxThreads.has_value(),
+                         Result);
     Steps += Result.Steps - Before;
   }
 }
@@ -97,6 +102,11 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
 /// The project's text is searched only for a launch that needs it.
 void searchForOptIns(const LaunchQueue &Queue, ProjectFiles &Project,
                      Facts &Out) {
+  if (!Out.HasMain && !Out.IsReachedByMain &&
+      std::ranges::count(Out.OptIns, true, &OptIn::IsOnlyOnce))
+    Out.ServesAnyDevice = Project.maySpell("cudaGetDevice") ||
+                          Project.maySpell("CUDAGuard") ||
+                          Project.maySpell("OptionalCUDAGuard");
   for (const Launch &L : Out.Launches)
     if (Kernel &K = Out.Kernels[L.Kernel];
         K.IsVisibleElsewhere &&

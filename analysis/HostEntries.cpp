@@ -84,6 +84,7 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
            Sites = Out.Sites.size();
     HostRun Run(Source, Library, Coverage, Queue, Out);
     std::optional<InputGraph> Graph = Run.run(Entry);
+    Out.IsReachedByMain |= Entry->isMain();
     bool IsWhole =
         !Source.Link.isSpent() && Out.Shortfalls.size() == Shortfalls;
     HasSeenAll &= IsWhole;

@@ -12,6 +12,10 @@ bool BlockRun::trustsArguments() const {
 
 void BlockRun::finish(Draft Finding) const {
   Finding.launch(All, Run);
+  if (Run.IsBlockAssumed) {
+    Finding->Severity = std::min(Finding->Severity, Level::Warning);
+    Finding->Message += ", if a block has over one warp";
+  }
   if (!Tried)
     return;
   const Place &Site = *Run.Launch.Site;

@@ -23,6 +23,9 @@ Draft report(const Facts &All, const Profile &Run, const Misalignment &M,
       M.Evidence.In == Space::Shared && !M.Declared
           ? "dynamic shared memory"
           : quoted(M.Name, "a buffer"));
+  if (M.RecordBytes)
+    Finding->Message += ", for one of the records of " +
+                        bytesText(M.RecordBytes) + " that data picks";
   if (Run.IsBlockAssumed)
     Finding->Message += ", assuming blocks are " + shapeText(Run.Launch.Block);
   if (M.Varies)

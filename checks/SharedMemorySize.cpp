@@ -88,6 +88,21 @@ void checkOptIn(const Facts &All, const OptIn &O, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(*O.Kernel);
 }
 
+void checkOnceOnly(const Facts &All, const OptIn &O, Findings &Out) {
+  if (!O.IsOnlyOnce || !All.ServesAnyDevice || !O.Kernel || !O.Bytes)
+    return;
+  const Kernel &K = All.Kernels[*O.Kernel];
+  if (*O.Bytes + K.StaticSharedBytes <= DefaultSharedLimit)
+    return;
+  Out.report(Level::Warning, "opt-in-once", O.Chain.back(),
+             "'{0}' is opted in to {1} of shared memory only once, so its "
+             "launches fail on a second device",
+             K.Function, bytesText(*O.Bytes))
+      .note(O.where(), "an opt-in holds for one device; make it before each "
+                       "launch, or keep a flag for each device")
+      .calls(O.Chain);
+}
+
 bool mayBeFor(const OptIn &O, const Launch &L) {
   return O.Kernel.value_or(L.Kernel) == L.Kernel;
 }
@@ -260,8 +275,10 @@ void checkTrial(const Trial &Tried, Findings &Out) {
 void checkSharedMemorySize(const Facts &All, Findings &Out) {
   for (unsigned Index = 0; Index < All.Kernels.size(); ++Index)
     checkStatic(All, Index, Out);
-  for (const OptIn &O : All.OptIns)
+  for (const OptIn &O : All.OptIns) {
     checkOptIn(All, O, Out);
+    checkOnceOnly(All, O, Out);
+  }
   for (const Launch &L : All.Launches) {
     checkDynamic(All, L, Out);
     checkGrowth(All, L, Out);

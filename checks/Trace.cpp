@@ -2,6 +2,7 @@
 
 #include "checks/Assumptions.h"
 #include "checks/Findings.h"
+#include "checks/Trial.h"
 
 namespace cudamem {
 
@@ -37,6 +38,25 @@ std::string launchText(const Profile &Run) {
   return Text;
 }
 
+void traceScenario(const Trial &Tried, std::vector<TraceLine> &Lines) {
+  constexpr llvm::StringLiteral Kinds[] = {
+      "default", "round", "ragged",       "small", "large",
+      "larger",  "named", "past a limit", "huge",  "challenge"};
+  std::string Text = llvm::formatv("scenario ({0})", Kinds[Tried.kind()]);
+  for (auto [Input, Value] :
+       llvm::zip(Tried.Asked.Inputs, Tried.Run.Given->Values))
+    Text += llvm::formatv(", '{0}' = {1}", Input.Name, Value);
+  Lines.push_back({Tried.Asked.Entry, Text});
+  std::set<std::pair<Place, Gap>> Gaps;
+  for (const SiteCoverage &Site : Tried.Run.Sites)
+    if (Site.Why && Gaps.emplace(Site.Where, *Site.Why).second)
+      Lines.push_back(
+          {Site.Where, "in it, not judged: " + reasonFor(*Site.Why).str()});
+  for (const Profile &Run : Tried.Run.Profiles)
+    if (Run.Steps)
+      Lines.push_back({*Run.Launch.Site, "in it, " + launchText(Run)});
+}
+
 std::string figureText(const Access &A) {
   std::string Text =
       llvm::formatv("in all: {0:F0} {1} {2} requests ", A.Requests,
@@ -69,6 +89,8 @@ std::vector<TraceLine> traceOf(const Facts &All) {
                        "some accesses were not searched for races: " +
                            reasonFor(*Run.Block.RaceGap).str()});
   }
+  for (const Trial &Tried : trialsOf(All))
+    traceScenario(Tried, Lines);
   return Lines;
 }
 

@@ -33,7 +33,7 @@ const Launch *Trial::launchIn(Scenario::Kind Which, const Place &Site) const {
 
 InputSet Trial::variable(InputSet Inputs) const {
   for (auto [Index, Input] : llvm::enumerate(Asked.Inputs))
-    Inputs &= ~(InputSet(Input.From == InputSource::Device) << Index);
+    Inputs &= ~(InputSet(Input.From == InputSource::Machine) << Index);
   return Inputs;
 }
 
@@ -58,7 +58,7 @@ bool Trial::areOnCommandLine(InputSet Inputs) const {
 bool Trial::hasWide(InputSet Inputs) const {
   return llvm::any_of(llvm::enumerate(Asked.Inputs), [&](const auto &Each) {
     return isIn(Inputs, Each.index()) && Each.value().IsWide &&
-           Each.value().From != InputSource::Device;
+           Each.value().From != InputSource::Machine;
   });
 }
 

@@ -273,7 +273,8 @@ void LoopSampler::confineDoubt() {
       llvm::SmallVector<Cell> Kept(Now.read(Id).Cells);
       for (Cell &C : Kept) {
         C.Held.Unknown = AllLanes;
-        C.Held.LanesAgree = C.Held.HasKnownPart = false;
+        C.Held.LanesAgree = false;
+        C.Held.DataStep = 0;
         Now.writeCell(addressOf(Id) + C.Offset, C.Size, std::move(C.Held),
                       Now.active());
       }

@@ -12,11 +12,17 @@ public:
   explicit Ordering(const Observers<WarpObserver> &Events) : Events(Events) {}
 
   void barrier(const WaitEvent &At, const Frame *In, uint64_t Iteration) {
+    Events.emit(&WarpObserver::passedBarrier,
+                BarrierEvent{At, nameBarrier(At.Site, In, Iteration)});
+  }
+  /// Counts one, and gives its name as in `BarrierEvent`.
+  uint64_t nameBarrier(const clang::Stmt *Site, const Frame *In,
+                       uint64_t Iteration) {
     ++Barriers;
-    uint64_t Name = llvm::hash_combine(At.Site, Iteration);
+    uint64_t Name = llvm::hash_combine(Site, Iteration);
     for (; In; In = In->Caller)
       Name = llvm::hash_combine(Name, In->CallSite);
-    Events.emit(&WarpObserver::passedBarrier, BarrierEvent{At, Name | 2});
+    return Name | 2;
   }
   /// Tells the observers what only a model or the sampler knows.
   template <class Handler, class... Arguments>

@@ -146,6 +146,45 @@ void searchBlock(Program &Source, DeviceLibrary &Library,
   Result.Steps += Found.Steps;
 }
 
+void searchAssumedBlock(Program &Source, DeviceLibrary &Library,
+                        const KernelInput &Input, bool IsBounded,
+                        Profile &Result) {
+  bool Adapts = false;
+  unsigned Axes = 0;
+  for (const clang::FunctionDecl *Function :
+       Source.Code.reachableFrom(Input.Kernel)) {
+    Adapts |= Source.Code.of(Function).ReadsBlockSize;
+    Axes |= Source.Code.of(Function).ThreadAxes;
+  }
+  const Shape &Usual = Input.Launch.Block;
+  // A kernel with no barrier may be meant for one warp.
+  if (Axes != 1 || volume(Usual) != Usual[0] || Usual[0] < 2 * WarpSize ||
+      Result.Barriers.empty() || !(Adapts || IsBounded))
+    return;
+  auto RacesWith = [&](unsigned Threads) {
+    KernelInput Tried = Input;
+    Tried.AssumedBlockAxes = 0;
+    Tried.Launch.Block[0] = Threads;
+    Profile Found;
+    searchBlock(Source, Library, Tried, Found);
+    Result.Steps += Found.Steps;
+    llvm::erase_if(Found.Block.Races, [](const Race &R) {
+      return R.Between != Race::Warps || !R.needsBarrier();
+    });
+    return std::move(Found.Block.Races);
+  };
+  std::vector<Race> &Races = Result.Block.Races = RacesWith(Usual[0]);
+  if (Races.empty() || !Adapts)
+    return;
+  std::vector<Race> WithTwoWarps = RacesWith(2 * WarpSize);
+  llvm::erase_if(Races, [&](const Race &R) {
+    return llvm::none_of(WithTwoWarps, [&](const Race &Other) {
+      return Other.Write.Where == R.Write.Where &&
+             Other.Other.Where == R.Other.Where;
+    });
+  });
+}
+
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
                       const KernelInput &Input, uint64_t Effort, bool Traces,
                       std::vector<Profile> &Variants) {

@@ -23,6 +23,12 @@ Profile profileKernel(Program &Source, DeviceLibrary &Library,
                       const KernelInput &Input, uint64_t Effort, bool Traces,
                       std::vector<Profile> &Variants);
 
+/// For a block that we assumed, adds only the missing barriers that show with
+/// two warps as well. \p IsBounded: the kernel has `__launch_bounds__`.
+void searchAssumedBlock(Program &Source, DeviceLibrary &Library,
+                        const KernelInput &Input, bool IsBounded,
+                        Profile &Result);
+
 } // namespace cudamem
 
 #endif

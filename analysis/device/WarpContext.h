@@ -88,8 +88,11 @@ public:
     if (IsKnown)
       Order.emit(&WarpObserver::usingScratch, Use);
     Body();
-    if (IsKnown)
-      Order.emit(&WarpObserver::usedScratch, Use);
+    if (!IsKnown)
+      return;
+    Order.emit(&WarpObserver::usedScratch, Use);
+    Order.emit(&WarpObserver::leftCollective,
+               Order.nameBarrier(Site, Runner.frame(), Pace.Iteration));
   }
   /// Unseen code waits for no other warp, while the result lives.
   [[nodiscard]] llvm::SaveAndRestore<bool> withinWarp() {

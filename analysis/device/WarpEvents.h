@@ -190,6 +190,9 @@ public:
   /// Before and after the call, which may hold barriers of its own.
   virtual void usingScratch(const ScratchEvent &) {}
   virtual void usedScratch(const ScratchEvent &) {}
+  /// Whatever barriers the call held, the whole block is past the last. It is
+  /// named as in `BarrierEvent`.
+  virtual void leftCollective(uint64_t /*Name*/) {}
   /// A variable of the thread's own is updated before anything has set it.
   virtual void updatedUnset(const SpanEvent &) {}
   virtual void skippedIterations() {}

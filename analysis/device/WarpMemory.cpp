@@ -168,7 +168,7 @@ Value WarpMemory::contentsAt(const Value &Address, QualType Type,
   }
   if (!Address.isUniform(Now.active())) {
     Value Data = Values.unknown(Type, Site);
-    Data.HasKnownPart = Scalar.Kind == ValueKind::Integer;
+    Data.DataStep = Scalar.Kind == ValueKind::Integer;
     return Data;
   }
   if (Scalar.Kind == ValueKind::Pointer && !Address.StandIns)

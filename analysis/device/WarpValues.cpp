@@ -105,7 +105,8 @@ Value WarpValues::either(const Value &Likely, const Value &Other,
                      : Likely;
   Result.dependOn(Other);
   Result.Unknown = ~equalLanes(Likely, Other);
-  Result.LanesAgree = Result.HasKnownPart = false;
+  Result.LanesAgree = false;
+  Result.DataStep = 0;
   Result.IsRuntime |= Result.Unknown != 0;
   return Result;
 }

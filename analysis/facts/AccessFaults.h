@@ -42,6 +42,9 @@ struct Misalignment : AccessFault {
   bool IsFirst = false;
   /// It rests on an assumed block, or a stand-in chose the way to it.
   bool IsAssumed = false;
+  /// Unless it is 0, loaded data picks a record of this size, and the offset is
+  /// in one of the first two.
+  unsigned RecordBytes = 0;
 };
 
 /// A thread past the count that the grid was rounded up from writes on, in a

@@ -40,7 +40,10 @@ struct Facts : HostFacts {
   std::set<std::string> OwnFiles;
   /// Nothing is reported in these.
   std::set<std::string> LibraryFiles;
-  bool HasMain = false;
+  bool HasMain = false, IsReachedByMain = false;
+  /// It is part of a library that asks which device its caller has chosen. Only
+  /// a file that needs to know finds out.
+  bool ServesAnyDevice = false;
   HostLoss Lost = HostLoss::None;
   std::vector<Kernel> Kernels;
   std::vector<Profile> Profiles;

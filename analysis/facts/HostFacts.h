@@ -144,6 +144,8 @@ struct OptIn : Event {
   std::optional<unsigned> Kernel;
   std::optional<uint64_t> Bytes;
   QueriedSize Queried = nullptr;
+  /// The process makes it once, for whichever device is then current.
+  bool IsOnlyOnce = false;
 };
 
 /// Memory that a launch's arguments point to.

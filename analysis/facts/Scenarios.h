@@ -49,8 +49,8 @@ enum class InputSource : uint8_t {
   Stored,
   /// What a call returns that we cannot follow.
   Result,
-  /// It has the value of the usual GPU in every scenario.
-  Device,
+  /// It has the value of the usual machine in every scenario.
+  Machine,
 };
 
 struct ProgramInput {
@@ -132,6 +132,7 @@ struct Facts;
 /// An entry point that is told numbers, and what it does for some values of
 /// them.
 struct Inquiry {
+  Place Entry;
   std::vector<ProgramInput> Inputs;
   /// Those that stay in a range that the settings give.
   InputSet Ranged = 0;

@@ -106,7 +106,12 @@ void Demands::addVariable(unsigned Input, bool IsSize) {
   Variable &Made = Graph.Variables.emplace_back(Variable{Found, IsSize});
   bool IsWide =
       Found.Type.Kind == ValueKind::Integer && Found.Type.Bits > IntType.Bits;
-  if (Found.From == InputSource::Device)
+  bool CountsGpus = !Range && H.Names.has(Role::CountsGpus, Found.Symbol);
+  InputSource From = CountsGpus ? InputSource::Machine : Found.From;
+  Made.CountsSteps = !IsSize && H.Names.has(Role::CountsSteps, Found.Symbol);
+  if (CountsGpus)
+    Made.Range = {UsualGpus, UsualGpus};
+  else if (From == InputSource::Machine)
     Made.Range = {Found.StandIn, Found.StandIn};
   else
     Made.Range = Range ? *Range : InputRange{0, IsWide ? INT64_MAX : INT32_MAX};
@@ -115,7 +120,7 @@ void Demands::addVariable(unsigned Input, bool IsSize) {
   if (Name.empty())
     Name = Found.Position ? "argv[" + std::to_string(Found.Position) + "]"
                           : Found.Option;
-  Graph.Asked.Inputs.push_back({Name, Found.From, IsWide});
+  Graph.Asked.Inputs.push_back({Name, From, IsWide});
 }
 
 void Demands::chooseVariables() {
@@ -134,6 +139,12 @@ void Demands::chooseVariables() {
   for (auto [Input, Found] : llvm::enumerate(H.Inputs.all()))
     if (Found.Position || H.Inputs.rangeOf(Found) ||
         (ChoosesBlock && Found.From <= InputSource::Parameter))
+      addVariable(Input, false);
+  // With these known too, a scenario takes one path and runs its loops whole.
+  for (auto [Input, Found] : llvm::enumerate(H.Inputs.all()))
+    if (!Used.empty() && (Found.From == InputSource::Machine ||
+                          H.Names.has(Role::CountsGpus, Found.Symbol) ||
+                          H.Names.has(Role::CountsSteps, Found.Symbol)))
       addVariable(Input, false);
   for (SymbolId Id = 1; Id < H.Names.size(); ++Id)
     if (auto Input = H.Inputs.indexOf(Id);
@@ -267,6 +278,7 @@ std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
     for (SiteInputs &Site : llvm::make_second_range(Graph.Asked.Sites))
       Site.Vetted = Site.All;
   Graph.Entry = Entry;
+  Graph.Asked.Entry = H.Source.Where.of(Entry);
   Graph.WidensLate = H.Values.widensLate();
   Graph.Names = std::move(H.Names);
   return std::move(Graph);

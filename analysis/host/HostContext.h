@@ -74,10 +74,10 @@ public:
   /// The number that an unknown \p Text spells, which is an input.
   Value numberIn(const Value &Text, clang::QualType Type,
                  const clang::Expr *Site);
-  /// A property of the GPU, which a scenario takes from the usual one.
-  Value deviceProperty(const void *Key, int64_t Usual, OriginSet Origins) {
+  /// A property of the machine, which a scenario takes from the usual one.
+  Value machineProperty(const void *Key, int64_t Usual, OriginSet Origins) {
     return H.Inputs.admit(symbolic(Usual, Origins),
-                          {{Key, 0}, InputSource::Device, LongType});
+                          {{Key, 0}, InputSource::Machine, LongType});
   }
 
   /// The library copies the object to places that we do not track.

@@ -85,7 +85,7 @@ void HostLoop::recogniseDeviceCount() {
     H.Names.set(Role::CountsGpus, Leaves[0]);
   if (H.Names.has(Role::CountsGpus, Leaves[0]) && H.Names[Holds.Symbol].Op) {
     H.Names[Holds.Symbol].Origins = FromDeviceCount;
-    Holds.Bits = H.Names.evaluate(Holds.Symbol, 2);
+    Holds.Bits = H.Names.evaluate(Holds.Symbol, UsualGpus);
   }
 }
 
@@ -99,6 +99,10 @@ bool HostLoop::test() {
   Left = WasEven ? Estimator.tripsLeft(H.Now.active()) : 0;
 
   recogniseDeviceCount();
+  if (SymbolSet Leaves = H.Names.leaves(Holds.Symbol);
+      Trips == 1 && isEventful())
+    for (SymbolId Leaf : Leaves)
+      H.Names.set(Role::CountsSteps, Leaf);
   Split Sides = H.Values.split(Holds, nullptr, nullptr);
   // A loop over the GPUs is followed as on a machine with two, for otherwise
   // every device number would be unknown.

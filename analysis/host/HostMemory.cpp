@@ -54,7 +54,7 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
     return Unknown;
   // Only a program's own record of the warp's size has this stand-in.
   InputSource From =
-      Unknown.Bits == WarpSize ? InputSource::Device : InputSource::Stored;
+      Unknown.Bits == WarpSize ? InputSource::Machine : InputSource::Stored;
   return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
                                            From,
                                            Types.scalar(Type),

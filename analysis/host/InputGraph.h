@@ -35,6 +35,8 @@ struct Variable : FoundInput {
   bool IsExponent = false;
   /// It sets a block, and another input the work.
   bool SetsBlock = false;
+  /// It only says how often the work is repeated.
+  bool CountsSteps = false;
   InputRange Range;
   /// The constants that the code compares it with, and those that it is tested
   /// to equal.

@@ -1,10 +1,19 @@
 #include "analysis/host/OptIns.h"
 
 #include "analysis/syntax/Fallbacks.h"
+#include "analysis/syntax/OnceOnly.h"
 
 using namespace clang;
 
 namespace cudamem {
+
+static bool isMadeOnlyOnce(HostCore &H, const Expr *Site) {
+  for (const Frame *In = H.Here.frame(); In && Site;
+       Site = In->CallSite, In = In->Caller)
+    if (runsOnlyOnce(H.Source.Code.outlineOf(In->Function), Site))
+      return true;
+  return false;
+}
 
 size_t OptIns::slotFor(ObjectId Kernel, const Value &Device,
                        bool IsThroughHandle) {
@@ -32,6 +41,8 @@ void OptIns::optIn(const Value &Kernel, const Value &Bytes, const Expr *Site,
         !Unknowns::mentions(H.Now, FromBlockMaximum))
       Made.Bytes = Bytes.Bits;
     Made.Queried = queriedBy(Bytes);
+    Made.IsOnlyOnce =
+        !Device && H.Here.loops().empty() && isMadeOnlyOnce(H, Site);
     Made.IsGuarded |=
         Bytes.Bits > int64_t(DefaultSharedLimit) &&
         expectsFailure(H.Source.Code.outlineOf(H.Here.frame()->Function), Site);

@@ -3,6 +3,7 @@
 #include "analysis/interpreter/Memory.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace cudamem {
 namespace {
@@ -162,12 +163,18 @@ bool keepsWrap(Operator Op, ScalarType Type) {
          (Op == Operator::Subtract && Type.Bits > IntType.Bits);
 }
 
-bool keepsKnownPart(Operator Op, const Value &L, const Value &R) {
-  auto IsSettled = [](const Value &V) { return !V.Unknown || V.HasKnownPart; };
-  auto IsFactor = [](const Value &V) { return V.isConstant() && V.Bits > 0; };
-  return IsSettled(L) && IsSettled(R) &&
-         (Op == Operator::Add || Op == Operator::Advance ||
-          (Op == Operator::Multiply && (IsFactor(L) || IsFactor(R))));
+uint16_t dataStepOf(Operator Op, const Value &L, const Value &R) {
+  auto IsSettled = [](const Value &V) { return !V.Unknown || V.DataStep; };
+  if (!IsSettled(L) || !IsSettled(R))
+    return 0;
+  if (Op == Operator::Add || Op == Operator::Advance)
+    return std::gcd(L.DataStep, R.DataStep);
+  const Value &Factor = L.DataStep ? R : L;
+  if (Op != Operator::Multiply || !Factor.isConstant() || Factor.Bits <= 0)
+    return 0;
+  // Of a step that is too large to keep, a divisor will do.
+  uint64_t Step = uint64_t(L.DataStep | R.DataStep) * Factor.Bits;
+  return Step <= UINT16_MAX ? Step : std::gcd(Step, 1U << 15);
 }
 
 } // namespace
@@ -182,14 +189,13 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
     Result.Unknown &= ~(settledLanes(Op, L) | settledLanes(Op, R));
   if (Result.Unknown) {
     Result.LanesAgree = L.isUniform(AllLanes) && R.isUniform(AllLanes);
-    Result.HasKnownPart =
-        (L.HasKnownPart || R.HasKnownPart) && keepsKnownPart(Op, L, R);
+    Result.DataStep = L.DataStep || R.DataStep ? dataStepOf(Op, L, R) : 0;
   }
   if ((L.WrapNumber || R.WrapNumber) && keepsWrap(Op, Type))
     Result.WrapNumber = L.WrapNumber ? L.WrapNumber : R.WrapNumber;
   if (Op == Operator::Advance) {
     Result.Doubts.set(Doubt::Target, L.mayBeElsewhere());
-  } else if (Result.Unknown == AllLanes && !Result.HasKnownPart) {
+  } else if (Result.Unknown == AllLanes && !Result.DataStep) {
     return Result;
   }
   if (Type.Kind == ValueKind::Real) {
@@ -230,9 +236,12 @@ Value convert(Value From, ScalarType Source, ScalarType Target) {
       (Target.Bits == 64 ||
        (Target.Bits > Source.Bits && (Target.Signed || !Source.Signed)));
   if (FromReal || ToReal || Target.Bits < std::min(Source.Bits, IntType.Bits)) {
-    From.HasKnownPart = false;
+    From.DataStep = 0;
     From.WrapNumber = 0;
   }
+  // What comes of unknown reals keeps no thread to its own elements.
+  if (FromReal && !ToReal && From.Unknown == AllLanes)
+    From.IsIndex = false;
   if (KeepsEveryValue || From.Unknown == AllLanes)
     return From;
   if (FromReal && !ToReal)

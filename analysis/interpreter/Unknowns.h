@@ -66,7 +66,12 @@ enum class Role : uint8_t {
   Guard,
   /// It counts GPUs, though the runtime did not give it.
   CountsGpus,
+  /// It says how often a loop gives the GPU work.
+  CountsSteps,
 };
+
+/// The fewest that show what several GPUs do.
+constexpr int64_t UsualGpus = 2;
 
 inline Role settingGrid(unsigned Axis) {
   return Role(unsigned(Role::SetsGridX) + Axis);
@@ -164,7 +169,7 @@ private:
       Known;
   /// For each role, a bit for each symbol. The first word is a `StandInSet`.
   std::vector<llvm::SmallVector<uint64_t, 1>> Roles{
-      size_t(Role::CountsGpus) + 1, {0}};
+      size_t(Role::CountsSteps) + 1, {0}};
 };
 
 } // namespace cudamem

@@ -33,7 +33,8 @@ Value blend(LaneMask Lanes, const Value &Chosen, const Value &Rest) {
   Result.Scales |= Rest.Scales;
   Result.Doubts.addIf(Doubt::Target, Rest.mayBeElsewhere());
   Result.Unknown = (Chosen.Unknown & Lanes) | (Rest.Unknown & ~Lanes);
-  Result.LanesAgree = Result.HasKnownPart = false;
+  Result.LanesAgree = false;
+  Result.DataStep = 0;
   bool HasBits =
       Result.Unknown != AllLanes || Result.Kind == ValueKind::Pointer;
   if (HasBits && (Chosen.PerLane || Rest.PerLane || Chosen.Bits != Rest.Bits))

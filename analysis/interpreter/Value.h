@@ -67,11 +67,11 @@ struct Value {
   bool IsRuntime : 1 = false;
   /// Derived from an integer that the kernel is passed.
   bool IsFromArgument : 1 = false;
-  /// The unknown lanes hold what they would if the data in them were 0, and
-  /// grow with that data.
-  bool HasKnownPart : 1 = false;
   /// Names the entry of `Wraps` that it rests on. 0 is none.
   uint16_t WrapNumber = 0;
+  /// Unless it is 0, the unknown lanes hold what they would if the data in them
+  /// were 0, and grow with that data by multiples of this.
+  uint16_t DataStep = 0;
 
   static Value integer(int64_t Bits) { return {.Bits = Bits}; }
   static Value pointer(int64_t Address) {

@@ -29,7 +29,7 @@ constexpr Property Properties[] = {
      FromBlockMaximum},
     {"sharedMemPerMultiprocessor", "MaxSharedMemoryPerMultiprocessor", 233472,
      FromMultiprocessorTotal},
-    {"totalGlobalMem", "", UsualMemory},
+    {"totalGlobalMem", "", UsualMemory, 0, true},
     {"computeMode", "ComputeMode", 0},
     {"warpSize", "WarpSize", WarpSize},
 };
@@ -38,7 +38,7 @@ Value propertyValue(HostContext &H, const Property &P) {
   bool IsUniversal = P.Field == "warpSize" || P.Field == "maxThreadsPerBlock" ||
                      P.Field == "sharedMemPerBlock";
   return IsUniversal       ? Value::integer(P.StandIn)
-         : P.SizesLaunches ? H.deviceProperty(&P, P.StandIn, FromDeviceQuery)
+         : P.SizesLaunches ? H.machineProperty(&P, P.StandIn, FromDeviceQuery)
                            : H.symbolic(P.StandIn, FromDeviceQuery | P.Origins);
 }
 
@@ -131,13 +131,16 @@ const ModelRow<HostStep> Table[] = {
     {"cudaMemGetInfo cuMemGetInfo", 2,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        for (unsigned Index : {0, 1})
-         giveBack(H, C, Index, H.symbolic(UsualMemory, FromDeviceQuery),
+         giveBack(H, C, Index,
+                  H.machineProperty(&UsualMemory, UsualMemory, FromDeviceQuery),
                   H.AST.getSizeType());
        return H.success();
      }},
     {"cudaGetDeviceCount cuDeviceGetCount", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
-       giveBack(H, C, 0, H.symbolic(2, FromDeviceCount), H.AST.IntTy);
+       giveBack(H, C, 0,
+                H.machineProperty(&UsualGpus, UsualGpus, FromDeviceCount),
+                H.AST.IntTy);
        return H.success();
      }},
     {"cudaGetDeviceProperties", 2, getProperties},

@@ -23,7 +23,7 @@ template <Storage Kind> std::optional<Value> allocate(HostContext &H, Call &C) {
 Value pitchFor(HostContext &H, const Value &RowBytes) {
   int64_t Usual =
       (uint64_t(RowBytes.Bits) + PitchAlignment - 1) & -PitchAlignment;
-  Value Alignment = H.deviceProperty(&PitchAlignment, PitchAlignment, 0);
+  Value Alignment = H.machineProperty(&PitchAlignment, PitchAlignment, 0);
   if (Alignment.isConstant() && RowBytes.isConstant())
     return Value::integer(Usual);
   return H.derived(Usual, RowBytes, Alignment, FromPitch);

@@ -66,10 +66,10 @@ public:
   const HostModel *find(const FunctionDecl *Function) override {
     return Models.find(Function, findCudaMemory, findCudaDevices,
                        findCudaLaunch, findCudaPools, findCudaStreams,
-                       findCLibrary, findStrings, findOptions, findVector,
-                       findMap, findIterators, findSmartPointer, findCallables,
-                       findLaunchers, findTorchTensors, findTorchFactories,
-                       findCute, findMath);
+                       findCLibrary, findMpi, findStrings, findOptions,
+                       findVector, findMap, findIterators, findSmartPointer,
+                       findCallables, findLaunchers, findTorchTensors,
+                       findTorchFactories, findCute, findMath);
   }
 
 private:

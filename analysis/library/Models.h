@@ -33,6 +33,7 @@ HostModel findCudaLaunch(const LibraryName &F);
 HostModel findCudaPools(const LibraryName &F);
 HostModel findCudaStreams(const LibraryName &F);
 HostModel findCLibrary(const LibraryName &F);
+HostModel findMpi(const LibraryName &F);
 HostModel findStrings(const LibraryName &F);
 HostModel findOptions(const LibraryName &F);
 HostModel findVector(const LibraryName &F);

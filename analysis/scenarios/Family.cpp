@@ -8,6 +8,8 @@ namespace cudamem {
 namespace {
 
 constexpr int64_t UsualBlock = 256;
+/// Two show buffers that take turns.
+constexpr int64_t UsualSteps = 2;
 /// No block takes so many times more items than a round size has.
 constexpr int64_t MostFilling = 64;
 /// Checks on sizes seldom ask for more.
@@ -30,10 +32,11 @@ Valuation usualValues(const InputGraph &Graph) {
   int64_t Size = roundSize(Most);
   Valuation Values;
   for (const Variable &V : Graph.Variables) {
-    int64_t Wanted = V.IsExponent  ? llvm::Log2_64(Size)
-                     : !V.IsSize   ? 1
-                     : V.SetsBlock ? std::min(Size, UsualBlock)
-                                   : Size;
+    int64_t Wanted = V.IsExponent    ? llvm::Log2_64(Size)
+                     : V.CountsSteps ? UsualSteps
+                     : !V.IsSize     ? 1
+                     : V.SetsBlock   ? std::min(Size, UsualBlock)
+                                     : Size;
     const auto &[Lowest, Highest, Multiple] = V.Range;
     Values.push_back(std::min<int64_t>(
         llvm::alignTo(std::max(Wanted, Lowest), Multiple), Highest));

@@ -98,6 +98,7 @@ private:
       return;
     if (isBuiltinVariable(Variable, "threadIdx"))
       Out.ThreadAxes |= axesRead(Ancestors);
+    Out.ReadsBlockSize |= isBuiltinVariable(Variable, "blockDim");
     if (isBuiltinVariable(Variable, "blockIdx"))
       Out.BlockAxes |= axesRead(Ancestors);
     if (Variable->hasAttr<CUDASharedAttr>() && !Name->isNonOdrUse())

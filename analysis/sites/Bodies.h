@@ -22,7 +22,7 @@ struct Body {
   std::vector<const clang::CallExpr *> CudaCalls;
   /// It launches a kernel or calls the CUDA runtime.
   bool UsesRuntime = false;
-  bool HasLoop = false;
+  bool HasLoop = false, ReadsBlockSize = false;
   /// The host runs other text than we parsed, or parts of it side by side.
   bool DiffersOnHost = false;
   unsigned Statements = 0;

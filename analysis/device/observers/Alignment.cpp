@@ -29,18 +29,24 @@ class Alignment final : public WarpObserver {
 public:
   explicit Alignment(const LaunchView &Launch) : Launch(Launch) {}
 
+  void warpStarted(const WarpPosition &Next, double) override {
+    Running = Next;
+  }
   void accessed(const AccessEvent &E) override;
   void finish(Profile &Out) override {
     for (auto &[Number, Fault] : Found)
-      Fault.Varies =
-          !llvm::has_single_bit(Remainders[{Number, Objects[Number]}]);
+      if (!Fault.RecordBytes)
+        Fault.Varies =
+            !llvm::has_single_bit(Remainders[{Number, Objects[Number]}]);
     addFaults(Out, Found, Out.Misalignments);
   }
 
 private:
   bool hasAlignedStart(const AccessEvent &E) const;
+  void checkRecord(const AccessEvent &E);
 
   LaunchView Launch;
+  WarpPosition Running;
   /// For an access and an object, a bit for each remainder that an address had.
   llvm::DenseMap<std::pair<unsigned, ObjectId>, uint32_t> Remainders;
   std::map<unsigned, Misalignment> Found;
@@ -56,7 +62,36 @@ bool Alignment::hasAlignedStart(const AccessEvent &E) const {
              E.Source.Width;
 }
 
+/// An offset that data gives in plain elements may be rounded by its maker. One
+/// that picks a record takes every value.
+void Alignment::checkRecord(const AccessEvent &E) {
+  unsigned Step = E.Address.DataStep, Width = E.Source.Width;
+  bool PicksRecord = Step >= Width || !llvm::has_single_bit(Step);
+  if (!PicksRecord || !E.Target || E.IsPartial || E.Address.StandIns ||
+      E.Address.Doubts.has(Doubt::Guess) || E.Path.UnlikelyBranches ||
+      Launch.Input.AssumedBlockAxes || Found.contains(E.Number) ||
+      isInPackedStruct(E.Source.Expression))
+    return;
+  Sample Least = sampleOf(E.Address, E.Active, Width, Running);
+  unsigned Lane = firstLane(E.Active);
+  // Data may decide which of two ways a record is read in.
+  if (Step % Width && !E.IsSureToRun)
+    return;
+  if (Least.Lanes.Addresses[Lane] % Width == 0)
+    Least.Lanes.Addresses[Lane] += Step;
+  if (Least.Lanes.Addresses[Lane] % Width == 0)
+    return;
+  Found[E.Number] = {faultOf(Launch, E.Source, Least, Lane),
+                     hasAlignedStart(E),
+                     /*Varies=*/Step % Width != 0,
+                     /*IsFirst=*/false,
+                     /*IsAssumed=*/true,
+                     Step};
+}
+
 void Alignment::accessed(const AccessEvent &E) {
+  if (E.Address.DataStep && (E.Address.Unknown & E.Active))
+    return checkRecord(E);
   if (!E.IsSureToRun || !E.Made || !E.Target || E.IsPartial ||
       E.Address.Unknown & E.Active || E.Address.StandIns ||
       E.Address.Doubts.has(Doubt::Guess) ||

@@ -73,7 +73,7 @@ std::optional<Gap> Bounds::obstacleTo(const AccessEvent &E) const {
 }
 
 void Bounds::checkKnownPart(const AccessEvent &E) {
-  if (!E.Address.HasKnownPart || !E.isCertainButForData() || !E.Target ||
+  if (!E.Address.DataStep || !E.isCertainButForData() || !E.Target ||
       Launch.Input.AssumedBlockAxes || isInAssumedBlock())
     return;
   Sample Least = sampleOf(E.Address, E.Active, E.Source.Width, Running);

@@ -15,14 +15,41 @@ bool isSameWarp(const OrderedUse &A, const OrderedUse &B) {
   return A.Made.By.Warp == B.Made.By.Warp && A.Made.By.Block == B.Made.By.Block;
 }
 
-bool isAssigned(const AccessSource &Load, const AccessSource &Store) {
-  bool IsAssigned = false;
+/// The right side of the assignment that \p Store is the target of, or null.
+const Expr *valueOf(const AccessSource &Store) {
+  const Expr *Stored = nullptr;
   walkFunction(Store.Function, [&](const Stmt *S, ArrayRef<const Stmt *>) {
+    if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
+        Assignment && Assignment->getLHS() == Store.Expression)
+      Stored = Assignment->getRHS()->IgnoreParenCasts();
+  });
+  return Stored;
+}
+
+bool isAssignedIn(const FunctionDecl *Function, const VarDecl *Variable) {
+  bool IsAssigned = false;
+  walkFunction(Function, [&](const Stmt *S, ArrayRef<const Stmt *>) {
     const auto *Assignment = dyn_cast<BinaryOperator>(S);
-    IsAssigned |= Assignment && Assignment->getLHS() == Store.Expression &&
-                  Assignment->getRHS()->IgnoreParenCasts() == Load.Expression;
+    IsAssigned |= Assignment && Assignment->isAssignmentOp() &&
+                  Assignment->getLHS()->getReferencedDeclOfCallee() == Variable;
   });
   return IsAssigned;
+}
+
+/// CUB's reductions give their result to the first thread, and junk to the
+/// others.
+bool storesReduction(const AccessSource &Store) {
+  const Expr *Stored = valueOf(Store);
+  if (const auto *Field = dyn_cast_or_null<MemberExpr>(Stored))
+    Stored = Field->getBase();
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Stored))
+    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+        Variable && !isAssignedIn(Store.Function, Variable))
+      Stored = Variable->getInit();
+  const auto *Called = dyn_cast_or_null<CXXMemberCallExpr>(
+      Stored ? Stored->IgnoreUnlessSpelledInSource() : nullptr);
+  return Called && identifierOf(Called->getRecordDecl()) == "BlockReduce" &&
+         libraryOf(Called->getRecordDecl()) == "cub";
 }
 
 /// Absent unless both are known.
@@ -91,7 +118,7 @@ bool RaceSearch::copyDifferentElements(const Touch &A, const Touch &B) const {
   const OrderedUse *First = A.Whole - 1, *Second = B.Whole - 1;
   return !First->writes() && First->Number == Second->Number &&
          First->address(A.Lane) != Second->address(B.Lane) &&
-         isAssigned(*First->Source, *A.Whole->Source);
+         valueOf(*A.Whole->Source) == First->Source->Expression;
 }
 
 bool RaceSearch::isHarmless(const Touch &Write, const Touch &Other,
@@ -111,12 +138,14 @@ bool RaceSearch::isHarmless(const Touch &Write, const Touch &Other,
     // Threads that run one store to one word agree on the value, as a rule.
     return W.Number == O.Number &&
            (Between == Race::Lanes ||
-            !(updates(Write) || copyDifferentElements(Write, Other)));
+            !(updates(Write) || copyDifferentElements(Write, Other) ||
+              storesReduction(*W.Source)));
   }
   // A flag that is raised for some data, and polled to stop early.
   if ((W.IsConditional && IsConstant) || mayBeDiscarded(*O.Source))
     return true;
-  if (Between == Race::PendingCopy)
+  if (Between == Race::PendingCopy ||
+      (Between == Race::Warps && storesReduction(*W.Source)))
     return false;
   // The reader has stored the same itself, or peeks before its own atomic.
   return alsoUses(Other, Between == Race::Lanes, [&](const OrderedUse &Use) {

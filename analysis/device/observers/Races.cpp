@@ -20,6 +20,7 @@ public:
     enter(0);
   }
   void passedBarrier(const BarrierEvent &E) override { enter(E.Name); }
+  void leftCollective(uint64_t Name) override { enter(Name); }
   void mayHavePassedBarrier() override {
     Groups.assign(1, {});
     enter(std::nullopt);
