@@ -53,6 +53,16 @@ exportsOf(Program &Source, ArrayRef<const FunctionDecl *> Entries) {
   return Exports;
 }
 
+void noteUncalled(Program &Source, ArrayRef<const FunctionDecl *> Entries,
+                  Facts &Out) {
+  llvm::DenseSet<const FunctionDecl *> Called;
+  for (const FunctionDecl *Entry : Entries)
+    Called.insert_range(Source.Code.of(Entry).Callees);
+  for (const FunctionDecl *Entry : Entries)
+    if (isExported(Entry) && !Called.contains(Entry))
+      Out.Uncalled.insert(plainName(Entry));
+}
+
 /// The functions on the way to a launch or copy whose buffers the caller did
 /// not show. Their own parameters make better inputs.
 std::set<std::string> leftInTheDark(const Facts &Seen) {
@@ -85,6 +95,8 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
     HostRun Run(Source, Library, Coverage, Queue, Out);
     std::optional<InputGraph> Graph = Run.run(Entry);
     Out.IsReachedByMain |= Entry->isMain();
+    if (!Source.Link.isSpent())
+      Out.Uncalled.insert(plainName(Entry));
     bool IsWhole =
         !Source.Link.isSpent() && Out.Shortfalls.size() == Shortfalls;
     HasSeenAll &= IsWhole;
@@ -97,6 +109,8 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
       OuterGraphs.push_back(std::move(*Graph));
   }
 
+  if (Outer.Functions.empty() && !Source.Link.isSpent())
+    noteUncalled(Source, Entries, Out);
   Source.Link.renewBudget();
   std::set<std::string> Dark = leftInTheDark(Out);
   for (const FunctionDecl *Entry : Entries)

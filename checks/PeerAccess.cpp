@@ -96,9 +96,30 @@ void checkClash(const Facts &All, const Launch &L, Findings &Out) {
   Finding->Evidence.Launch = All.witnessFor(L);
 }
 
+/// One guard mends all the launches of an entry point.
+void checkGuards(const Facts &All, Findings &Out) {
+  std::set<std::string> Left = All.Uncalled;
+  for (const Launch &L : All.Launches) {
+    if (llvm::none_of(L.Buffers,
+                      std::mem_fn(&PassedBuffer::LacksDeviceGuard)) ||
+        !Left.erase(L.Chain.front().Function))
+      continue;
+    // Python code may select the device, but hardly for only some functions.
+    Out.report(All.HasDeviceGuard ? Level::Warning : Level::Note, "no-guard",
+               L.Chain.back(),
+               "'{0}' runs on the current device, and the tensors that '{1}' "
+               "is given may be on another",
+               All.Kernels[L.Kernel].Function, L.Chain.front().Function)
+        .note(L.Chain.front().Where,
+              "select theirs first, with c10::cuda::CUDAGuard")
+        .calls(L.Chain);
+  }
+}
+
 } // namespace
 
 void checkPeerAccess(const Facts &All, Findings &Out) {
+  checkGuards(All, Out);
   for (const Launch &L : All.Launches) {
     if (L.StreamDevice)
       checkStream(All, L, Out);

@@ -202,6 +202,13 @@ void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
                                subjectOf(C)));
     Finding->step(Loop->Where,
                   "one copy of the whole range could replace this loop's");
+  } else if (Loop && IsBulk && Runs.size() > 1 && Runs[1]->RepeatsUpload &&
+             !Runs[1]->SentBefore && !C.IsTimed) {
+    Finding.emplace(Out.report(Level::Note, "repeated-upload", C.Chain.back(),
+                               "{0} sends the same data in each iteration",
+                               subjectOf(C)));
+    Finding->step(Loop->Where, "upload it before this loop, and copy it on the "
+                               "device if each iteration needs its own");
   } else if (isBarelyRead(Runs)) {
     Finding.emplace(Out.report(
         Level::Note, "barely-read", C.Chain.back(),

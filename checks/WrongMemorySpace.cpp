@@ -3,6 +3,19 @@
 namespace cudamem {
 namespace {
 
+/// torch's allocator keeps the memory, so the use works until it is given out
+/// again.
+Draft reportTemporary(const std::string &User, const Buffer &B,
+                      const CallStep &At, Findings &Out) {
+  return Out
+      .report(Level::Warning, "temporary-tensor", At,
+              "{0} uses {1}, which points into a temporary from '{2}'",
+              quoted(User, "host code"), quoted(B.Name, "a pointer"),
+              B.Allocator)
+      .step(B.Allocated, "a new tensor is freed at the end of this statement; "
+                         "keep it in a variable");
+}
+
 Draft report(const std::string &Kernel, const Launch &L,
              const PassedBuffer &Passed, Findings &Out) {
   const CallStep &At = L.Chain.back();
@@ -35,6 +48,10 @@ void checkLaunch(const Facts &All, const Launch &L, Findings &Out) {
     const Access *Use = All.useOf(L, Index);
     if (!Use || (!Passed.Freed && !Passed.IsSymbol && !isPageable(Passed.Kind)))
       continue;
+    if (Passed.Freed && Passed.IsOfTemporary) {
+      reportTemporary(Name, Passed, L.Chain.back(), Out).calls(L.Chain);
+      continue;
+    }
     Draft Finding = report(Name, L, Passed, Out);
     if (Passed.IsCapturedThis)
       Finding.note(L.where(), "the lambda captures 'this'; capture '*this', or "
@@ -116,7 +133,9 @@ void checkWrongMemorySpace(const Facts &All, Findings &Out) {
   for (const Launch &L : All.Launches)
     checkLaunch(All, L, Out);
   for (const Misuse &M : All.Misuses)
-    if (std::optional<Draft> Finding = report(M, Out))
+    if (M.Freed && M.Target.IsOfTemporary)
+      reportTemporary(M.Callee, M.Target, M.Chain.back(), Out).calls(M.Chain);
+    else if (std::optional<Draft> Finding = report(M, Out))
       Finding->step(M.Target.Allocated, "allocated here")
           .step(M.Freed, "freed here")
           .calls(M.Chain);

@@ -71,6 +71,8 @@ struct Buffer {
   /// Tells apart what one line allocates for different callers, and is the same
   /// in each run. 0 when the allocation is out of sight.
   int64_t Origin = 0;
+  /// It is that of a tensor that lasts only to the end of its statement.
+  bool IsOfTemporary = false;
 };
 
 struct Copy : Event {
@@ -95,6 +97,8 @@ struct Copy : Event {
   std::optional<unsigned> Unchanged;
   /// The earlier upload of these bytes, to a buffer since freed unmodified.
   std::optional<unsigned> SentBefore;
+  /// This line's previous upload sent the same bytes, to another buffer.
+  bool RepeatsUpload = false;
   /// The download that brought these bytes, whose source still holds them.
   std::optional<unsigned> Bounced;
   /// That source was freed, unmodified, before this upload.
@@ -157,6 +161,9 @@ struct PassedBuffer : Buffer {
   /// The argument names a device variable, whose host address is of no use.
   bool IsSymbol = false;
   bool IsCapturedThis = false;
+  /// It is in a tensor of the entry point's caller, whose device nothing has
+  /// selected.
+  bool LacksDeviceGuard = false;
   /// It belongs to another device, to which the kernel's has no access.
   bool LacksPeerAccess = false;
   /// Calls that look as if they granted that access.
@@ -340,6 +347,10 @@ struct HostFacts {
   /// In a scenario, the copies and sets that stay inside a buffer of known
   /// size.
   std::set<Place> FittingCalls;
+  /// Some code selects a device with one of torch's guards.
+  bool HasDeviceGuard = false;
+  /// The entry points that no code of the project calls.
+  std::set<std::string> Uncalled;
 };
 
 } // namespace cudamem

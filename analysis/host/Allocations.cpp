@@ -65,6 +65,7 @@ Buffer Allocations::describe(ObjectId Id) const {
     Described.Name = Made->second.Name;
     Described.Allocator = Made->second.Allocator;
     Described.Origin = Made->second.Origin;
+    Described.IsOfTemporary = Made->second.IsOfTemporary;
     Described.Owner = Gpus.describe(Made->second.Owner);
     if (Made->second.Site)
       Described.Allocated = Where.of(Made->second.Site);

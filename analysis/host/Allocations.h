@@ -21,6 +21,8 @@ struct Allocated {
   /// It is freed as device memory is, whatever kind it is.
   bool IsPooled = false;
   bool WasReset = false;
+  /// As in `Buffer`.
+  bool IsOfTemporary = false;
   const clang::Expr *FreedAt = nullptr;
   uint32_t FreedByThread = 0;
   /// What a pool gives.
@@ -40,6 +42,9 @@ public:
   Storage storageOfNew() const;
   void markAsPooled(const Value &Pointer) {
     Origins[objectOf(Pointer.Bits)].IsPooled = true;
+  }
+  void markAsTemporary(const Value &Pointer) {
+    Origins[objectOf(Pointer.Bits)].IsOfTemporary = true;
   }
   /// The buffer may have grown.
   void forgetSize(const Value &Pointer);

@@ -88,6 +88,9 @@ void CopyRecords::compare(Copy &Made, const CopyState &State) {
       const CopyState &Before = stateOf(Last->second);
       ObjectId Former = objectOf(Before.To.Bits);
       const Allocated *Old = Buffers.find(Former), *New = Buffers.find(Target);
+      Made.RepeatsUpload = Before.Sent == State.Sent && Old && New &&
+                           Old != New && Old->Site == New->Site &&
+                           isSame(Old->Owner.Number, New->Owner.Number);
       if (Before.Sent == State.Sent && Old && New &&
           ByBuffer[Former].FreedHolding == Last->second &&
           isSame(Old->Owner.Number, New->Owner.Number))

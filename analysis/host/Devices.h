@@ -26,6 +26,14 @@ public:
   /// at \p Index.
   void noteListed(const Value &Device, const clang::Expr *List, int64_t Index);
   void forgetCurrent() { switchTo(H.Values.symbolic(0, FromImprecision)); }
+  /// The entry point starts on whichever device its caller has chosen.
+  void inherit() { Inherited = current(); }
+  /// The program asks, so it may compare the answer or select a device itself.
+  Value ask() {
+    Inherited.reset();
+    return current();
+  }
+  bool isAsInherited() { return Inherited && isSame(*Inherited, current()); }
   void onNewThread(llvm::function_ref<void()> Body);
 
   DeviceChoice describe(const DeviceState &Device) const;
@@ -49,6 +57,7 @@ private:
   HostCore &H;
   const Globals &Variables;
   Ledger Slots;
+  std::optional<Value> Inherited;
   std::vector<Selection> Selections{1};
   /// The current device and the stream's, at the last launch by a chain of
   /// calls.

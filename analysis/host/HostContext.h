@@ -34,6 +34,7 @@ public:
   void launch(const LaunchRequest &Request) { launchKernel(Cuda, Request); }
   void resetDevice(const clang::Expr *Site) { Cuda.resetDevice(Site); }
   void loseSight() { Cuda.loseSight(); }
+  void noteDeviceGuard() { H.Out.HasDeviceGuard = true; }
 
   /// Tells the observers what only a model knows.
   template <class Handler, class... Arguments>

@@ -94,6 +94,8 @@ void HostThread::run(const FunctionDecl *Entry) {
     StepsBeforeOnlyHelpers = budget::StepsBeforeOnlyHelpers;
 
   runOutside(Entry, [&] { Entry->isMain() ? runStartUp() : Cuda.loseSight(); });
+  if (!Entry->isMain())
+    Cuda.Gpus.inherit();
   Coverage.Reached.insert(Entry);
   std::optional<Value> This;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Entry)) {

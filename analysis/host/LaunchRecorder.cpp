@@ -163,6 +163,8 @@ unsigned LaunchRecorder::bufferFor(const Value &Pointer, unsigned Parameter,
   }
   if (const Allocated *From = Cuda.Buffers.find(Whole))
     Cuda.Peers.describe(From->Owner.Number, Request.Site, Passed);
+  Passed.LacksDeviceGuard =
+      Cuda.Torch.isCallers(Id) && Cuda.Gpus.isAsInherited();
   // It may be null on just the paths that lead here.
   if (Pointer.mayBeElsewhere() && isPageable(Passed.Kind) && Passed.Allocated)
     Passed.Kind = Storage::External;

@@ -25,12 +25,13 @@ struct Runtime {
   Globals Variables{H, Work};
   Devices Gpus{H, Variables};
   Allocations Buffers{H, Gpus, Work};
-  Tensors Torch{H, Buffers};
+
   Team Members{H};
   PeerAccess Peers{H, Gpus, Members, Work};
   OptIns SharedLimits{H, Gpus, Queue};
   CopyRecords Copies{H, Buffers, Work};
   Copier Transfers{H, Gpus, Buffers, Work, Copies};
+  Tensors Torch{H, Buffers, Transfers};
 };
 
 } // namespace cudamem

@@ -17,7 +17,9 @@ ObjectId Tensors::handleAt(const Value &Address) {
     return objectOf(Held.Bits);
   ObjectId Handle =
       H.Now.addObject({.Kind = Storage::Abstract, .Ignored = true});
-  All.try_emplace(Handle);
+  const Object *Holder = H.Now.objectAt(Address);
+  All[Handle].IsCallers = Holder && Holder->Kind == Storage::Foreign &&
+                          isa_and_nonnull<ParmVarDecl>(Holder->Declaration);
   storeHandle(Address, Handle);
   return Handle;
 }
@@ -30,6 +32,7 @@ void Tensors::put(const Value &Address, Tensor Made) {
 }
 
 void Tensors::share(const Value &To, const Value &From) {
+  lend(at(From));
   H.Store.store(To, H.Source.AST.VoidPtrTy,
                 Value::pointer(addressOf(handleAt(From))), nullptr);
 }
@@ -37,7 +40,50 @@ void Tensors::share(const Value &To, const Value &From) {
 void Tensors::forget(Tensor &T) {
   if (T.Data)
     Buffers.forgetSize(*T.Data);
-  T = {};
+  T = {.IsCallers = T.IsCallers};
+}
+
+Tensor *Tensors::find(const Value &Address) {
+  if (Address.Kind != ValueKind::Pointer || !H.Now.objectAt(Address))
+    return nullptr;
+  const Cell *Handle = H.Now.read(objectOf(Address.Bits))
+                           .find(offsetOf(Address.Bits), PointerType.Bytes);
+  auto Found = Handle ? All.find(objectOf(Handle->Held.Bits)) : All.end();
+  return Found == All.end() ? nullptr : &Found->second;
+}
+
+void Tensors::lend(Tensor &T) {
+  T.IsLent = true;
+  if (T.Data)
+    H.Pointers.retain(objectOf(T.Data->Bits));
+}
+
+void Tensors::called(const Call &C, CallKind How) {
+  if (How != CallKind::Unseen || All.empty())
+    return;
+  for (const Value &Argument : C.Arguments)
+    if (Tensor *Given = find(Argument))
+      lend(*Given);
+  if (Tensor *Own = C.This ? find(*C.This) : nullptr)
+    lend(*Own);
+}
+
+void Tensors::destroy(const Value &Address) {
+  if (Tensor *T = find(Address); T && T->IsTemporary && T->Data) {
+    Buffers.markAsTemporary(*T->Data);
+    Buffers.release(*T->Data, T->Kind, T->Made, T->Maker);
+  }
+}
+
+void Tensors::upload(Tensor &To, Tensor &From, const Expr *FromSource) {
+  if (!From.CopiedBytes)
+    From.CopiedBytes = H.Values.symbolic(TypicalSize, FromImprecision);
+  Transfers.copy({.Site = To.Made,
+                  .To = data(To, 0),
+                  .From = buffer(From, From.ElementBytes),
+                  .Bytes = *From.CopiedBytes,
+                  .Stated = Direction::HostToDevice,
+                  .FromSource = FromSource});
 }
 
 Value Tensors::rank(TensorShape &S) {
@@ -128,6 +174,11 @@ Value Tensors::stride(Tensor &T, int64_t Dimension, const Expr *Site) {
 }
 
 Value Tensors::data(Tensor &T, int64_t ElementBytes) {
+  T.IsLent = true;
+  return buffer(T, ElementBytes);
+}
+
+Value Tensors::buffer(Tensor &T, int64_t ElementBytes) {
   Liveness Life = T.Data && T.Made ? H.Now.read(objectOf(T.Data->Bits)).Life
                                    : Liveness::Live;
   // It was first asked for on only some of the paths that lead here.
@@ -136,6 +187,8 @@ Value Tensors::data(Tensor &T, int64_t ElementBytes) {
   if (T.Data && Life == Liveness::Live) {
     if (ElementBytes && ElementBytes != T.ElementBytes)
       Buffers.forgetSize(*T.Data);
+    if (T.IsLent)
+      lend(T);
     return *T.Data;
   }
   T.ElementBytes = ElementBytes;
@@ -144,17 +197,21 @@ Value Tensors::data(Tensor &T, int64_t ElementBytes) {
   } else {
     // A count and sizes that were asked for apart need not agree.
     TensorShape &S = *T.Shape;
-    bool IsSized = ElementBytes && (S.Count ? S.Sizes.empty() : !!knownRank(S));
+    bool IsSized = ElementBytes && !T.MayBeOriginal &&
+                   (S.Count ? S.Sizes.empty() : !!knownRank(S));
     Value Bytes = IsSized
                       ? H.Values.apply(Operator::Multiply, count(S, T.Made),
                                        Value::integer(ElementBytes), LongType)
                       : Value::unknown(ValueKind::Integer);
     T.Data = Buffers.allocate(T.Kind, Bytes, T.Made, T.Maker,
-                              H.Values.symbolic(0, FromImprecision));
+                              T.Gpu ? *T.Gpu
+                                    : H.Values.symbolic(0, FromImprecision));
     H.Store.markWritten(objectOf(T.Data->Bits), Side::Either);
   }
-  // Any of torch's operations may use it.
-  H.Pointers.retain(objectOf(T.Data->Bits));
+  if (T.IsCallers)
+    OfCaller.insert(objectOf(T.Data->Bits));
+  if (T.IsLent)
+    lend(T);
   return *T.Data;
 }
 

@@ -125,7 +125,7 @@ const ModelRow<HostStep> Table[] = {
     {"cudaSetDevice", 1, setDevice},
     {"cudaGetDevice", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
-       giveBack(H, C, 0, H.Gpus.current(), H.AST.IntTy);
+       giveBack(H, C, 0, H.Gpus.ask(), H.AST.IntTy);
        return H.success();
      }},
     {"cudaMemGetInfo cuMemGetInfo", 2,

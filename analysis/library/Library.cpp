@@ -64,12 +64,12 @@ class HostModels final : public HostLibrary {
 public:
   explicit HostModels(Program &Source) : Models(Source) {}
   const HostModel *find(const FunctionDecl *Function) override {
-    return Models.find(Function, findCudaMemory, findCudaDevices,
-                       findCudaLaunch, findCudaPools, findCudaStreams,
-                       findCLibrary, findMpi, findStrings, findOptions,
-                       findVector, findMap, findIterators, findSmartPointer,
-                       findCallables, findLaunchers, findTorchTensors,
-                       findTorchFactories, findCute, findMath);
+    return Models.find(
+        Function, findCudaMemory, findCudaDevices, findCudaLaunch,
+        findCudaPools, findCudaStreams, findCLibrary, findMpi, findStrings,
+        findOptions, findVector, findMap, findIterators, findSmartPointer,
+        findCallables, findLaunchers, findTorchTensors, findTorchFactories,
+        findTorchDevices, findCute, findMath);
   }
 
 private:

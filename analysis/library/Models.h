@@ -44,6 +44,7 @@ HostModel findCallables(const LibraryName &F);
 HostModel findLaunchers(const LibraryName &F);
 HostModel findTorchTensors(const LibraryName &F);
 HostModel findTorchFactories(const LibraryName &F);
+HostModel findTorchDevices(const LibraryName &F);
 
 /// A row of a table: the names, separated by spaces, and their model.
 template <class Model> struct ModelRow {

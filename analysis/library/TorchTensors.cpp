@@ -23,6 +23,13 @@ bool asksForRows(const Call &C) {
   return llvm::all_of(C.Sources, llvm::IsaPred<CXXDefaultArgExpr>);
 }
 
+/// Whether \p Receiver is the result of \p Maker itself, so nothing else has
+/// it.
+bool isTemporaryFrom(const Expr *Receiver, const Expr *Maker) {
+  return Receiver &&
+         Receiver->IgnoreImplicit()->IgnoreParens()->IgnoreImplicit() == Maker;
+}
+
 Result returnList(HostContext &H, Call &C, const Value &First) {
   H.store(H.advance(C.Destination, PointerType.Bytes), H.AST.getSizeType(),
           H.Torch.rank(*self(H, C).Shape), nullptr);
@@ -99,19 +106,18 @@ const ModelRow<HostStep> Table[] = {
        return asksForRows(C) ? Result(H.Torch.isContiguous(self(H, C)))
                              : std::nullopt;
      }},
-    {"contiguous", 0,
-     [](HostContext &H, Call &C) -> Result {
-       if (!asksForRows(C))
-         return std::nullopt;
-       H.Torch.put(C.Destination, {self(H, C).Shape, Value::integer(1)});
-       return C.Destination;
-     }},
+
     {"data_ptr mutable_data_ptr const_data_ptr data", 0,
      [](HostContext &H, Call &C) -> Result {
        QualType Pointer = C.Callee->getReturnType();
        if (!Pointer->isPointerType())
          return std::nullopt;
-       return H.Torch.data(self(H, C), bytesPointedTo(H, Pointer));
+       Tensor &T = self(H, C);
+       if (T.Source && isTemporaryFrom(C.ThisSource, T.Source)) {
+         T.IsTemporary = true;
+         T.Made = T.Source;
+       }
+       return H.Torch.data(T, bytesPointedTo(H, Pointer));
      }},
     {"packed_accessor packed_accessor32 packed_accessor64 "
      "generic_packed_accessor",
@@ -121,6 +127,11 @@ const ModelRow<HostStep> Table[] = {
 Result copyTensor(HostContext &H, Call &C) {
   H.Torch.share(*C.This, C.Arguments[0]);
   return C.This;
+}
+
+Result destroyTensor(HostContext &H, Call &C) {
+  H.Torch.destroy(*C.This);
+  return Value();
 }
 
 /// torch ends the name of an operation in place with an underscore.
@@ -152,6 +163,8 @@ HostModel findTorchTensors(const LibraryName &F) {
     return changeInPlace;
   if (!IsMethod)
     return nullptr;
+  if (isa<CXXDestructorDecl>(F.Function))
+    return destroyTensor;
   // Assigning to a temporary copies the elements.
   const auto *Method = cast<CXXMethodDecl>(F.Function);
   if ((isa<CXXConstructorDecl>(Method) ||

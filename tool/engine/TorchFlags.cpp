@@ -53,16 +53,20 @@ std::vector<std::string> TorchFlags::ofInstallation() const {
   if (StringRef(textOf(Torch->Dir + "/../utils/cpp_extension.py", Files))
           .contains("-std=c++20"))
     Flags.emplace_back("-std=c++20");
-  std::vector<std::string> Dirs{Torch->Dir,
-                                Torch->Dir + "/torch/csrc/api/include"};
-  if (std::optional<std::string> Python = Torch->pythonHeaders())
-    Dirs.push_back(*Python);
-  // conda keeps pybind11 apart.
+  std::vector<std::string> Dirs{Torch->Dir};
+  // conda keeps pybind11 apart, and in some builds all of torch's headers.
   if (!holdsAny(Torch->Dir, {"pybind11"}) &&
       holdsAny(Torch->Prefix, {"conda-meta"}))
     Dirs.push_back(Torch->Prefix + "/include");
+  Dirs.push_back((holdsAny(Torch->Dir, {"torch"}) ? Torch->Dir : Dirs.back()) +
+                 "/torch/csrc/api/include");
+  if (std::optional<std::string> Python = Torch->pythonHeaders())
+    Dirs.push_back(*Python);
   for (const std::string &Dir : Dirs)
     llvm::append_values(Flags, "-isystem", Dir);
+  // pip brings cuBLAS, cuDNN and NCCL with torch. The toolkit's own come first.
+  for (const std::string &Package : entriesOf(Torch->Dir + "/../../nvidia"))
+    llvm::append_values(Flags, "-idirafter", Package + "/include");
   return Flags;
 }
 

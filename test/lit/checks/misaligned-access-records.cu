@@ -3,7 +3,7 @@
 __global__ void odd(float4 *out, const float *table, const int *kinds) {
   const float *record = table + kinds[threadIdx.x] * 6;
   out[threadIdx.x] = *reinterpret_cast<const float4 *>(record);
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} at byte 24 of 'record'{{.*}} records of 24 bytes that data picks [
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} at byte 24 of 'record'{{.*}} records of 24 bytes that data picks [misaligned-access]
 }
 
 __global__ void even(float4 *out, const float *table, const int *kinds) {

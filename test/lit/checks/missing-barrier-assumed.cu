@@ -1,4 +1,5 @@
 // RUN: %check(missing-barrier)
+// RUN: cudamem-lint --fail-on=never --checks=data-race %s | FileCheck %s --check-prefix=RACE
 #include <cub/block/block_reduce.cuh>
 
 // No launch is in sight, but these adapt to their block and have a barrier.
@@ -8,7 +9,7 @@ __global__ void reused(float *out, const float *in) {
   __syncthreads();
   float last = sums[blockDim.x - 1];
   sums[threadIdx.x] = last * in[threadIdx.x];
-  // CHECK: warning: {{.*}}'sums'{{.*}}, if a block has over one warp [
+  // CHECK: warning: {{.*}}'sums'{{.*}}, if a block has over one warp [missing-barrier]
   __syncthreads();
   out[threadIdx.x] = sums[0];
 }
@@ -28,14 +29,31 @@ __global__ void oneWarp(float *out) {
   out[threadIdx.x] = few[blockDim.x - 1];
 }
 
-// Only the first thread has the sum.
+// What follows a collective is compared again.
 __global__ void total(float *out) {
+  using Reduce = cub::BlockReduce<float, 128>;
+  __shared__ Reduce::TempStorage storage;
+  __shared__ float sum, before[128];
+  before[threadIdx.x] = out[threadIdx.x];
+  float own = Reduce(storage).Sum(out[threadIdx.x]);
+  if (threadIdx.x == 0)
+    sum = own;
+  out[threadIdx.x] = sum + before[127 - threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}'sum'{{.*}} [missing-barrier]
+}
+
+// Only the first thread has the sum.
+__global__ void everyThread(float *out) {
   using Reduce = cub::BlockReduce<float, 128>;
   __shared__ Reduce::TempStorage storage;
   __shared__ float sum;
   sum = Reduce(storage).Sum(out[threadIdx.x]);
-  // CHECK: :[[@LINE-1]]:{{.*}}'sum'{{.*}} [
+  // RACE: :[[@LINE-1]]:{{.*}} warning: {{.*}}'sum' that thread 0 also writes
   __syncthreads();
   out[threadIdx.x] = sum;
 }
-void run(float *out) { total<<<1, 128>>>(out); }
+
+void run(float *out) {
+  total<<<1, 128>>>(out);
+  everyThread<<<1, 128>>>(out);
+}

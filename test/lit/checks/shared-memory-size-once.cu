@@ -12,10 +12,10 @@ void onceForProcess() {
   static bool done = false;
   if (!done) {
     OPT_IN(fill<0>);
-    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'fill' is opted in to 64 KiB of shared memory only once{{.*}}]
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'fill' is opted in to 65,536 bytes of shared memory only once{{.*}}]
     done = true;
   }
-  fill<0><<<1, 32, Bytes>>>();
+  fill<0><<<1, 1024, Bytes>>>();
 }
 
 void onceForDevice() {
@@ -26,5 +26,5 @@ void onceForDevice() {
     OPT_IN(fill<1>);
     done[device] = true;
   }
-  fill<1><<<1, 32, Bytes>>>();
+  fill<1><<<1, 1024, Bytes>>>();
 }
