@@ -23,3 +23,5 @@ dependencies:
   - gmock
   - lit
   - git
+  - pip
+  - wheel

@@ -1,5 +1,6 @@
-# `cmake --install`, and `cpack` for a tarball and a Debian package. The program
-# finds lib/cudamem-lint beside its own folder, so the layout is fixed.
+# `cmake --install`, the target `wheel`, and `cpack` for a tarball and a Debian
+# package. The program finds lib/cudamem-lint beside its own folder, so the
+# layout is fixed.
 
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/cudamem-lint.1)
 add_custom_command(OUTPUT ${manual}
@@ -24,6 +25,10 @@ install(FILES ${root}/LICENSE ${root}/CHANGELOG.md
 install(DIRECTORY ${root}/docs ${root}/examples ${root}/editors ${root}/integrations
         DESTINATION share/doc/cudamem-lint
         REGEX "/vscode/(node_modules|out|.*vsix)$" EXCLUDE)
+
+add_custom_target(wheel DEPENDS manual
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/Wheel.cmake)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_SOURCE_GENERATOR "")

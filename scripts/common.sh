@@ -49,7 +49,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages
-  install_debian_packages llvm-22-tools libgmock-dev python3 git g++ pre-commit
+  install_debian_packages llvm-22-tools libgmock-dev python3 python3-wheel python3-pip git g++ pre-commit
   install_conda_programs nvim actionlint
 }
 

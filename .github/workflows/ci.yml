@@ -23,12 +23,14 @@ jobs:
           generate-run-shell: false
       - run: .ci/run
       - run: cpack --config build/CPackConfig.cmake
+      - run: cmake --build build --target wheel
       - uses: actions/upload-artifact@v4
         with:
           name: debian
           path: |
             build/cudamem-lint*.tar.gz
             build/cudamem-lint*.deb
+            build/*.whl
 
   conda:
     runs-on: ubuntu-24.04

@@ -1,4 +1,5 @@
 #include "analysis/frontend/Toolkit.h"
+#include "analysis/frontend/PythonEnvironment.h"
 
 #include "files/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -59,6 +60,11 @@ std::optional<Toolkit> searchToolkit() {
   // A conda environment need not be active for its programs to run.
   if (auto Found = toolkitOfCompiler(fs::getMainExecutable("", nullptr)))
     return Found;
+  // Since CUDA 13, pip's packages share one folder. torch brings only some of
+  // them, so the one that we look for is the compiler's.
+  if (auto Pip = findPythonPackage("nvidia/cu13/include/crt", "."))
+    if (auto Found = toolkitWithHeaders(Pip->Dir + "/.."))
+      return Found;
   std::vector<std::string> Roots = {"/usr/local/cuda", "/opt/cuda"};
   llvm::append_range(Roots, versionedRoots());
   Roots.emplace_back("/usr");
@@ -96,7 +102,8 @@ llvm::Expected<Toolkit> findToolkit(StringRef Root) {
       (Root.empty() ? "" : " in '" + Root.str() + "'") +
       "; name a toolkit with --cuda-path or CUDA_PATH, or get the headers (no "
       "GPU needed) with "
-      "'conda install -c conda-forge cuda-cudart-dev cuda-crt cuda-cccl'");
+      "'conda install -c conda-forge cuda-cudart-dev cuda-crt cuda-cccl' or "
+      "'pip install nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl'");
 }
 
 } // namespace cudamem
