@@ -4,6 +4,7 @@
 #include "analysis/frontend/MacroViews.h"
 #include "analysis/frontend/ParseLimits.h"
 #include "analysis/frontend/SourceConsumer.h"
+#include "analysis/frontend/TemplateKeyword.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -120,7 +121,12 @@ private:
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             {*Dir, SrcMgr::C_User, /*isFramework=*/false});
     PP.addPPCallbacks(Errors.watchIncludes(PP));
-    enforceParseLimits(PP);
+    PP.setTokenWatcher([&Compiler = getCompilerInstance(),
+                        Count = enforceParseLimits(PP)](const Token &Next) {
+      Count(Next);
+      if (Compiler.hasSema())
+        supplyTemplateKeyword(Compiler.getSema(), Next);
+    });
     keepMacroViewsApart(PP);
     ASTFrontendAction::ExecuteAction();
   }

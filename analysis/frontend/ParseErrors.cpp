@@ -33,6 +33,7 @@ bool isHarmless(const Diagnostic &Info) {
   case diag::err_asm_unknown_register_name:
   case diag::err_attributes_are_not_compatible:
   case diag::err_capture_bad_target:
+  case diag::err_constexpr_var_requires_const_init:
   case diag::err_cuda_device_exceptions:
   case diag::err_cuda_grid_constant_not_allowed:
   case diag::err_cuda_nonstatic_constdev:

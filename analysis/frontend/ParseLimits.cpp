@@ -120,11 +120,11 @@ private:
 
 } // namespace
 
-void enforceParseLimits(Preprocessor &PP) {
+std::function<void(const Token &)> enforceParseLimits(Preprocessor &PP) {
   auto Watcher = std::make_unique<LimitWatcher>(PP);
-  PP.setTokenWatcher(
-      [&Limits = *Watcher](const Token &Next) { Limits.lexed(Next); });
+  LimitWatcher &Limits = *Watcher;
   PP.addPPCallbacks(std::move(Watcher));
+  return [&Limits](const Token &Next) { Limits.lexed(Next); };
 }
 
 void reportLimit(DiagnosticsEngine &Diagnostics, SourceLocation Where,

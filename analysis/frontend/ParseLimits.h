@@ -7,8 +7,10 @@
 
 namespace cudamem {
 
-/// Past a limit, a fatal error names it and the file seems to end.
-void enforceParseLimits(clang::Preprocessor &PP);
+/// Past a limit, a fatal error names it and the file seems to end. The result
+/// must be given each token.
+std::function<void(const clang::Token &)>
+enforceParseLimits(clang::Preprocessor &PP);
 
 /// Reports that there are more than \p Limit of \p What.
 void reportLimit(clang::DiagnosticsEngine &Diagnostics,

@@ -1,7 +1,7 @@
 // What nvcc accepts and Clang alone does not.
 // RUN: %lint %s | FileCheck %s
 // RUN: %if nvcc %{ nvcc -w -ptx -arch=sm_90 -rdc=true --extended-lambda %s -o %t.ptx %}
-// CHECK: 8 kernels analysed
+// CHECK: 9 kernels analysed
 
 #include <cstdarg>
 #include <cuda_fp16.h>
@@ -87,3 +87,20 @@ void launch(int n) {
   child<<<{2, 2}, {8, 8}>>>();
   apply<<<1, 1>>>([] __device__() {});
 }
+
+template <int N> struct Sums {
+  static constexpr float Scale = 2;
+  template <int Step> static __device__ void add(float *p, int at) { p[at] += Step; }
+  __device__ float inverse() const {
+    const Sums &self = *this;
+    constexpr float result = 1 / self.Scale;
+    return result;
+  }
+};
+template <int N> __global__ void noKeyword(float *p) {
+  Sums<N> sums;
+  Sums<N>::add<N>(p, 0);
+  sums.add<4>(p, 1);
+  p[2] = sums.inverse();
+}
+template __global__ void noKeyword<1>(float *);
