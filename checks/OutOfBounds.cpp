@@ -81,7 +81,7 @@ void checkTail(const Trial &Tried, const Profile &Run, Findings &Out) {
     return;
   Draft Finding =
       Out.report(Level::Warning, "unguarded-tail", siteOf(Tail),
-                 "{0} {1} for item {2:N}, past the {2:N} that '{3}' counts",
+                 "{0} {1} for an item past the {2:N} that '{3}' counts",
                  deedText(Run, Tail), quoted(Tail.Name, "a buffer"), Tail.Items,
                  Tail.Count);
   Finding.note(Tail.Where,

@@ -200,17 +200,21 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
 }
 
 void checkGrowth(const Facts &All, const Launch &L, Findings &Out) {
-  if (L.Grows && !optsInSomewhere(All, L))
-    finish(Out.report(
-               Level::Note, "unbounded", L.Chain.back(),
-               "launch of '{0}' fails once '{1}' reaches {2:N}: it then needs "
-               "over {3} of shared memory, and never opts in{4}",
-               All.Kernels[L.Kernel].Name, L.Grows->Name, L.Grows->FailsAt,
-               bytesText(DefaultSharedLimit),
-               L.Grows->CanBe
-                   ? llvm::formatv("; it can be {0:N}", L.Grows->CanBe).str()
-                   : ""),
-           All, L, L.Grows->BytesThen, DefaultSharedLimit);
+  if (!L.Grows || optsInSomewhere(All, L))
+    return;
+  bool FailsForOneWarp = L.Grows->Threads && L.Grows->Threads <= WarpSize &&
+                         !All.Kernels[L.Kernel].IsVisibleElsewhere;
+  finish(Out.report(
+             FailsForOneWarp ? Level::Warning : Level::Note, "unbounded",
+             L.Chain.back(),
+             "launch of '{0}' fails once '{1}' reaches {2:N}: it then needs "
+             "over {3} of shared memory, and never opts in{4}",
+             All.Kernels[L.Kernel].Name, L.Grows->Name, L.Grows->FailsAt,
+             bytesText(DefaultSharedLimit),
+             L.Grows->CanBe
+                 ? llvm::formatv("; it can be {0:N}", L.Grows->CanBe).str()
+                 : ""),
+         All, L, L.Grows->BytesThen, DefaultSharedLimit);
 }
 
 void checkOccupancy(const Facts &All, const Launch &L, Findings &Out) {

@@ -138,6 +138,8 @@ struct Growth {
   uint64_t BytesThen = 0;
   /// A value that fails, which the program gives it on some path; or 0.
   int64_t CanBe = 0;
+  /// The threads of a block then, if that value alone sets them; or 0.
+  uint64_t Threads = 0;
 };
 
 /// The figure that a program asked the device for, and uses as a size.

@@ -251,7 +251,10 @@ void LaunchRecorder::readConstants() {
 std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
   SymbolId Size = Request.SharedBytes.Symbol;
   SymbolSet Leaves = H.Names.leaves(Size);
-  if (Leaves.size() != 1 || BlockLeaves.contains(Leaves[0]))
+  if (Leaves.size() != 1)
+    return std::nullopt;
+  bool SetsBlock = BlockLeaves.contains(Leaves[0]);
+  if (SetsBlock && BlockLeaves.size() > 1)
     return std::nullopt;
   const Symbol &Leaf = H.Names[Leaves[0]];
   if (Leaf.Op || (Leaf.Origins && !Leaf.Largest) ||
@@ -270,8 +273,15 @@ std::optional<Growth> LaunchRecorder::growth(uint64_t StaticBytes) {
     return std::nullopt;
   while (High - Low > 1)
     (Fits((Low + High) / 2) ? Low : High) = (Low + High) / 2;
+  uint64_t Threads = SetsBlock;
+  for (const Value &Side : Block)
+    if (Threads)
+      Threads *= Side.Symbol ? H.Names.evaluate(Side.Symbol, High) : Side.Bits;
+  // Such a block is a fault of its own.
+  if (Threads > MaxBlockThreads)
+    return std::nullopt;
   return Growth{Leaf.Name->getNameAsString(), High,
-                uint64_t(H.Names.evaluate(Size, High)), Leaf.Largest};
+                uint64_t(H.Names.evaluate(Size, High)), Leaf.Largest, Threads};
 }
 
 void LaunchRecorder::describeSharedMemory() {

@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
 
 __global__ void tail(int count, float *force) {
   force[blockIdx.x * blockDim.x + threadIdx.x] = 0;
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'atoms.count' = 1025, thread 1 of block 8 writes 'force' for item 1,025, past the 1,025 that 'count' counts{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'atoms.count' = 1025, thread 1 of block 8 writes 'force' for an item past the 1,025 that 'count' counts{{.*}}]
 }
 struct Atoms {
   int count;
