@@ -36,13 +36,19 @@ void BlockRun::finish(Draft Finding) const {
 std::vector<BlockRun> blockRunsOf(const Facts &All) {
   std::vector<BlockRun> Runs;
   Runs.reserve(All.Profiles.size());
-  for (const Profile &Run : All.Profiles)
-    Runs.emplace_back(All, Run, std::nullopt);
+  auto AddProfiles = [&](bool AreAssumed) {
+    for (const Profile &Run : All.Profiles)
+      if (Run.IsBlockAssumed == AreAssumed)
+        Runs.emplace_back(All, Run, std::nullopt);
+  };
+  AddProfiles(false);
   // Values that overrun an array are none that the kernel was written for.
   for (const Trial &Tried : trialsOf(All))
     for (const Profile &Run : Tried.Run.Profiles)
       if (Run.Steps && Run.Overruns.empty())
         Runs.emplace_back(Tried.Run, Run, Tried);
+  // Last, since a scenario that shows the same can be run again.
+  AddProfiles(true);
   return Runs;
 }
 

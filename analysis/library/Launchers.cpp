@@ -3,6 +3,7 @@
 #include "analysis/library/Models.h"
 
 #include "analysis/syntax/Launchers.h"
+#include "analysis/syntax/Names.h"
 
 using namespace clang;
 
@@ -21,6 +22,14 @@ const ModelRow<HostStep> Table[] = {
     {"unknownStream", 0,
      [](HostContext &H, Call &) -> std::optional<Value> {
        return H.externalPointer();
+     }},
+    {"assumed", 2,
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       const Value &Given = C.Arguments[0];
+       return H.symbolic(Given.isConstant() && Given.Bits > 0
+                             ? Given.Bits
+                             : C.Arguments[1].Bits,
+                         FromImprecision);
      }},
     {"isKnown", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
@@ -44,9 +53,54 @@ std::optional<Value> constructRange(HostContext &H, Call &C) {
   return Result;
 }
 
+/// A `TeamPolicy` holds its sizes in its base, which is at its start.
+std::optional<Value> teamField(HostContext &H, const Call &C, StringRef Name) {
+  const CXXRecordDecl *Class = cast<CXXMethodDecl>(C.Callee)->getParent();
+  bool IsBase = identifierOf(Class) != "TeamPolicy" || !Class->getNumBases();
+  return fieldOf(H, *C.This,
+                 IsBase ? Class->getASTContext().getCanonicalTagType(Class)
+                        : Class->bases_begin()->getType(),
+                 Name);
+}
+
+/// The last two arguments are the sizes of a team and of a vector. `AUTO` is
+/// kept as 0 for the one, and means 1 for the other.
+std::optional<Value> constructTeams(HostContext &H, Call &C) {
+  Value Result = H.callUnseen(C);
+  size_t Index = C.Arguments.size() - 2;
+  for (auto [Name, ForAuto] :
+       {std::pair("m_team_size", 0), {"m_vector_length", 1}}) {
+    bool IsGiven = C.Callee->getParamDecl(Index)->getType()->isIntegerType();
+    if (std::optional<Value> Field = teamField(H, C, Name))
+      H.store(*Field, H.AST.IntTy,
+              IsGiven ? C.Arguments[Index] : Value::integer(ForAuto), nullptr);
+    ++Index;
+  }
+  return Result;
+}
+
+std::optional<Value> readTeamField(HostContext &H, Call &C) {
+  std::optional<Value> Field =
+      teamField(H, C,
+                identifierOf(C.Callee) == "team_size" ? "m_team_size"
+                                                      : "m_vector_length");
+  return Field ? std::optional(H.load(*Field, H.AST.IntTy, nullptr))
+               : std::nullopt;
+}
+
+const ModelRow<HostStep> OfTeams[] = {
+    {"team_size impl_vector_length", 0, readTeamField},
+    {"set_scratch_size set_chunk_size", 1,
+     [](HostContext &, Call &C) { return C.This; }},
+};
+
 } // namespace
 
 HostModel findLaunchers(const LibraryName &F) {
+  if (F.Class == "TeamPolicy" || F.Class == "TeamPolicyInternal")
+    return isa<CXXConstructorDecl>(F.Function) && F.Function->getNumParams() > 2
+               ? constructTeams
+               : lookUp(OfTeams, F);
   if (F.Class == "MDRangePolicy" && isa<CXXConstructorDecl>(F.Function) &&
       F.Function->getNumParams() > 1)
     return constructRange;

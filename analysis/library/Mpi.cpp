@@ -13,6 +13,16 @@ template <int64_t Usual> std::optional<Value> tell(HostContext &H, Call &C) {
 }
 
 const ModelRow<HostStep> Table[] = {
+    // These may take MPI's own options, but leave those of the program.
+    {"MPI_Init", 2,
+     [](HostContext &H, Call &) -> std::optional<Value> {
+       return H.success();
+     }},
+    {"MPI_Init_thread", 4,
+     [](HostContext &H, Call &C) -> std::optional<Value> {
+       H.forget(C.Arguments[3], IntType.Bytes);
+       return H.success();
+     }},
     {"MPI_Comm_rank", 2, tell<0>},
     {"MPI_Comm_size", 2, tell<2>},
 };

@@ -9,6 +9,8 @@ namespace __cudamem {
 long unknownStart();
 long unknownCount();
 cudaStream_t unknownStream();
+// The same number, as one that we only assume.
+int assumed(int, int otherwise);
 bool isKnown(const void *);
 // Its value differs between lanes in a way that we cannot see.
 __device__ long unknownIndex();
@@ -88,6 +90,21 @@ __global__ void box(F body, long first, long count, bool hasOwnTiles) {
     call(body, Parameters<F>(), Number<Rank>(), z, y, x);
 }
 
+// Kokkos's own class gives the threads their places, as in its kernel.
+template <class Member, class F, class M, class... E, class = List<Given<E>...>,
+          class = typename If<__is_same(Member, __remove_cvref(M))>::Holds>
+__device__ auto join(F &body, List<M, E...>)
+    -> decltype(void(List<decltype(Extra<E>().get())...>())) {
+  extern __shared__ double scratch[];
+  // Reductions use the start: a word for each thread, and two more.
+  Member member(scratch, 1026 * sizeof(double), 1 << 20, nullptr, 0, blockIdx.x,
+                gridDim.x);
+  body(member, Extra<E>().get()...);
+}
+template <class Member, class F> __global__ void teams(F body) {
+  join<Member>(body, Parameters<F>());
+}
+
 template <class F, class = Callable<F, 1>>
 void launch(const F &body, long first, long count) {
   if (count > 0)
@@ -129,6 +146,17 @@ template <class Default> struct Kokkos {
                          OnGpu<decltype(spaceOf<Default>(Try<1>(), some<F>()))>>>
   static void start(Try<0>, const N &count, const F &body) {
     launch(body, 0, count);
+  }
+  template <class P, class F, class Member = __remove_cvref(typename P::member_type),
+            class = List<decltype(join<Member>(some<F &>(), Parameters<F>())),
+                         OnGpu<typename P::execution_space>>>
+  static auto start(Try<2>, const P &policy, const F &body)
+      -> decltype(void(policy.team_size())) {
+    // With a whole warp for each member, no use of the members looks strided.
+    int lanes = assumed(policy.impl_vector_length(), 32);
+    teams<Member><<<unknownCount(),
+                    dim3(lanes, assumed(policy.team_size(), 128 / lanes)),
+                    unknownCount(), unknownStream()>>>(body);
   }
   template <class P, class F,
             class = List<Callable<F, 1>, OnGpu<typename P::execution_space>>>
