@@ -13,8 +13,20 @@ Level levelOf(const Misalignment &M) {
   return M.Declared ? Level::Warning : Level::Note;
 }
 
+Draft reportBulk(const Profile &Run, const Misalignment &M, Findings &Out) {
+  bool IsOddSize = M.BulkBytes % BulkCopyUnit;
+  return Out.report(
+      IsOddSize ? Level::Error : levelOf(M), "bulk-copy", siteOf(M),
+      "{0} {1} in bulk at byte {2:N} of {3}, but its {4} must be a multiple of "
+      "{5}",
+      deedText(Run, M), bytesText(M.BulkBytes), M.Offset,
+      quoted(M.Name, "a buffer"), IsOddSize ? "size" : "address", BulkCopyUnit);
+}
+
 Draft report(const Facts &All, const Profile &Run, const Misalignment &M,
              Findings &Out) {
+  if (M.BulkBytes)
+    return reportBulk(Run, M, Out).fault(All, Run, M);
   unsigned Width = M.Evidence.Lanes.Width;
   Draft Finding = Out.report(
       levelOf(M), "access", siteOf(M),

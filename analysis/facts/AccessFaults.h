@@ -45,6 +45,8 @@ struct Misalignment : AccessFault {
   /// Unless it is 0, loaded data picks a record of this size, and the offset is
   /// in one of the first two.
   unsigned RecordBytes = 0;
+  /// Unless it is 0, it is a bulk copy of this size, which may be what is odd.
+  int64_t BulkBytes = 0;
 };
 
 /// A thread past the count that the grid was rounded up from writes on, in a

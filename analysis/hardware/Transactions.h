@@ -15,6 +15,8 @@ constexpr unsigned BankCount = 32;
 constexpr unsigned BankBytes = 4;
 /// No instruction moves more than this for one lane, but for those below.
 constexpr unsigned MaxAccessBytes = 16;
+/// The size and addresses of a bulk copy are multiples of this.
+constexpr int64_t BulkCopyUnit = 16;
 /// From sm_100 on, loads and stores of global memory can be this wide.
 constexpr unsigned WideAccessBytes = 32;
 constexpr unsigned FirstWideCapability = 100;

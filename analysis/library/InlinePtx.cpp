@@ -136,6 +136,7 @@ void AssemblyRun::copyInBulk(const PtxInstruction &I) {
     Register Address = addressIn(Operand, Space != "global");
     W.span(Address.Held, {.Op = Op,
                           .Bytes = Bytes.Bits,
+                          .Alignment = BulkCopyUnit,
                           .Site = Address.Source,
                           .IsAddress = true,
                           .IsAsynchronous = Op == Operation::Store});

@@ -23,13 +23,12 @@ const ModelRow<HostStep> Table[] = {
      [](HostContext &H, Call &) -> std::optional<Value> {
        return H.externalPointer();
      }},
-    {"assumed", 2,
+    {"orAssumed", 2,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        const Value &Given = C.Arguments[0];
-       return H.symbolic(Given.isConstant() && Given.Bits > 0
-                             ? Given.Bits
-                             : C.Arguments[1].Bits,
-                         FromImprecision);
+       return Given.isConstant() && Given.Bits > 0
+                  ? Given
+                  : H.symbolic(C.Arguments[1].Bits, FromImprecision);
      }},
     {"isKnown", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {

@@ -78,6 +78,11 @@ const ModelRow<HostStep> Table[] = {
      [](HostContext &H, Call &C) -> Result {
        return H.Torch.rank(*self(H, C).Shape);
      }},
+    // No scenario may choose it, as it follows from the type.
+    {"element_size itemsize", 0,
+     [](HostContext &H, Call &) -> Result {
+       return H.symbolic(sizeof(float), FromImprecision);
+     }},
     {"numel", 0,
      [](HostContext &H, Call &C) -> Result {
        return H.Torch.count(*self(H, C).Shape, C.Site);

@@ -90,6 +90,8 @@ constexpr struct {
     {"missing-barrier", "unwaited-copy",
      "no probe follows a copy that ends at an mbarrier or a pipeline; try "
      "compute-sanitizer --tool racecheck"},
+    {"misaligned-access", "bulk-copy",
+     "no probe follows a bulk copy; try compute-sanitizer"},
     {"data-race", "scatter",
      "the places depend on the program's data; try compute-sanitizer --tool "
      "racecheck"},

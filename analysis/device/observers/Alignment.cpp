@@ -2,6 +2,7 @@
 
 #include "analysis/device/observers/Faults.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
@@ -33,16 +34,19 @@ public:
     Running = Next;
   }
   void accessed(const AccessEvent &E) override;
+  void spanned(const SpanEvent &E) override;
   void finish(Profile &Out) override {
     for (auto &[Number, Fault] : Found)
       if (!Fault.RecordBytes)
         Fault.Varies =
             !llvm::has_single_bit(Remainders[{Number, Objects[Number]}]);
     addFaults(Out, Found, Out.Misalignments);
+    llvm::append_range(Out.Misalignments, llvm::make_second_range(OfSpans));
   }
 
 private:
-  bool hasAlignedStart(const AccessEvent &E) const;
+  bool hasAlignedStart(const Object &Target, const Value &Address,
+                       unsigned Width) const;
   void checkRecord(const AccessEvent &E);
 
   LaunchView Launch;
@@ -50,16 +54,18 @@ private:
   /// For an access and an object, a bit for each remainder that an address had.
   llvm::DenseMap<std::pair<unsigned, ObjectId>, uint32_t> Remainders;
   std::map<unsigned, Misalignment> Found;
+  llvm::MapVector<const clang::Expr *, Misalignment> OfSpans;
   llvm::DenseMap<unsigned, ObjectId> Objects;
 };
 
-bool Alignment::hasAlignedStart(const AccessEvent &E) const {
-  const auto *Variable = dyn_cast_or_null<VarDecl>(E.Target->Declaration);
+bool Alignment::hasAlignedStart(const Object &Target, const Value &Address,
+                                unsigned Width) const {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Target.Declaration);
   if (!Variable)
-    return !E.Address.mayBeElsewhere();
+    return !Address.mayBeElsewhere();
   return Variable->getType()->isIncompleteArrayType() ||
          Variable->getASTContext().getDeclAlign(Variable).getQuantity() >=
-             E.Source.Width;
+             Width;
 }
 
 /// An offset that data gives in plain elements may be rounded by its maker. One
@@ -82,11 +88,28 @@ void Alignment::checkRecord(const AccessEvent &E) {
   if (Least.Lanes.Addresses[Lane] % Width == 0)
     return;
   Found[E.Number] = {faultOf(Launch, E.Source, Least, Lane),
-                     hasAlignedStart(E),
+                     hasAlignedStart(*E.Target, E.Address, Width),
                      /*Varies=*/Step % Width != 0,
                      /*IsFirst=*/false,
                      /*IsAssumed=*/true,
                      Step};
+}
+
+void Alignment::spanned(const SpanEvent &E) {
+  int64_t Unit = E.Use.Alignment;
+  if (E.Target.Kind == Storage::Stack || OfSpans.contains(E.Use.Site) ||
+      (Launch.Input.AssumedGridAxes && !Running.IsFirstBlock))
+    return;
+  // Both ends of a copy have its size, which is one fault.
+  bool IsOddSize = E.Use.Op == Operation::Store && E.Use.Bytes % Unit;
+  for (unsigned Lane : lanes(E.Active))
+    if (IsOddSize || E.Address.at(Lane) % Unit) {
+      Misalignment &Made =
+          OfSpans[E.Use.Site] = {faultOf(Launch, E, Running, Lane),
+                                 hasAlignedStart(E.Target, E.Address, Unit)};
+      Made.BulkBytes = E.Use.Bytes;
+      return;
+    }
 }
 
 void Alignment::accessed(const AccessEvent &E) {
@@ -111,8 +134,9 @@ void Alignment::accessed(const AccessEvent &E) {
   for (unsigned Each : lanes(R.Active))
     Wrong |= R.Addresses[Each] & (R.Width - 1) ? laneBit(Each) : 0;
   unsigned Lane = firstLane(Wrong);
-  Misalignment &Made = Found[E.Number] = {
-      faultOf(Launch, E.Source, *E.Made, Lane), hasAlignedStart(E)};
+  Misalignment &Made =
+      Found[E.Number] = {faultOf(Launch, E.Source, *E.Made, Lane),
+                         hasAlignedStart(*E.Target, E.Address, R.Width)};
   Made.IsFirst =
       IsFirstRequest && !Lane && !E.Made->By.Warp && E.Made->By.IsFirstBlock;
   Made.IsAssumed = E.Unsure || E.Path.Reasons.has(Doubt::Guess);

@@ -9,8 +9,8 @@ namespace __cudamem {
 long unknownStart();
 long unknownCount();
 cudaStream_t unknownStream();
-// The same number, as one that we only assume.
-int assumed(int, int otherwise);
+// The first if it is known and not 0. Otherwise we only assume the second.
+int orAssumed(int, int);
 bool isKnown(const void *);
 // Its value differs between lanes in a way that we cannot see.
 __device__ long unknownIndex();
@@ -153,9 +153,10 @@ template <class Default> struct Kokkos {
   static auto start(Try<2>, const P &policy, const F &body)
       -> decltype(void(policy.team_size())) {
     // With a whole warp for each member, no use of the members looks strided.
-    int lanes = assumed(policy.impl_vector_length(), 32);
-    teams<Member><<<unknownCount(),
-                    dim3(lanes, assumed(policy.team_size(), 128 / lanes)),
+    int lanes = orAssumed(policy.impl_vector_length(), 32);
+    int members = orAssumed(policy.team_size(), 128 / lanes);
+    // An assumed block keeps the search for faults out of Kokkos's reductions.
+    teams<Member><<<unknownCount(), dim3(lanes, orAssumed(0, members)),
                     unknownCount(), unknownStream()>>>(body);
   }
   template <class P, class F,
