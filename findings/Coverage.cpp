@@ -18,8 +18,8 @@ constexpr GapText Gaps[] = {
     {"contended",
      "a thread, graph, library or running kernel may use its buffer"},
     {"unknown-buffer", "a pointer's buffer is not known"},
-    {"one-warp",
-     "only one warp was run, as the kernel has many instantiations"},
+    {"one-warp", "only one warp was run, as the kernel has many launches or "
+                 "instantiations"},
     {"run-time-shape", "the block or grid is known only at run time"},
     {"deep-recursion", "recursion is followed for only two levels"},
     {"lost-path", "the host code has paths that were not followed"},
