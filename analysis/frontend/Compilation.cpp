@@ -36,8 +36,10 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseSetup &Setup) {
       "-target-sdk-version=12.9", "-x", "cuda", "-fcuda-is-device",
       // Mangles templates as nvcc does.
       "-fclang-abi-compat=17", "-fgpu-rdc", Standard.c_str(),
-      "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions",
-      "-fbracket-depth", "8192", "-fconstexpr-steps=33554432",
+      // With modules, reading a layer merges the toolkit's invalid
+      // redeclarations into std::sin and its kin. nvcc has no modules either.
+      "-fno-cxx-modules", "-fgnuc-version=4.2.1", "-fcxx-exceptions",
+      "-fexceptions", "-fbracket-depth", "8192", "-fconstexpr-steps=33554432",
       "-fno-spell-checking", "-ftemplate-backtrace-limit=0",
       "-fno-caret-diagnostics", "-nostdsysteminc", "-nobuiltininc",
       "-Wno-everything", "-w", "-fsyntax-only"};
