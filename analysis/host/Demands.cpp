@@ -37,6 +37,10 @@ Demands::Execution *Demands::add(const Expr *Site,
        Fact = Fact->Older.get())
     if (Fact->Certain)
       Made.Conditions.push_back({Fact->Symbol, Fact->Bits});
+  for (const OptionalInputs::Checks &OfInput : H.Optional.checks())
+    for (auto [Checked, Bits] : OfInput)
+      if (Made.Conditions.size() < budget::MaxConditions)
+        Made.Conditions.push_back({Checked, Bits});
   return &Made;
 }
 

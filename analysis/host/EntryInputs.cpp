@@ -26,6 +26,7 @@ Value EntryInputs::admit(Value Unknown, FoundInput Input) {
   }
   auto [Entry, IsNew] = ByKey.try_emplace(Input.Key, Found.size());
   BySymbol[Unknown.Symbol] = Entry->second;
+  Optional.read(Unknown.Symbol);
   if (IsNew) {
     Input.Symbol = Unknown.Symbol;
     Input.StandIn = Unknown.Bits;

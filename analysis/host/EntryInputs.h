@@ -6,7 +6,7 @@
 
 #include "analysis/facts/AnalysisOptions.h"
 #include "analysis/facts/Scenarios.h"
-#include "analysis/interpreter/Unknowns.h"
+#include "analysis/host/OptionalInputs.h"
 #include "analysis/sites/Program.h"
 
 namespace cudamem {
@@ -45,9 +45,10 @@ struct FoundInput {
 
 class EntryInputs {
 public:
-  EntryInputs(Program &Source, Unknowns &Names, const AnalysisOptions &Options,
-              const Replay *Given)
-      : Source(Source), Names(Names), Options(Options), Given(Given) {}
+  EntryInputs(Program &Source, Unknowns &Names, OptionalInputs &Optional,
+              const AnalysisOptions &Options, const Replay *Given)
+      : Source(Source), Names(Names), Optional(Optional), Options(Options),
+        Given(Given) {}
 
   /// Whether a value of this type could be a size. Narrower integers and
   /// enumerations are modes.
@@ -71,6 +72,7 @@ public:
 private:
   Program &Source;
   Unknowns &Names;
+  OptionalInputs &Optional;
   const AnalysisOptions &Options;
   const Replay *Given;
   std::vector<FoundInput> Found;

@@ -24,14 +24,15 @@ struct HostCore {
   State Now{budget::HostSteps};
   Observers<HostObserver> Events;
   Unknowns Names;
-  EntryInputs Inputs{Source, Names, Out.Options, Given};
+  OptionalInputs Optional{Now, Names};
+  EntryInputs Inputs{Source, Names, Optional, Out.Options, Given};
   Texts Strings{Now};
   Sight Seen{Now};
   Threads Others;
   History Past;
   Whereabouts Here{Source, Now, Seen, Out};
   PointsTo Pointers{Now};
-  HostValues Values{Now, Source.Types, Names, Pointers, Seen};
+  HostValues Values{Now, Source.Types, Names, Pointers, Seen, Optional};
   HostMemory Store{Source.AST, Source.Types, Now,  Names,  Seen,    Pointers,
                    Values,     Others,       Past, Inputs, Strings, Events};
 };

@@ -3,6 +3,7 @@
 #ifndef CUDAMEM_ANALYSIS_HOST_HOSTVALUES_H
 #define CUDAMEM_ANALYSIS_HOST_HOSTVALUES_H
 
+#include "analysis/host/OptionalInputs.h"
 #include "analysis/host/PointsTo.h"
 #include "analysis/host/Sight.h"
 #include "analysis/interpreter/Unknowns.h"
@@ -12,8 +13,9 @@ namespace cudamem {
 class HostValues final : public ValueModel {
 public:
   HostValues(State &Now, Layout &Types, Unknowns &Names, PointsTo &Pointers,
-             const Sight &Seen)
-      : ValueModel(Now, Types), Names(Names), Pointers(Pointers), Seen(Seen) {}
+             const Sight &Seen, OptionalInputs &Optional)
+      : ValueModel(Now, Types), Names(Names), Pointers(Pointers), Seen(Seen),
+        Optional(Optional) {}
 
   Value symbolic(int64_t StandIn, OriginSet Origins = 0);
   /// The status of a call, which the run takes to have worked.
@@ -41,6 +43,9 @@ public:
                bool EquallyLikely) override;
   Value unlessFailed(const Value &Usual, const Value &OnFailure) override;
   void dropped(const Value &V) override { Pointers.escape(V); }
+  void forgot(const PathFact *Newest, const PathFact *Kept) override {
+    Optional.forgot(Newest, Kept);
+  }
 
 private:
   void track(Operator Op, const Value &L, const Value &R, ScalarType Type,
@@ -51,6 +56,7 @@ private:
   Unknowns &Names;
   PointsTo &Pointers;
   const Sight &Seen;
+  OptionalInputs &Optional;
   bool AssumesTwoDevices = false, WidensLate = false;
   llvm::DenseMap<SymbolId, Value> ForeignPointers;
 };

@@ -17,6 +17,15 @@ FactsPtr commonFacts(const FactsPtr &OfOne, const FactsPtr &OfOther) {
   return A == B ? A : nullptr;
 }
 
+/// \p V with the stand-in that its path's checks have left it, which would be
+/// lost when it and \p Rival become one new symbol.
+Value asChecked(Value V, const Value &Rival, const FactsPtr &Facts) {
+  if (V.Symbol && V.Symbol != Rival.Symbol && V.Kind == ValueKind::Integer)
+    if (const PathFact *Fact = factAbout(V.Symbol, Facts.get()))
+      V.Bits = Fact->Bits;
+  return V;
+}
+
 void addUnread(Contents &Into, const Contents &From, bool HasFailed) {
   for (UnreadCopy Copy : From.Unread) {
     UnreadCopy Added{Copy.Index, Copy.IsLeftByFailure || HasFailed};
@@ -72,9 +81,11 @@ void State::joinContents(Path &Into, const Path &From, ObjectId Id) {
       return Result;
     bool Equally =
         Into.Doubted.UnlikelyBranches == From.Doubted.UnlikelyBranches;
+    Value Own = asChecked(OfInto, OfFrom, Into.Facts),
+          Other = asChecked(OfFrom, OfInto, From.Facts);
     Value Common = From.Doubted.UnlikelyBranches < Into.Doubted.UnlikelyBranches
-                       ? Values->either(OfFrom, OfInto, Equally)
-                       : Values->either(OfInto, OfFrom, Equally);
+                       ? Values->either(Other, Own, Equally)
+                       : Values->either(Own, Other, Equally);
     assert(obeysLaws(Common, OfInto, OfFrom, Equally));
     return OnlyShared ? Common : blend(Shared, Common, Result);
   };
@@ -177,7 +188,13 @@ void State::joinInto(Path &Into, Path From, const Path *Included) {
 }
 
 void State::join(Path Other) {
+  std::array<FactsPtr, 2> Before{Current.Facts, Other.Facts};
+  bool BothGoOn = Current.Active && Other.Active && !Other.GivesUp && !Spent;
   joinInto(Current, std::move(Other), nullptr);
+  if (BothGoOn)
+    for (const FactsPtr &Own : Before)
+      if (Own != Current.Facts)
+        Values->forgot(Own.get(), facts());
   Current.Held.popTo(Objects.stackSize());
 }
 

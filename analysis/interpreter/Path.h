@@ -26,6 +26,9 @@ struct PathFact : llvm::RefCountedBase<PathFact> {
   llvm::IntrusiveRefCntPtr<const PathFact> Older;
 };
 
+/// The latest about \p Symbol, from \p Newest back, or null.
+const PathFact *factAbout(SymbolId Symbol, const PathFact *Newest);
+
 /// What the branches that led to a point leave in doubt.
 struct PathDoubt {
   /// How many branches went against the stand-ins to get here.

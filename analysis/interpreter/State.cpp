@@ -1,6 +1,17 @@
 #include "analysis/interpreter/State.h"
 
+#include "analysis/facts/Budgets.h"
+
 namespace cudamem {
+
+const PathFact *factAbout(SymbolId Symbol, const PathFact *Newest) {
+  unsigned Searched = 0;
+  for (const PathFact *Fact = Newest;
+       Fact && Searched++ < budget::MaxFactsSearched; Fact = Fact->Older.get())
+    if (Fact->Symbol == Symbol)
+      return Fact;
+  return nullptr;
+}
 
 ObjectId State::pushLocal(const clang::NamedDecl *Name, int64_t Bytes) {
   ObjectId Id = Objects.push(

@@ -38,6 +38,9 @@ public:
   }
   /// Called for a value that memory no longer tracks.
   virtual void dropped(const Value &) {}
+  /// Called for each of two paths that go on as one, which keeps only the facts
+  /// from \p Kept back.
+  virtual void forgot(const PathFact * /*Newest*/, const PathFact * /*Kept*/) {}
 };
 
 class State {

@@ -203,15 +203,9 @@ void Unknowns::learn(State &Now, SymbolId Condition, bool Truth,
 Value Unknowns::refine(const State &Now, Value V) {
   if (!V.Symbol || V.Kind != ValueKind::Integer)
     return V;
-  unsigned Searched = 0;
-  for (const PathFact *Fact = Now.facts();
-       Fact && Searched++ < budget::MaxFactsSearched;
-       Fact = Fact->Older.get()) {
-    if (Fact->Symbol == V.Symbol) {
-      V.Bits = Fact->Bits;
-      V.Symbol = Fact->Certain ? 0 : V.Symbol;
-      break;
-    }
+  if (const PathFact *Fact = factAbout(V.Symbol, Now.facts())) {
+    V.Bits = Fact->Bits;
+    V.Symbol = Fact->Certain ? 0 : V.Symbol;
   }
   return V;
 }
