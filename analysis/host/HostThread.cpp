@@ -278,9 +278,18 @@ void HostThread::launch(const CUDAKernelCallExpr *E) {
                         evaluate(Config[1]),
                         evaluate(Config[2]),
                         evaluate(Config[3])};
-  for (const Expr *Argument : E->arguments())
-    Request.Arguments.push_back(
-        {temporary(Argument, false), Argument->getType()});
+  for (const Expr *Argument : E->arguments()) {
+    if (Argument->isPRValue()) {
+      Request.Arguments.push_back(
+          {temporary(Argument, false), Argument->getType()});
+      continue;
+    }
+    // A reference parameter is given the address, and no copy is made.
+    QualType Pointer = H.Source.AST.getPointerType(Argument->getType());
+    Value Holder = newLocal(Pointer);
+    H.Store.store(Holder, Pointer, evaluate(Argument), nullptr);
+    Request.Arguments.push_back({Holder, Pointer});
+  }
   launchKernel(Cuda, Request);
 }
 
