@@ -37,13 +37,20 @@ std::optional<Value> createPosixThread(HostContext &H, Call &C) {
   if (!Start.Callee)
     return std::nullopt;
   Start.Arguments.push_back(C.Arguments[3]);
-  H.runAsThread(Start.Arguments, [&] { H.invoke(Start); });
+  H.runAsThread(Start.Arguments, [&] { H.escape(H.invoke(Start)); });
   return Value();
 }
 
 std::optional<Value> joinThread(HostContext &H, Call &) {
   H.joinThread();
   return Value();
+}
+
+/// The thread's result has escaped, and comes back as an unknown pointer.
+std::optional<Value> joinPosixThread(HostContext &H, Call &C) {
+  if (!isSame(C.Arguments[1], Value::pointer(0)))
+    H.store(C.Arguments[1], H.AST.VoidPtrTy, H.externalPointer(), nullptr);
+  return joinThread(H, C);
 }
 
 std::optional<Value> threadMethod(HostContext &H, Call &C) {
@@ -112,7 +119,7 @@ const ModelRow<HostStep> Table[] = {
        return H.unknownResult(C);
      }},
     {"pthread_create", 4, createPosixThread},
-    {"pthread_join", 2, joinThread},
+    {"pthread_join", 2, joinPosixThread},
     {"ref cref", 1,
      [](HostContext &H, Call &C) -> std::optional<Value> {
        return returnPointer(H, C, C.Arguments[0]);
@@ -145,9 +152,11 @@ std::optional<Value> startThread(HostContext &H, Call C) {
     Shared.append(H.valuesIn(Argument));
   H.runAsThread(Shared, [&] {
     Result = callArgument(H, std::move(C), 0);
-    // What it returns comes back as an unknown value.
-    if (Result)
+    // What it returns, or the record that holds it, comes back as unknown.
+    if (Result) {
       H.escape(*Result);
+      H.copyAway(*Result);
+    }
   });
   return Result;
 }
