@@ -19,6 +19,7 @@ Value Allocations::allocate(Storage Kind, const Value &Bytes, const Expr *Site,
   if (Device && !isSame(*Device, Owner.Number))
     Owner = {*Device, {}};
   Origins[Id] = {Site, Allocator.str(), "", Owner, Bytes, H.Here.callers(Site)};
+  Origins[Id].Capture = Work.capture();
   if (Kind != Storage::Heap)
     H.Here.noteEvent();
   Work.HasHostMemory |= Kind == Storage::Pinned || Kind == Storage::Managed;
@@ -107,8 +108,12 @@ void Allocations::release(const Value &Pointer, Storage Expected,
     Made->second.FreedAt = Site;
     Made->second.FreedByThread = H.Others.running();
   }
+  // A graph allocates and frees each time that it is launched, so the order of
+  // the calls tells only within one capture.
+  const Allocated *From = find(Id);
+  bool IsForGood = !From || From->Capture == Work.capture();
   Contents &Held = H.Now.write(Id);
-  Held.Life = Liveness::Freed;
+  Held.Life = IsForGood ? Liveness::Freed : Liveness::MaybeFreed;
   Held.Version = 0;
   Held.Unread.clear();
 }

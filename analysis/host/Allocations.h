@@ -25,6 +25,8 @@ struct Allocated {
   bool IsOfTemporary = false;
   const clang::Expr *FreedAt = nullptr;
   uint32_t FreedByThread = 0;
+  /// As `PendingWork::capture` gave it.
+  unsigned Capture = 0;
   /// What a pool gives.
   Storage Gives = Storage::Foreign;
 };

@@ -25,6 +25,10 @@ public:
 
   /// Work is being recorded into a graph, to run at other times.
   bool IsCapturing = false;
+  /// How many captures have begun.
+  unsigned Captures = 0;
+  /// The number of the one in progress, or 0.
+  unsigned capture() const { return IsCapturing ? Captures : 0; }
   /// As with `--default-stream per-thread`, where it waits for no other stream.
   bool DefaultIsPerThread = false;
   /// There is memory that both the host and the GPU can use.

@@ -41,6 +41,7 @@ std::optional<Value> addCallback(HostContext &H, Call &C) {
 
 template <bool Begins> std::optional<Value> capture(HostContext &H, Call &C) {
   H.Work.IsCapturing = Begins;
+  H.Work.Captures += Begins;
   if (Begins)
     H.emit(&HostObserver::captureBegan, C.Arguments[0]);
   return H.callUnseen(C);
