@@ -52,6 +52,9 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
   if ((IsVariable && !Holder && O->Kind == Storage::Stack) || isShape(Holder) ||
       (Field && isShape(Field->getMemberDecl())))
     return Unknown;
+  // Nor can a user choose what a library works out on the way.
+  if (IsVariable && Holder && O->Kind == Storage::Stack && isInLibrary(Holder))
+    return Unknown;
   // Only a program's own record of the warp's size has this stand-in.
   InputSource From =
       Unknown.Bits == WarpSize ? InputSource::Machine : InputSource::Stored;

@@ -164,6 +164,15 @@ bool waitsForThreads(const FunctionDecl *Function) {
                   "latch", "semaphore", "thread", "jthread"});
 }
 
+bool onlyCalculates(const FunctionDecl *Function) {
+  return llvm::is_contained({Vendor::C, Vendor::Standard},
+                            classify(Function)) &&
+         !isa<CXXMethodDecl>(Function) && !Function->param_empty() &&
+         llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
+           return P->getType().getNonReferenceType()->isArithmeticType();
+         });
+}
+
 bool retains(const FunctionDecl *Function, Vendor Kind) {
   StringRef Name = identifierOf(Function);
   if (Kind == Vendor::Torch)

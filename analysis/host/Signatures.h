@@ -23,6 +23,9 @@ bool retains(const clang::FunctionDecl *Function, Vendor Kind);
 /// const.
 bool onlyReads(const clang::FunctionDecl *Function, Vendor Kind,
                unsigned Index);
+/// Whether it belongs to the C or C++ library and takes nothing but numbers, so
+/// that what it gives follows from those and is no input of the program's.
+bool onlyCalculates(const clang::FunctionDecl *Function);
 /// Whether it returns a status for which any other value than 0 is a failure.
 bool returnsStatus(const clang::FunctionDecl *Function);
 /// Handles, streams and mutexes, which hold none of the user's buffers.

@@ -134,7 +134,8 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
 
 Value UnseenHostCalls::resultOf(const Call &C) {
   Value Result = Runner.unknownResult(C);
-  if (!C.Site || C.Site->isGLValue() || !H.Inputs.canBeSize(C.Site->getType()))
+  if (!C.Site || C.Site->isGLValue() ||
+      !H.Inputs.canBeSize(C.Site->getType()) || onlyCalculates(C.Callee))
     return Result;
   for (const Value &Argument : C.Arguments)
     if (Argument.Symbol && Argument.Kind != ValueKind::Pointer)

@@ -147,6 +147,41 @@ Value swapValues(Machine &On, Call &C) {
   return {};
 }
 
+Value exchangeValue(Machine &On, Call &C) {
+  QualType Type = C.Callee->getReturnType(),
+           Given = C.Callee->getParamDecl(1)->getType().getNonReferenceType();
+  const Expr *Target = C.Sources.empty() ? nullptr : C.Sources[0];
+  Value Old = On.load(C.Arguments[0], Type, Target);
+  On.store(C.Arguments[0], Type,
+           On.cast(On.load(C.Arguments[1], Given, nullptr), Given, Type),
+           Target);
+  return Old;
+}
+
+/// `__builtin_mul_overflow` and its kin. No size goes past 63 bits.
+template <Operator Op> Value checked(Machine &On, Call &C) {
+  QualType Wide = On.AST.LongTy,
+           Type = C.Sources[2]->getType()->getPointeeType();
+  auto Operand = [&](unsigned Index) {
+    return On.cast(C.Arguments[Index], C.Sources[Index]->getType(), Wide);
+  };
+  Value Exact = On.apply(Op, Operand(0), Operand(1), LongType);
+  Value Kept = On.cast(Exact, Wide, Type);
+  On.store(C.Arguments[2], Type, Kept, nullptr);
+  return Type->isUnsignedIntegerType() && On.Types.size(Type) == LongType.Bytes
+             ? On.apply(Operator::Less, Exact, Value::integer(0), LongType)
+             : On.apply(Operator::NotEqual, Exact, On.cast(Kept, Type, Wide),
+                        LongType);
+}
+
+bool takesTwoScalars(const FunctionDecl *Function) {
+  return Function->getNumParams() == 2 &&
+         llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
+           return P->getType()->isReferenceType() &&
+                  P->getType()->getPointeeType()->isScalarType();
+         });
+}
+
 using Step = Value (*)(Machine &, Call &);
 
 const ModelRow<Step> Table[] = {
@@ -187,6 +222,13 @@ PureModel findMath(const LibraryName &F) {
       F.Function->getParamDecl(0)->getType()->isLValueReferenceType() &&
       llvm::is_contained({"std", "thrust", "cuda"}, F.Namespace))
     return swapValues;
+  if (F.Name == "exchange" && takesTwoScalars(F.Function) &&
+      llvm::is_contained({"std", "cuda"}, F.Namespace))
+    return exchangeValue;
+  if (F.Function->getBuiltinID() && F.Name.ends_with("_overflow"))
+    return F.Name.contains("add")   ? checked<Operator::Add>
+           : F.Name.contains("sub") ? checked<Operator::Subtract>
+                                    : checked<Operator::Multiply>;
   if (numberType(F.Function).isNull())
     return nullptr;
   return lookUp(Table, F);
