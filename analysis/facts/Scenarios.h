@@ -69,7 +69,7 @@ struct SiteInputs {
   InputSet Block = 0, SharedBytes = 0;
   /// Those in a kernel's integer arguments.
   InputSet Passed = 0;
-  /// Unseen code has had these, and may have refused some values.
+  /// Unseen code has had or made these, and may keep some values from them.
   InputSet Vetted = 0;
   /// The host code works out its block, whether or not from inputs.
   bool ChoosesBlock = false;

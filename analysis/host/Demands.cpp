@@ -245,9 +245,11 @@ void Demands::describe(Execution &Site) {
                          .take_front(Site.VettedBefore)
                          .take_back(budget::MaxConditions))
     Inputs.Vetted |= variablesBehind(Id);
-  for (auto [Index, V] : llvm::enumerate(Graph.Variables))
+  for (auto [Index, V] : llvm::enumerate(Graph.Variables)) {
+    Inputs.Vetted |= InputSet(V.MayBeWorkedOut) << Index;
     V.SetsBlock |= isIn(Inputs.Block & Inputs.grid(), Index) &&
                    (Inputs.grid() & ~Inputs.Block);
+  }
   for (Condition &Holds : Site.Conditions)
     Holds.Inputs = variablesBehind(Holds.Symbol);
   llvm::erase_if(Site.Conditions, [](const Condition &C) { return !C.Inputs; });

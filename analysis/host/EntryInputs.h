@@ -41,6 +41,8 @@ struct FoundInput {
   /// The first of its symbols, and that one's stand-in.
   SymbolId Symbol = 0;
   int64_t StandIn = 0;
+  /// The program may have made it itself, in a way that we lost track of.
+  bool MayBeWorkedOut = false;
 };
 
 class EntryInputs {
@@ -58,6 +60,10 @@ public:
   /// Gives an input that has just got its name the stand-in that the settings
   /// ask for.
   void applySettings(Value &Named) const;
+
+  /// A library has put in \p O what it made of the program's own values.
+  void noteReworked(const Object &O) { Reworked.insert(O.Serial); }
+  bool isReworked(const Object &O) const { return Reworked.contains(O.Serial); }
 
   /// Null outside a scenario.
   const Replay *scenario() const { return Given; }
@@ -78,6 +84,7 @@ private:
   std::vector<FoundInput> Found;
   llvm::DenseMap<InputKey, unsigned> ByKey;
   llvm::DenseMap<SymbolId, unsigned> BySymbol;
+  llvm::DenseSet<uint32_t> Reworked;
 };
 
 } // namespace cudamem

@@ -58,11 +58,12 @@ Value HostMemory::asInput(Value Unknown, const Value &Address, QualType Type,
   // Only a program's own record of the warp's size has this stand-in.
   InputSource From =
       Unknown.Bits == WarpSize ? InputSource::Machine : InputSource::Stored;
-  return Inputs.admit(std::move(Unknown), {{Holder, offsetOf(Address.Bits)},
-                                           From,
-                                           Types.scalar(Type),
-                                           Site,
-                                           Holder});
+  FoundInput Input{
+      {Holder, offsetOf(Address.Bits)}, From, Types.scalar(Type), Site, Holder};
+  Input.MayBeWorkedOut =
+      Pointers.targetsOf(Address).contains(Pointers.external()) ||
+      (O && O->Kind != Storage::Foreign && Inputs.isReworked(*O));
+  return Inputs.admit(std::move(Unknown), std::move(Input));
 }
 
 Value HostMemory::loadUntracked(const Value &Address, QualType Type,

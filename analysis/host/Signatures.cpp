@@ -173,6 +173,25 @@ bool onlyCalculates(const FunctionDecl *Function) {
          });
 }
 
+bool bringsNothingNew(const FunctionDecl *Function) {
+  StringRef Name = identifierOf(Function);
+  if (classify(Function) != Vendor::Standard)
+    return Function && Function->getBuiltinID() && Name.starts_with("__");
+  auto IsStream = [](QualType Type) {
+    return derivesFromStandard(Type.getNonReferenceType()->getAsCXXRecordDecl(),
+                               "ios_base");
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return !(Method && Method->isInstance() &&
+           IsStream(Method->getFunctionObjectParameterType())) &&
+         llvm::none_of(
+             Function->parameters(),
+             [&](const ParmVarDecl *P) { return IsStream(P->getType()); }) &&
+         !llvm::is_contained({"stoi", "stol", "stoll", "stoul", "stoull",
+                              "from_chars", "file_size"},
+                             Name);
+}
+
 bool retains(const FunctionDecl *Function, Vendor Kind) {
   StringRef Name = identifierOf(Function);
   if (Kind == Vendor::Torch)

@@ -26,6 +26,9 @@ bool onlyReads(const clang::FunctionDecl *Function, Vendor Kind,
 /// Whether it belongs to the C or C++ library and takes nothing but numbers, so
 /// that what it gives follows from those and is no input of the program's.
 bool onlyCalculates(const clang::FunctionDecl *Function);
+/// Whether it is one of the standard library's that read no stream, file or
+/// text, and so make what they give from what the program gave them.
+bool bringsNothingNew(const clang::FunctionDecl *Function);
 /// Whether it returns a status for which any other value than 0 is a failure.
 bool returnsStatus(const clang::FunctionDecl *Function);
 /// Handles, streams and mutexes, which hold none of the user's buffers.

@@ -6,6 +6,10 @@ using namespace clang;
 
 namespace cudamem {
 
+static bool onlyReworks(const Call &C) {
+  return isa_and_nonnull<AtomicExpr>(C.Site) || bringsNothingNew(C.Callee);
+}
+
 void UnseenHostCalls::callOwnCode(Call &C) {
   H.Events.emit(&HostObserver::called, C, CallKind::Unseen);
   if (C.This)
@@ -16,6 +20,10 @@ void UnseenHostCalls::callOwnCode(Call &C) {
     if (Argument.Kind == ValueKind::Pointer)
       H.Pointers.addTargets(Argument, Given);
   }
+  if (onlyReworks(C))
+    for (ObjectId Id : Given)
+      if (const Object *O = H.Now.object(Id))
+        H.Inputs.noteReworked(*O);
   // It may throw, and a handler may then read anything.
   if (Runner.isInTry() && !Cuda.Copies.empty())
     H.Store.readEverything();
@@ -125,6 +133,8 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
       Cuda.Work.startElsewhere({Id});
     if (IsDirect ? IsConst || IsCopy : IsDeeplyConst)
       continue;
+    if (onlyReworks(C))
+      H.Inputs.noteReworked(*O);
     if (IsDirect && Part)
       H.Store.forget(Argument, Part);
     else
@@ -140,11 +150,15 @@ Value UnseenHostCalls::resultOf(const Call &C) {
   for (const Value &Argument : C.Arguments)
     if (Argument.Symbol && Argument.Kind != ValueKind::Pointer)
       return Result;
-  return H.Inputs.admit(std::move(Result),
-                        {{C.Site, H.Here.callers()},
-                         InputSource::Result,
-                         H.Source.Types.scalar(C.Site->getType()),
-                         C.Site});
+  FoundInput Input{{C.Site, H.Here.callers()},
+                   InputSource::Result,
+                   H.Source.Types.scalar(C.Site->getType()),
+                   C.Site};
+  // The size of a caller's container is the caller's choice.
+  const Object *Receiver = C.This ? H.Now.objectAt(*C.This) : nullptr;
+  Input.MayBeWorkedOut =
+      onlyReworks(C) && !(Receiver && Receiver->Kind == Storage::Foreign);
+  return H.Inputs.admit(std::move(Result), std::move(Input));
 }
 
 void UnseenHostCalls::enterTorch(const Call &C) {
