@@ -104,14 +104,15 @@ void Allocations::release(const Value &Pointer, Storage Expected,
   }
   H.Events.emit(&HostObserver::freeing,
                 FreeEvent{Pointer, Id, Expected, Site, Callee});
-  if (auto Made = Origins.find(Id); Made != Origins.end() && !H.hasFailed()) {
+  auto Made = Origins.find(Id);
+  if (Made != Origins.end() && !H.hasFailed()) {
     Made->second.FreedAt = Site;
     Made->second.FreedByThread = H.Others.running();
   }
   // A graph allocates and frees each time that it is launched, so the order of
   // the calls tells only within one capture.
-  const Allocated *From = find(Id);
-  bool IsForGood = !From || From->Capture == Work.capture();
+  bool IsForGood =
+      Made == Origins.end() || Made->second.Capture == Work.capture();
   Contents &Held = H.Now.write(Id);
   Held.Life = IsForGood ? Liveness::Freed : Liveness::MaybeFreed;
   Held.Version = 0;

@@ -164,13 +164,17 @@ bool waitsForThreads(const FunctionDecl *Function) {
                   "latch", "semaphore", "thread", "jthread"});
 }
 
+bool takesOnlyNumbers(const FunctionDecl *Function) {
+  return llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
+    return P->getType().getNonReferenceType()->isArithmeticType();
+  });
+}
+
 bool onlyCalculates(const FunctionDecl *Function) {
   return llvm::is_contained({Vendor::C, Vendor::Standard},
                             classify(Function)) &&
          !isa<CXXMethodDecl>(Function) && !Function->param_empty() &&
-         llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
-           return P->getType().getNonReferenceType()->isArithmeticType();
-         });
+         takesOnlyNumbers(Function);
 }
 
 bool bringsNothingNew(const FunctionDecl *Function) {

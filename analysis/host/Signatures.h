@@ -23,6 +23,8 @@ bool retains(const clang::FunctionDecl *Function, Vendor Kind);
 /// const.
 bool onlyReads(const clang::FunctionDecl *Function, Vendor Kind,
                unsigned Index);
+/// By value or by reference.
+bool takesOnlyNumbers(const clang::FunctionDecl *Function);
 /// Whether it belongs to the C or C++ library and takes nothing but numbers, so
 /// that what it gives follows from those and is no input of the program's.
 bool onlyCalculates(const clang::FunctionDecl *Function);

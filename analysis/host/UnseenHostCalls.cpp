@@ -114,6 +114,7 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
   bool IsStored =
       Kind == Vendor::Standard && C.This &&
       !(Method && isLibraryState(Method->getFunctionObjectParameterType()));
+  bool Reworks = onlyReworks(C);
   for (auto [Index, Id] : llvm::enumerate(Reached)) {
     bool IsDirect = Index < Direct;
     if (Id == H.Pointers.external() && Target->isCharType())
@@ -133,7 +134,7 @@ void UnseenHostCalls::passToLibrary(const Value &Argument, const Expr *Source,
       Cuda.Work.startElsewhere({Id});
     if (IsDirect ? IsConst || IsCopy : IsDeeplyConst)
       continue;
-    if (onlyReworks(C))
+    if (Reworks)
       H.Inputs.noteReworked(*O);
     if (IsDirect && Part)
       H.Store.forget(Argument, Part);

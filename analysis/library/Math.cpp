@@ -1,5 +1,6 @@
 // Arithmetic that sizes and indices are made with, on either side.
 
+#include "analysis/host/Signatures.h"
 #include "analysis/library/Models.h"
 
 #include <cmath>
@@ -11,16 +12,9 @@ namespace {
 
 /// Null unless the function takes and gives plain numbers.
 QualType numberType(const FunctionDecl *Function) {
-  auto IsNumber = [](QualType Type) {
-    return Type.getNonReferenceType()->isArithmeticType();
-  };
-  bool TakesNumbers =
-      llvm::all_of(Function->parameters(), [&](auto *Parameter) {
-        return IsNumber(Parameter->getType());
-      });
-  return TakesNumbers && IsNumber(Function->getReturnType())
-             ? Function->getReturnType().getNonReferenceType()
-             : QualType();
+  QualType Result = Function->getReturnType().getNonReferenceType();
+  return takesOnlyNumbers(Function) && Result->isArithmeticType() ? Result
+                                                                  : QualType();
 }
 
 Value operand(Machine &On, const Call &C, unsigned Index, QualType As) {
@@ -148,13 +142,10 @@ Value swapValues(Machine &On, Call &C) {
 }
 
 Value exchangeValue(Machine &On, Call &C) {
-  QualType Type = C.Callee->getReturnType(),
-           Given = C.Callee->getParamDecl(1)->getType().getNonReferenceType();
-  const Expr *Target = C.Sources.empty() ? nullptr : C.Sources[0];
-  Value Old = On.load(C.Arguments[0], Type, Target);
-  On.store(C.Arguments[0], Type,
-           On.cast(On.load(C.Arguments[1], Given, nullptr), Given, Type),
-           Target);
+  QualType Type = C.Callee->getReturnType();
+  Value Old = scalarArgument(On, C, 0);
+  On.store(C.Arguments[0], Type, operand(On, C, 1, Type),
+           C.Sources.empty() ? nullptr : C.Sources[0]);
   return Old;
 }
 
