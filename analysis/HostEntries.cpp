@@ -121,6 +121,9 @@ HostCoverage runHost(Program &Source, HostLibrary &Library, LaunchQueue &Queue,
       if (auto Graph =
               HostRun(Source, Library, Coverage, Queue, Out).run(Entry))
         Graphs.push_back(std::move(*Graph));
+  for (InputGraph &Graph : Graphs)
+    Graph.Asked.HasUnfollowedCaller =
+        Outer.IsOnlyProgram && Out.IsReachedByMain && !Graph.Entry->isMain();
   // Scenarios of the file's own functions are cheaper, so they come first.
   llvm::move(OuterGraphs, std::back_inserter(Graphs));
   return Coverage;

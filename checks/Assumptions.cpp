@@ -29,6 +29,8 @@ std::string provisoText(const Proviso &Only) {
     return "if this branch is taken with such values";
   case Proviso::IfMostLanesGetHere:
     return "if most lanes get here";
+  case Proviso::IfScattered:
+    return "if the loaded indices are scattered";
   case Proviso::IfAsSmallAs:
     return llvm::formatv("if {0} is as small as {1}", Names, Only.Number);
   case Proviso::UnlessSmall:

@@ -1,6 +1,7 @@
 #include "checks/Findings.h"
 
 #include "checks/Layouts.h"
+#include "checks/Thresholds.h"
 #include "checks/Waste.h"
 
 #include <map>
@@ -73,52 +74,87 @@ Fix padding(const DeviceVariable &Array, uint64_t Elements) {
   return Padded;
 }
 
+/// The size of what the array's indices count. An array of bytes, or one that
+/// another type is laid over, is only room.
+uint64_t unitOf(const DeviceVariable &Array, const Access &A,
+                const Relayout &Layout) {
+  uint64_t Bytes = !Array.Columns && (A.IsSubscript || Array.ElementBytes == 1)
+                       ? A.ElementBytes
+                       : Array.ElementBytes;
+  return Layout.RowBytes % Bytes || Layout.PadBytes % Bytes ||
+                 Layout.UnitBytes % Bytes
+             ? 1
+             : Bytes;
+}
+
+/// Such as "c ^ (r / 4 % 2 * 8)", with no factor of 1.
+std::string swizzleText(const Relayout &Layout, uint64_t Unit) {
+  return "c ^ (r" + termText('/', Layout.RowsAlike) +
+         termText('%', Layout.Period) + termText('*', Layout.UnitBytes / Unit) +
+         ")";
+}
+
+void describe(Draft &Finding, const Kernel &K, const DeviceVariable &Array,
+              const Access &A, const Relayout &Layout) {
+  uint64_t Unit = unitOf(Array, A, Layout);
+  uint64_t Row = Layout.RowBytes / Unit, Pad = Layout.PadBytes / Unit;
+  llvm::StringRef Units =
+      Unit == Array.ElementBytes || Unit > 1 ? "elements" : "bytes";
+  auto Outcome = [&](llvm::StringRef Ending) -> std::string {
+    return Layout.RatioLeft <= threshold::CuredRatio
+               ? llvm::formatv("remove{0} the conflict", Ending).str()
+               : llvm::formatv("cut{0} it to {1}x", Ending,
+                               numberText(Layout.RatioLeft))
+                     .str();
+  };
+  if (!Array.Columns && Layout.RowBytes == A.RecordBytes && Pad)
+    Finding.note(
+        Array.Where,
+        "adding {0} to each '{1}' {2}, as does an array for each field",
+        bytesText(Layout.PadBytes), A.Record, Outcome("s"));
+  else if (!Pad && K.UsesCute)
+    Finding.note(
+        Array.Where, "composing its layout with `Swizzle<{0},{1},{2}>` {3}",
+        llvm::Log2_64(Layout.Period), llvm::Log2_64(Layout.UnitBytes / Unit),
+        llvm::Log2_64(Layout.RowBytes * Layout.RowsAlike / Layout.UnitBytes),
+        Outcome("s"));
+  else if (!Pad)
+    Finding.note(Array.Where,
+                 "with rows of {0} {1}, using column `{2}` of row `r` in every "
+                 "access {3} and needs no more memory",
+                 Row, Units, swizzleText(Layout, Unit), Outcome("s"));
+  else if (!Array.Columns && A.RowBytes)
+    Finding.note(A.Where, "rows of {0} {1} {2}", Row + Pad, Units, Outcome(""));
+  else if (!Array.Columns)
+    Finding.note(
+        Array.Where,
+        "a gap of {0} after every {1} {2}, as in `i + i / {1}{3}`, {4}", Pad,
+        Row, Units, termText('*', Pad), Outcome("s"));
+  else
+    Finding.note(Array.ColumnsText.value_or(Array.Where),
+                 "rows of {0} {1} and add {2}", Row + Pad, Outcome(""),
+                 bytesText(Array.Bytes / Layout.RowBytes * Layout.PadBytes));
+}
+
 void advise(Draft &Finding, const Facts &All, const Wasteful &W,
             Paddings &Granted) {
   const Access &A = W.Made;
+  const Kernel &K = All.Kernels[W.Run.Kernel];
   const DeviceVariable &Array = W.Run.Shared[*A.Variable];
-  std::optional<Relayout> Better = findRelayout(
-      W.Run, A,
-      {spareBytes(All, W.Run),
-       All.Kernels[W.Run.Kernel].MovesMatrices && !Array.ColumnsText});
+  std::optional<Relayout> Better =
+      findRelayout(W.Run, A,
+                   {spareBytes(All, W.Run),
+                    K.MovesMatrices && !Array.ColumnsText, K.UsesCute});
   if (!Better) {
     Finding.note(A.Where, "no small padding or plain swizzle removes it; let "
                           "the lanes of a warp use consecutive words");
     return;
   }
   Finding->Evidence.Access->Remedied = Better->apply(A.Worst.Lanes);
-  uint64_t Element = Array.Columns ? Array.ElementBytes : A.ElementBytes;
-  if (Better->RowBytes % Element || Better->PadBytes % Element)
-    Element = 1;
-  uint64_t Row = Better->RowBytes / Element, Pad = Better->PadBytes / Element;
-  llvm::StringRef Units = Element == 1 ? "bytes" : "elements";
-  if (!Array.Columns && Better->RowBytes == A.RecordBytes && Pad) {
-    Finding.note(Array.Where,
-                 "adding {0} to each '{1}' removes the conflict, as does an "
-                 "array for each field",
-                 bytesText(Better->PadBytes), A.Record);
-  } else if (!Pad) {
-    Finding.note(
-        Array.Where,
-        "with rows of {0} {1}, using column `c ^ (r % {2} * {3})` of row "
-        "`r` in every access removes the conflict and needs no more memory",
-        Row, Units, Better->Period,
-        std::max<uint64_t>(Better->UnitBytes / Element, 1));
-  } else if (!Array.Columns && A.RowBytes) {
-    Finding.note(A.Where, "rows of {0} {1} remove the conflict", Row + Pad,
-                 Units);
-  } else if (!Array.Columns) {
-    Finding.note(Array.Where,
-                 "a gap of {0} after every {1} {2}, as in `i + i / {1}{3}`, "
-                 "removes the conflict",
-                 Pad, Row, Units, Pad == 1 ? "" : " * " + std::to_string(Pad));
-  } else {
-    Finding.note(Array.ColumnsText.value_or(Array.Where),
-                 "rows of {0} remove the conflict and add {1}", Row + Pad,
-                 bytesText(Array.Bytes / Better->RowBytes * Better->PadBytes));
-    if (grant(Granted, All, Array.Where, Pad))
-      Finding->Remedy = padding(Array, Pad);
-  }
+  describe(Finding, K, Array, A, *Better);
+  uint64_t Pad = Better->PadBytes / unitOf(Array, A, *Better);
+  if (Pad && Array.Columns && grant(Granted, All, Array.Where, Pad))
+    Finding->Remedy = padding(Array, Pad);
 }
 
 } // namespace

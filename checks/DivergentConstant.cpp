@@ -31,9 +31,12 @@ void checkDivergentConstant(const Facts &All, Findings &Out) {
                                       ? threshold::CostlyAddressesInLoop
                                       : threshold::CostlyAddresses) &&
                     A.Requests >= Warps / 2;
+    // Data may well use only a few entries of a small table.
+    bool Matters =
+        A.isScattered() ? A.ratio() >= threshold::CostlyAddresses : W.Matters;
     Draft Finding = Out.report(
-        W.Matters && IsCostly && !readsEachElementOnce(W) ? Level::Warning
-                                                          : Level::Note,
+        Matters && IsCostly && !readsEachElementOnce(W) ? Level::Warning
+                                                        : Level::Note,
         "divergent", siteOf(A),
         "a warp reads {0} different addresses of {1}, one after another",
         numberText(A.ratio()), quoted(A.Name, "constant memory"));

@@ -59,8 +59,9 @@ std::optional<Level> judge(const Trial &Tried, const Overflow &Cause,
   // A count of 32 bits times a small constant passes the limit only just.
   bool IsNearItsInput = !Tried.hasWide(Inputs) &&
                         Cause.Exact / SmallFactor < Tried.largestOf(Inputs);
-  bool IsMeant = (Cause.IsWidenedLate && !IsNearItsInput) || ShowsHugeSizes ||
-                 Tried.Asked.TestsForHugeSizes ||
+  bool IsShown = (Cause.IsWidenedLate && !IsNearItsInput) || ShowsHugeSizes ||
+                 Tried.Asked.TestsForHugeSizes;
+  bool IsMeant = (IsShown && !Tried.Asked.HasUnfollowedCaller) ||
                  Tried.areInGivenRanges(Inputs);
   return IsMeant && !Tried.mayBeRefused(Site, Inputs) ? Level::Warning
                                                       : Level::Note;

@@ -1,5 +1,6 @@
 #include "checks/Layouts.h"
 
+#include "analysis/hardware/Costs.h"
 #include "checks/Thresholds.h"
 #include "checks/Waste.h"
 #include "llvm/Support/MathExtras.h"
@@ -29,9 +30,13 @@ Replay replay(const Access &A, const std::optional<Relayout> &Layout) {
   return Sum;
 }
 
-bool cures(const Relayout &Layout, const Access &A) {
+double ratioAfter(const Relayout &Layout, const Access &A) {
   Replay After = replay(A, Layout);
-  return After.Actual <= threshold::CuredRatio * After.Ideal;
+  return After.Ideal ? After.Actual / After.Ideal : 1;
+}
+
+bool cures(const Relayout &Layout, const Access &A) {
+  return ratioAfter(Layout, A) <= threshold::CuredRatio;
 }
 
 /// A flat array has whatever rows its indices give it.
@@ -85,7 +90,11 @@ std::vector<Relayout> candidates(const DeviceVariable &Array,
     if (uint64_t Period = std::min(Row, BankRowBytes) / Step;
         !Limits.IsMatrix && llvm::isPowerOf2_64(Row) &&
         llvm::isPowerOf2_64(Step) && Period > 1)
-      All.push_back({Row, 0, Step, Period});
+      All.push_back(
+          {Row, 0, Step, Period, std::max<uint64_t>(BankRowBytes / Row, 1)});
+  if (Limits.PrefersSwizzle)
+    std::ranges::stable_partition(
+        All, [](const Relayout &Each) { return !Each.PadBytes; });
   return All;
 }
 
@@ -95,7 +104,7 @@ Request Relayout::apply(Request R) const {
   for (int64_t &Address : R.Addresses) {
     uint64_t Row = uint64_t(Address) / RowBytes;
     Address = PadBytes ? Address + Row * PadBytes
-                       : Address ^ Row % Period * UnitBytes;
+                       : Address ^ Row / RowsAlike % Period * UnitBytes;
   }
   return R;
 }
@@ -115,18 +124,22 @@ std::optional<Relayout> findRelayout(const Profile &Run,
     return Sum;
   };
   double Before = Total(std::nullopt);
-  std::optional<Relayout> Partial;
-  for (const Relayout &Layout : candidates(Array, Conflicted, Uses, Limits)) {
+  std::optional<Relayout> Partial, Relief;
+  for (Relayout &Layout : candidates(Array, Conflicted, Uses, Limits)) {
     // A padding is easier to adopt, even if it cures only this access.
-    if (Partial && !Layout.PadBytes)
+    if (Partial && Partial->PadBytes && !Layout.PadBytes)
       break;
-    if (!cures(Layout, Conflicted) || Total(Layout) >= Before)
+    Layout.RatioLeft = ratioAfter(Layout, Conflicted);
+    if (Layout.RatioLeft >= WastefulRatio || Total(Layout) >= Before)
       continue;
     if (llvm::all_of(Uses, [&](const Access *A) { return cures(Layout, *A); }))
       return Layout;
-    Partial = Partial.value_or(Layout);
+    if (Layout.RatioLeft <= threshold::CuredRatio)
+      Partial = Partial.value_or(Layout);
+    else if (!Relief || Layout.RatioLeft < Relief->RatioLeft)
+      Relief = Layout;
   }
-  return Partial;
+  return Partial ? Partial : Relief;
 }
 
 } // namespace cudamem

@@ -30,7 +30,7 @@ std::vector<Touch> touchesOf(const Facts &All, const BufferWork &Work) {
     // Atomics are how concurrent kernels share memory on purpose.
     if (A.Worst.Op == Operation::Atomic)
       return {};
-    if (A.Known == Basis::Unknown || A.IsAlternative)
+    if (A.Known == Basis::Unknown || A.FollowsData || A.IsAlternative)
       continue;
     const Request &Made = A.Worst.Lanes;
     // A stand-in for an offset leads anywhere but to the start.

@@ -86,7 +86,7 @@ Draft Trial::state(Draft Finding, const Judgement &Fair,
   Finding->Severity = std::min(Finding->Severity, Fair.Severity);
   if (!Fair.Reason.empty())
     Finding.note(Finding->Where, "{0}", Fair.Reason);
-  Inputs = Inputs ? Inputs : likelyInputs();
+  Inputs = (Inputs ? Inputs : likelyInputs()) & ~Given.Idle;
 
   std::vector<std::pair<std::string, int64_t>> Values;
   for (auto [Index, Value] : llvm::enumerate(Given.Values)) {

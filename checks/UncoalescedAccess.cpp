@@ -6,6 +6,8 @@
 #include "checks/Thresholds.h"
 #include "checks/Waste.h"
 
+#include <numeric>
+
 namespace cudamem {
 namespace {
 
@@ -37,7 +39,23 @@ bool onlyStraddles(const Access &A) {
          A.Actual - A.Ideal <= A.Requests;
 }
 
+/// The alignment that would move the element in fewer pieces and keep its size,
+/// or 0.
+unsigned widerAlignment(const Access &A) {
+  unsigned Widest = std::gcd(A.ElementBytes, MaxAccessBytes);
+  return Widest > A.Worst.Lanes.Width ? Widest : 0;
+}
+
 void explain(Draft &Finding, const Access &A) {
+  if (A.isScattered()) {
+    Finding.note(A.Where, "{0}",
+                 A.WalksInLoop
+                     ? "each lane walks its own row from a loaded start; let "
+                       "the warp share a row"
+                     : "each lane's address follows from what it has loaded; "
+                       "sorting the indices, or the data by them, would help");
+    return;
+  }
   std::optional<int64_t> Stride = laneStride(A.Worst.Lanes);
   if (!Stride) {
     Finding.note(A.Where,
@@ -65,9 +83,13 @@ void explain(Draft &Finding, const Access &A) {
   if (A.ElementBytes == *Stride) {
     Finding.note(
         A.Where,
-        "each lane moves its {0} in pieces of {1}; align the type to 8 or "
-        "16 bytes, or keep each field in an array of its own",
-        bytesText(*Stride), A.Worst.Lanes.Width);
+        "each lane moves its {0} in pieces of {1}; {2}, or keep each field in "
+        "an array of its own",
+        bytesText(*Stride), A.Worst.Lanes.Width,
+        widerAlignment(A)
+            ? llvm::formatv("align the type to {0} bytes", widerAlignment(A))
+                  .str()
+            : "let neighbouring lanes move neighbouring pieces");
     return;
   }
   std::string Apart = "neighbouring lanes are " + bytesText(*Stride);
@@ -118,6 +140,9 @@ void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
 void checkUncoalescedAccess(const Facts &All, Findings &Out) {
   for (const Wasteful &W : wastefulAccesses(All, Space::Global)) {
     const Access &A = W.Made;
+    // Lanes this wide use half of each sector, wherever they go.
+    if (A.isScattered() && A.Worst.Lanes.Width >= MaxAccessBytes)
+      continue;
     bool IsFree = isWholeRecord(A);
     Draft Finding = Out.report(
         W.Matters && !IsFree && !onlyStraddles(A) ? Level::Warning

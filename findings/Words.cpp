@@ -64,4 +64,8 @@ std::string bytesText(uint64_t Bytes) {
   return llvm::formatv("{0:N} byte{1}", Bytes, Bytes == 1 ? "" : "s");
 }
 
+std::string termText(char Operator, uint64_t Number) {
+  return Number == 1 ? "" : llvm::formatv(" {0} {1}", Operator, Number).str();
+}
+
 } // namespace cudamem

@@ -26,6 +26,9 @@ std::string bytesText(uint64_t Bytes);
 /// Such as "8" or "6.6".
 std::string numberText(double Number);
 
+/// Such as " * 8", or "" for a \p Number of 1.
+std::string termText(char Operator, uint64_t Number);
+
 } // namespace cudamem
 
 #endif

@@ -98,6 +98,9 @@ struct AccessEvent {
   bool IsAsynchronous, UsesOldValue;
   /// These lanes get here, unless a stand-in or the block's shape is wrong.
   bool IsSureToRun;
+  /// It lies within a branch that may go either way, and not just after a
+  /// guard.
+  bool IsInFork;
 
   /// Only loaded data, if anything, leaves the address in doubt.
   bool isCertainButForData() const {

@@ -21,6 +21,14 @@ bool startsUnset(const Object &O) {
            !Made->requiresZeroInitialization()));
 }
 
+bool differsInEachLane(const Value &Address, LaneMask Active) {
+  return Address.Unknown & Active
+             ? Address.FollowsData
+             : laneCount(Active) > 1 &&
+                   Address.first(Active) !=
+                       Address.first(Active & (Active - 1));
+}
+
 } // namespace
 
 bool WarpMemory::isSureToRun() const {
@@ -102,8 +110,8 @@ void WarpMemory::access(const Value &Address, const MemoryUse &Use) {
                 AccessEvent{Number, From, At, Now.active(),
                             sample(At, From.Width), O, Now.doubt(), Unsure,
                             Pace.weight(), Use.IsPartial, Use.Stored,
-                            Use.IsAsynchronous, Use.UsesOldValue,
-                            isSureToRun()});
+                            Use.IsAsynchronous, Use.UsesOldValue, isSureToRun(),
+                            Runner->isInFork()});
   }
 }
 
@@ -147,8 +155,11 @@ Value WarpMemory::contentsAt(const Value &Address, QualType Type,
                       : loadLocal(Address, Scalar);
   if (!O)
     return Values.unknown(Type, Site);
-  if (Scalar.Kind == ValueKind::Real)
-    return Value::unknown(Scalar.Kind, Address.isUniform(Now.active()));
+  if (Scalar.Kind == ValueKind::Real) {
+    Value Data = Value::unknown(Scalar.Kind, Address.isUniform(Now.active()));
+    Data.FollowsData = differsInEachLane(Address, Now.active());
+    return Data;
+  }
 
   int64_t Offset = offsetOf(Address.first(Now.active()));
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(O->Declaration);
@@ -169,6 +180,7 @@ Value WarpMemory::contentsAt(const Value &Address, QualType Type,
   if (!Address.isUniform(Now.active())) {
     Value Data = Values.unknown(Type, Site);
     Data.DataStep = Scalar.Kind == ValueKind::Integer;
+    Data.FollowsData = differsInEachLane(Address, Now.active());
     return Data;
   }
   if (Scalar.Kind == ValueKind::Pointer && !Address.StandIns)

@@ -107,6 +107,9 @@ Value WarpValues::either(const Value &Likely, const Value &Other,
   Result.Unknown = ~equalLanes(Likely, Other);
   Result.LanesAgree = false;
   Result.DataStep = 0;
+  // Lanes that queue at different counters get numbers far apart.
+  Result.FollowsData |=
+      Other.FollowsData || (Likely.IsTicket && Other.IsTicket);
   Result.IsRuntime |= Result.Unknown != 0;
   return Result;
 }

@@ -25,6 +25,8 @@ struct DeviceVariable {
   /// In a kernel's list: longer rows keep what that kernel does in every build,
   /// as long as they fit.
   bool MayBePadded = false;
+  /// Likewise, but only in the builds and launches that were analysed.
+  bool StaysInRows = false;
   uint64_t Alignment = 1;
 };
 
@@ -43,6 +45,8 @@ struct Kernel {
   bool CountsClusters = false;
   /// It calls `wmma`, whose matrices need plain rows of a multiple of 16 bytes.
   bool MovesMatrices = false;
+  /// It calls CuTe, whose layouts take a swizzle as a type.
+  bool UsesCute = false;
   /// Other translation units can launch it, and so opt in for it.
   bool IsVisibleElsewhere = false;
   /// It is a header's template, which only its own project is likely to name,
@@ -88,6 +92,7 @@ struct Proviso {
   enum Kind : uint8_t {
     IfBranchIsTaken,
     IfMostLanesGetHere,
+    IfScattered,
     IfAsSmallAs,
     UnlessSmall,
     UnlessOne,
@@ -110,9 +115,14 @@ struct Access {
   std::optional<Place> HelperCall;
   Basis Known = Basis::Exact;
   double Requests = 0, Actual = 0, Ideal = 0;
+  /// In global memory: the cache lines of all its requests, and the distance
+  /// from its lowest address to its highest.
+  double Lines = 0, SpanBytes = 0;
   /// It runs only for other values than the assumed ones, in place of other
   /// code.
   bool IsAlternative = false;
+  /// Data chooses its addresses, and the figures are for typical ones.
+  bool FollowsData = false;
   /// Some request was held to the bounds of its object.
   bool IsBounded = false;
   /// One request of each lane pattern.
@@ -123,6 +133,8 @@ struct Access {
   unsigned ElementBytes = 0;
   /// The width of each request before any fusing.
   unsigned WrittenWidth = 0;
+  /// Its index counts elements of its own type, with no cast around it.
+  bool IsSubscript = false;
   /// For `s.rows[r][c]`, the bytes in a row.
   unsigned RowBytes = 0;
   /// The element is a library's struct, whose layout the user cannot change.
@@ -148,6 +160,7 @@ struct Access {
   std::optional<Shape> AssumedBlock;
   std::optional<Proviso> Only;
 
+  bool isScattered() const { return Only && Only->Is == Proviso::IfScattered; }
   double ratio() const { return Ideal ? Actual / Ideal : 1; }
 };
 

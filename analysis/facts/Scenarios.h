@@ -115,6 +115,8 @@ struct Scenario {
   std::vector<int64_t> Values;
   /// Those whose values the code or the settings name.
   InputSet AtNamedValue = 0;
+  /// Those that were made small again, and an overflow stayed.
+  InputSet Idle = 0;
   /// Present when it runs `main`.
   std::optional<Words> CommandLine;
 };
@@ -136,6 +138,8 @@ struct Inquiry {
   std::vector<ProgramInput> Inputs;
   /// Those that stay in a range that the settings give.
   InputSet Ranged = 0;
+  /// Only one program calls it, by ways that no run has followed to the end.
+  bool HasUnfollowedCaller = false;
   /// The code compares a size with the limit of 32 bits.
   bool TestsForHugeSizes = false;
   /// The factors of the products that it compares so. A test of one value alone

@@ -82,6 +82,10 @@ Cost countSectors(const Request &R) {
   return withIdeal(DistinctUnits(R, R.Active, 5).size(), R, SectorBytes);
 }
 
+unsigned countLines(const Request &R) {
+  return DistinctUnits(R, R.Active, /*Shift=*/7).size();
+}
+
 Cost countWavefronts(const Request &R, Operation Op) {
   unsigned Passes = 0;
   forEachGroup(R, Op, [&](const Conflict &C) { Passes += C.Degree; });

@@ -47,6 +47,8 @@ inline int64_t sectorOf(int64_t Address) { return Address >> 5; }
 inline unsigned bankOf(int64_t Address) { return (Address >> 2) & 31; }
 
 Cost countSectors(const Request &R);
+/// The cache looks up each line of 128 bytes apart.
+unsigned countLines(const Request &R);
 Cost countWavefronts(const Request &R, Operation Op);
 /// Constant memory serves one address at a time.
 Cost countBroadcasts(const Request &R);

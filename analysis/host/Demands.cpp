@@ -211,6 +211,28 @@ void Demands::readComparisons() {
   }
 }
 
+void Demands::findMargins() {
+  std::vector<InputSet> AddedTo(Graph.Variables.size());
+  for (SymbolId Id = 1; Id < H.Names.size(); ++Id) {
+    const Symbol &S = H.Names[Id];
+    if ((S.Op != Operator::Add && S.Op != Operator::Subtract) || !S.Left.Id ||
+        !S.Right.Id)
+      continue;
+    InputSet Left = variablesBehind(S.Left.Id),
+             Right = variablesBehind(S.Right.Id);
+    if (Left == Right || !std::has_single_bit(Left) ||
+        !std::has_single_bit(Right))
+      continue;
+    AddedTo[std::countr_zero(Left)] |= Right;
+    AddedTo[std::countr_zero(Right)] |= Left;
+  }
+  for (auto [V, Others] : llvm::zip(Graph.Variables, AddedTo))
+    V.IsMargin = std::popcount(Others) > 1 &&
+                 llvm::all_of(indicesOf(Others), [&](size_t Index) {
+                   return std::popcount(AddedTo[Index]) < std::popcount(Others);
+                 });
+}
+
 /// Whether it is like `(n + 63) / 64` or `(n + 64 - 1) / 64`.
 static bool isRoundedUp(const Unknowns &Names, SymbolId Id) {
   const Symbol &Quotient = Names[Id];
@@ -276,6 +298,7 @@ std::optional<InputGraph> Demands::takeGraph(const FunctionDecl *Entry) {
   if (Graph.Variables.empty())
     return std::nullopt;
   readComparisons();
+  findMargins();
   llvm::for_each(Executions, [&](Execution &Site) { describe(Site); });
   describeBuffers();
   // Its callers are in this file, and no run has followed them.

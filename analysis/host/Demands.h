@@ -41,6 +41,7 @@ private:
   void chooseVariables();
   void addArgumentCount();
   void readComparisons();
+  void findMargins();
   void describe(Execution &Site);
   void describeBuffers();
 

@@ -61,6 +61,13 @@ std::string EntryInputs::nameOf(const FoundInput &Input) const {
         !Object.empty() && Object != Holder)
       return (Object + "." + Holder).str();
   StringRef Text = Input.Site ? Source.Where.textOf(Input.Site) : "";
+  // An element that a macro reads has no other name than its object's.
+  std::string Expanded;
+  if (Text.empty() && isa_and_nonnull<ArraySubscriptExpr>(Input.Site)) {
+    llvm::raw_string_ostream OS(Expanded);
+    Input.Site->printPretty(OS, nullptr, Source.AST.getPrintingPolicy());
+    Text = Expanded;
+  }
   if (Text.size() > LongestName || Text.contains('\n') ||
       (Input.Site && Source.Where.isInLibrary(Input.Site)))
     Text = "";

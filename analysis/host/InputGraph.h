@@ -35,6 +35,9 @@ struct Variable : FoundInput {
   bool IsExponent = false;
   /// It sets a block, and another input the work.
   bool SetsBlock = false;
+  /// It is added to or taken from several others, as a radius or the side of a
+  /// filter is.
+  bool IsMargin = false;
   /// It only says how often the work is repeated.
   bool CountsSteps = false;
   InputRange Range;

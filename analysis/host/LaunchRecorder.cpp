@@ -212,6 +212,12 @@ void LaunchRecorder::readArguments() {
           if (GridSources[Axis].contains(Leaf))
             Input.Roles.push_back(
                 {unsigned(Index), Slot.Offset, settingGrid(Axis)});
+      // What a loop has counted in its first trips would leave one lane at
+      // work.
+      if ((H.Names[V.Symbol].Origins & FromImprecision) && Slot.Bits == 1 &&
+          Scalar.Kind == ValueKind::Integer && Scalar.Bits >= IntType.Bits &&
+          GridSources[0].contains(V.Symbol) && volume(Input.Launch.Grid) == 1)
+        Slot.Bits = TypicalSize;
       if (H.Names[V.Symbol].Origins & FromUnfinishedLoop)
         Input.Roles.push_back({unsigned(Index), Slot.Offset, Role::Unreliable});
       Passed.Slots.push_back(Slot);

@@ -177,6 +177,15 @@ uint16_t dataStepOf(Operator Op, const Value &L, const Value &R) {
   return Step <= UINT16_MAX ? Step : std::gcd(Step, 1U << 15);
 }
 
+/// Whether the result still has many values if an operand has.
+bool keepsSpread(Operator Op, const Value &L, const Value &R) {
+  if (Op == Operator::And || Op == Operator::Remainder)
+    return llvm::none_of(std::array{&L, &R}, [](const Value *V) {
+      return V->isConstant() && uint64_t(V->Bits) < WarpSize - 1;
+    });
+  return Op < Operator::Less;
+}
+
 } // namespace
 
 Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
@@ -190,6 +199,9 @@ Value compute(Operator Op, const Value &L, const Value &R, ScalarType Type) {
   if (Result.Unknown) {
     Result.LanesAgree = L.isUniform(AllLanes) && R.isUniform(AllLanes);
     Result.DataStep = L.DataStep || R.DataStep ? dataStepOf(Op, L, R) : 0;
+    Result.FollowsData =
+        (L.FollowsData || R.FollowsData) && keepsSpread(Op, L, R);
+    Result.IsTicket = Result.DataStep && (L.IsTicket || R.IsTicket);
   }
   if ((L.WrapNumber || R.WrapNumber) && keepsWrap(Op, Type))
     Result.WrapNumber = L.WrapNumber ? L.WrapNumber : R.WrapNumber;
@@ -239,6 +251,7 @@ Value convert(Value From, ScalarType Source, ScalarType Target) {
     From.DataStep = 0;
     From.WrapNumber = 0;
   }
+  From.FollowsData &= Target.Bits > BoolType.Bits;
   // What comes of unknown reals keeps no thread to its own elements.
   if (FromReal && !ToReal && From.Unknown == AllLanes)
     From.IsIndex = false;

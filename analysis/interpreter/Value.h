@@ -67,6 +67,11 @@ struct Value {
   bool IsRuntime : 1 = false;
   /// Derived from an integer that the kernel is passed.
   bool IsFromArgument : 1 = false;
+  /// The unknown lanes follow from what each lane has loaded from an address
+  /// of its own.
+  bool FollowsData : 1 = false;
+  /// They follow from each lane's turn at one counter.
+  bool IsTicket : 1 = false;
   /// Names the entry of `Wraps` that it rests on. 0 is none.
   uint16_t WrapNumber = 0;
   /// Unless it is 0, the unknown lanes hold what they would if the data in them

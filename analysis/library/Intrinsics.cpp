@@ -43,7 +43,17 @@ Value storeThrough(WarpContext &W, Call &C) {
 
 Value atomic(WarpContext &W, Call &C) {
   accessThrough(W, C, Operation::Atomic);
-  return W.unknownResult(C);
+  Value Old = W.unknownResult(C);
+  Old.FollowsData = C.Arguments[0].FollowsData;
+  // One counter hands the lanes of a warp neighbouring numbers.
+  const Value &Step = C.Arguments.back();
+  Old.IsTicket = Old.Kind == ValueKind::Integer &&
+                 C.Arguments[0].isUniform(W.activeLanes()) &&
+                 identifierOf(C.Callee).starts_with("atomicAdd") &&
+                 Step.isConstant() && Step.Bits > 0 && Step.Bits <= UINT16_MAX;
+  if (Old.IsTicket)
+    Old.DataStep = Step.Bits;
+  return Old;
 }
 
 Value blockBarrier(WarpContext &W, Call &C) {

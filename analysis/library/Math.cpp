@@ -58,7 +58,8 @@ Value eachLane(Machine &On, const Value &Given, Function Apply) {
                .PerLane = Given.PerLane,
                .Unknown = Given.Unknown,
                .Kind = Given.Kind,
-               .LanesAgree = Given.LanesAgree};
+               .LanesAgree = Given.LanesAgree,
+               .FollowsData = Given.FollowsData};
   Result.transform(Apply);
   On.derive(Result, Given);
   return Result;

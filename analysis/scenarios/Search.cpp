@@ -25,6 +25,16 @@ std::map<Place, double> reachOf(const Facts &Run) {
   return Highest;
 }
 
+std::set<Place> overflowsOf(const Facts &Run) {
+  std::set<Place> Causes;
+  for (const SizeOverflow &O : Run.Overflows)
+    Causes.insert(O.Cause.Where);
+  for (const Profile &P : Run.Profiles)
+    if (!P.Overflows.empty())
+      Causes.insert(P.Overflows.front().Cause.Where);
+  return Causes;
+}
+
 /// Runs the scenarios of one family.
 class FamilySearch {
 public:
@@ -33,12 +43,13 @@ public:
       : Runner(Runner), Of(Of), Graph(Of.graph()), First(First), Asked(Asked),
         Round(Asked.Scenarios.size()) {}
 
-  void run();
+  void search();
 
 private:
   /// Whether the launch is this family's, or one that no family expects.
   bool isOwn(const Place &Site, unsigned Kernel) const;
-  /// Null once the budget is spent.
+  /// Absent, or null, once the budget is spent.
+  std::optional<Facts> run(Scenario Given, bool RunsKernels = true);
   const Facts *add(Scenario Given, bool RunsKernels = true);
   /// An access or copy that overruns.
   struct Suspect {
@@ -51,6 +62,10 @@ private:
   void challenge(const Scenario &Failing, const Suspect &Found);
   void challengeOverruns(const Facts &Run);
   bool meansHugeSizes() const;
+  /// \p Inputs are those that have grown.
+  void addHuge(const Valuation &Values, InputSet Inputs);
+  /// With those of \p Inputs small that play no part in the overflow.
+  void addShrunk(Scenario Least, InputSet Inputs, const Place &Cause);
   void growPast(double Index, const std::map<Place, double> &Doubled,
                 InputSet Growing);
   void growHuge();
@@ -62,6 +77,7 @@ private:
   Inquiry &Asked;
   unsigned Round;
   std::set<Valuation> Grown;
+  std::set<Place> Shrunk;
 };
 
 bool FamilySearch::isOwn(const Place &Site, unsigned Kernel) const {
@@ -76,14 +92,17 @@ bool FamilySearch::isOwn(const Place &Site, unsigned Kernel) const {
          !Asked.Scenarios[Round].launchAt(Site);
 }
 
-const Facts *FamilySearch::add(Scenario Given, bool RunsKernels) {
+std::optional<Facts> FamilySearch::run(Scenario Given, bool RunsKernels) {
   Given.Family = Round;
   auto IsOwn = [&](const Place &Site, unsigned Kernel) {
     return isOwn(Site, Kernel);
   };
-  std::optional<Facts> Run =
-      Runner.run(Graph, std::move(Given),
-                 RunsKernels ? ScenarioRunner::Filter(IsOwn) : runsNothing);
+  return Runner.run(Graph, std::move(Given),
+                    RunsKernels ? ScenarioRunner::Filter(IsOwn) : runsNothing);
+}
+
+const Facts *FamilySearch::add(Scenario Given, bool RunsKernels) {
+  std::optional<Facts> Run = run(std::move(Given), RunsKernels);
   return Run ? &Asked.Scenarios.emplace_back(std::move(*Run)) : nullptr;
 }
 
@@ -165,6 +184,39 @@ bool FamilySearch::meansHugeSizes() const {
                             &Profile::WidensLate);
 }
 
+void FamilySearch::addHuge(const Valuation &Values, InputSet Inputs) {
+  std::optional<Facts> Whole = run({Scenario::Huge, 0, Values});
+  if (!Whole)
+    return;
+  for (auto [Index, V] : llvm::enumerate(Graph.Variables))
+    Inputs |= Of.sizes() & InputSet(V.IsMargin) << Index;
+  // Notes are not worth the runs.
+  if (!std::has_single_bit(Inputs) && meansHugeSizes())
+    for (const Place &Cause : overflowsOf(*Whole))
+      if (Shrunk.insert(Cause).second)
+        addShrunk(*Whole->Given, Inputs, Cause);
+  Asked.Scenarios.push_back(std::move(*Whole));
+}
+
+void FamilySearch::addShrunk(Scenario Least, InputSet Inputs,
+                             const Place &Cause) {
+  std::optional<Facts> Best;
+  for (size_t Index : indicesOf(Inputs)) {
+    Scenario Given = Least;
+    Given.Values[Index] = Of.round()[Index];
+    Given.Values = smallest(Of, Given.Values, InputSet(1) << Index, true);
+    Given.Idle |= InputSet(1) << Index;
+    std::optional<Facts> Run =
+        Of.launches(Given.Values) ? run(Given) : std::nullopt;
+    if (Run && overflowsOf(*Run).contains(Cause)) {
+      Least = std::move(Given);
+      Best = std::move(Run);
+    }
+  }
+  if (Best)
+    Asked.Scenarios.push_back(std::move(*Best));
+}
+
 void FamilySearch::growPast(double Index,
                             const std::map<Place, double> &Doubled,
                             InputSet Growing) {
@@ -179,7 +231,7 @@ void FamilySearch::growPast(double Index,
   auto Try = [&](InputSet Inputs, double Factor) {
     std::optional<Valuation> Values = scaled(Of, Inputs, Factor);
     if (Values && Grown.insert(*Values).second)
-      add({Scenario::Huge, 0, *Values});
+      addHuge(*Values, Inputs);
     return Values.has_value();
   };
   for (auto [Power, Reach] : Highest)
@@ -195,17 +247,17 @@ void FamilySearch::growHuge() {
   InputSet Growing = 0;
   for (auto [Index, New, Old] : llvm::enumerate(Twice, Of.round()))
     Growing |= InputSet(New != Old) << Index;
-  const Facts *Run = Growing ? add({Scenario::Challenge, 0, Twice}) : nullptr;
+  std::optional<Facts> Run =
+      Growing ? run({Scenario::Challenge, 0, Twice}) : std::nullopt;
   if (!Run)
     return;
   std::map<Place, double> Doubled = reachOf(*Run);
-  Asked.Scenarios.pop_back();
   growPast(PastSigned, Doubled, Growing);
   if (meansHugeSizes())
     growPast(PastUnsigned, Doubled, Growing);
 }
 
-void FamilySearch::run() {
+void FamilySearch::search() {
   if (!add({Scenario::Round, 0, Of.round()}))
     return;
   for (auto Vary : {raggedScenarios, smallScenarios, largeScenarios,
@@ -253,7 +305,7 @@ std::vector<const Demand *> inquire(ScenarioRunner &Runner,
     Family Next(Graph, Open, Runner.steps());
     if (Next.isFeasible() &&
         (Next.sizes() || Graph.Variables.size() > Graph.Count.has_value()))
-      FamilySearch(Runner, Next, First, Asked).run();
+      FamilySearch(Runner, Next, First, Asked).search();
     if (Runner.isSpent())
       llvm::append_range(Open, Next.members());
   }

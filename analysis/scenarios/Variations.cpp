@@ -65,19 +65,6 @@ InputSet withoutBlocks(const Family &Of, InputSet Inputs) {
   return Inputs;
 }
 
-Valuation smallest(const Family &Of, Valuation Values, InputSet Inputs,
-                   bool MustLaunch) {
-  for (size_t Index : indicesOf(Inputs)) {
-    std::vector<int64_t> Candidates =
-        towards(std::max<int64_t>(Of.graph().Variables[Index].Range.Lowest, 1),
-                Values[Index]);
-    choose(Values, Index, Candidates, [&](const Valuation &Other) {
-      return MustLaunch ? Of.launches(Other) : Of.accepts(Other);
-    });
-  }
-  return Values;
-}
-
 std::vector<Scenario> ifNew(const Family &Of, Scenario Made) {
   if (Made.Values == Of.round())
     return {};
@@ -130,6 +117,19 @@ leastPast(const Family &Of, Valuation Values, size_t Index, int64_t Limit,
   return Values;
 }
 } // namespace
+
+Valuation smallest(const Family &Of, Valuation Values, InputSet Inputs,
+                   bool MustLaunch) {
+  for (size_t Index : indicesOf(Inputs)) {
+    std::vector<int64_t> Candidates =
+        towards(std::max<int64_t>(Of.graph().Variables[Index].Range.Lowest, 1),
+                Values[Index]);
+    choose(Values, Index, Candidates, [&](const Valuation &Other) {
+      return MustLaunch ? Of.launches(Other) : Of.accepts(Other);
+    });
+  }
+  return Values;
+}
 
 std::vector<Scenario> raggedScenarios(const Family &Of) {
   Valuation Values = Of.round();
@@ -316,7 +316,8 @@ std::vector<Scenario> challenges(const Family &Of, const Valuation &Failing,
 Valuation doubled(const Family &Of) {
   Valuation Values = Of.round();
   for (size_t Index : indicesOf(withoutBlocks(Of, Of.sizes())))
-    if (!Of.graph().Variables[Index].IsExponent)
+    if (const Variable &V = Of.graph().Variables[Index];
+        !V.IsExponent && !V.IsMargin)
       choose(Values, Index, {Values[Index] * 2},
              [&](const Valuation &Other) { return Of.launches(Other); });
   return Values;

@@ -26,6 +26,11 @@ Valuation doubled(const Family &Of);
 std::optional<Valuation> scaled(const Family &Of, InputSet Inputs,
                                 double Factor);
 
+/// \p Values with \p Inputs as small as the program's checks allow, and with
+/// \p MustLaunch its launches too.
+Valuation smallest(const Family &Of, Valuation Values, InputSet Inputs,
+                   bool MustLaunch);
+
 } // namespace cudamem
 
 #endif

@@ -105,6 +105,7 @@ Kernel Program::describeKernel(const FunctionDecl *Definition) {
   readFixedShapes(Definition, Described);
   llvm::SmallPtrSet<const VarDecl *, 4> Counted;
   for (const FunctionDecl *Function : Code.reachableFrom(Definition)) {
+    Described.UsesCute |= libraryOf(Function) == "cute";
     Described.MovesMatrices |=
         llvm::any_of(Code.of(Function).Callees, [](const FunctionDecl *Callee) {
           return identifierOf(Callee).ends_with("_matrix_sync");

@@ -71,9 +71,13 @@ void describeDoubt(const LaunchView &Run, const AccessLog &Log,
     Out.AssumedBlock = Run.Input.Launch.Block;
   // Rows of which a thread uses only a few elements may be no longer than that.
   double BytesOfThread = R.Plain.Requests * R.Width / warpsOf(Run.Input.Launch);
-  if (!R.IsEverLikely)
+  if (Out.FollowsData && R.IsScattered)
+    Out.Only = {Proviso::IfScattered};
+  else if (!R.IsEverLikely && !Out.FollowsData)
     Out.Only = {Proviso::IfBranchIsTaken};
-  else if (!R.IsEverCertain)
+  // A lane that walks its own row wastes as much alone as with others.
+  else if (!R.IsEverCertain &&
+           !(R.IsEverOutsideFork && R.WalksInLoop && R.In == Space::Global))
     Out.Only = {Proviso::IfMostLanesGetHere};
   else if (Pitches && R.In == Space::Global && R.WalksInLoop &&
            (std::max<double>(BytesOfThread, R.RunBytes) <
@@ -85,8 +89,11 @@ void describeDoubt(const LaunchView &Run, const AccessLog &Log,
 Access describeAccess(const LaunchView &Run, const AccessLog &Log,
                       const AccessRecord &R) {
   Program &Source = Run.Source;
-  const Tally &Issued = R.issued();
   Access Out{Source.Where.of(R.Reported), baseName(R.Reported)};
+  // One known request among unknown ones, as in a binary search, says nothing.
+  bool IsUnknown = R.UnknownRequests > R.Plain.Requests / 2;
+  Out.FollowsData = IsUnknown && R.Typical.Requests > R.UnknownRequests / 2;
+  const Tally &Issued = Out.FollowsData ? R.Typical : R.issued();
   Out.Worst = Run.Objects.witnessOf(R, Issued.Worst);
   Out.Worst.NeedsLargerSizes =
       Run.Guesses.those(Role::LargerThanStandIn, R.StandIns);
@@ -97,8 +104,7 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
        (R.IsAddress && !R.Expression->getType()->isPointerType())))
     Out.Name = Run.Objects.declarationOf(R.Variable)->getNameAsString();
   Out.Function = plainName(R.Function);
-  // One known request among unknown ones, as in a binary search, says nothing.
-  if (R.UnknownRequests > R.Plain.Requests / 2) {
+  if (IsUnknown && !Out.FollowsData) {
     Out.Known = Basis::Unknown;
     Out.Requests = R.UnknownRequests + R.Plain.Requests;
     return Out;
@@ -112,14 +118,17 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   Out.Requests = Issued.Requests * Scale;
   Out.Actual = Issued.Actual * Scale;
   Out.Ideal = Issued.Ideal * Scale;
+  Out.Lines = Issued.Lines * Scale;
+  Out.SpanBytes = double(Issued.Highest) - double(Issued.Lowest);
   Out.Patterns = Issued.Patterns;
   Out.SharingWarps = sharingWarps(Run, R, Out.Worst);
   if (!isWasteful(Out.Actual, Out.Ideal))
     return Out;
 
   // A probe sees the access as it is written, before any fusing.
-  Out.Worst.Actual = std::min(R.Plain.Actual, 0x1p62);
-  Out.Worst.Ideal = std::min(R.Plain.Ideal, 0x1p62);
+  const Tally &Written = Out.FollowsData ? Issued : R.Plain;
+  Out.Worst.Actual = std::min(Written.Actual, 0x1p62);
+  Out.Worst.Ideal = std::min(Written.Ideal, 0x1p62);
   if (R.HelperCall)
     Out.HelperCall = Source.Where.of(R.HelperCall);
   Out.RunBytes = R.RunBytes;
@@ -127,7 +136,7 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   Out.SharesSectors = R.SharesSectors;
   Out.WalksInLoop = R.WalksInLoop;
   Out.IsContiguousInY = Run.Input.Launch.Block[1] > 1 && R.AtOrigin &&
-                        R.AtSecondRow && *R.AtSecondRow - *R.AtOrigin >= 0 &&
+                        R.AtSecondRow && *R.AtSecondRow - *R.AtOrigin > 0 &&
                         *R.AtSecondRow - *R.AtOrigin <= R.Width;
   QualType Type = R.Expression->getType();
   if (R.IsAddress && Type->isPointerType())
@@ -136,6 +145,8 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   const RecordDecl *Record = Type->getAsRecordDecl();
   Out.IsLibraryState =
       Record && isInLibrary(Record) && Out.ElementBytes > SectorBytes;
+  Out.IsSubscript =
+      isa<ArraySubscriptExpr>(R.Expression->IgnoreParenImpCasts());
   Out.RowBytes = rowBytesOf(Source, R.Expression);
   describeField(Source, R.Expression, Out);
   describeDoubt(Run, Log, R, Out);

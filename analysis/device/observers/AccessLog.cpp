@@ -1,5 +1,6 @@
 #include "analysis/device/observers/AccessLog.h"
 
+#include "analysis/device/observers/Gathers.h"
 #include "analysis/facts/Budgets.h"
 #include "analysis/hardware/Costs.h"
 
@@ -42,8 +43,14 @@ Cost Tally::add(const Sample &S, uint64_t Pattern, Space In, Operation Op,
                 double Weight) {
   const Request &R = S.Lanes;
   uint64_t Key = mix(Pattern, R.Addresses[firstLane(R.Active)] % SectorBytes);
-  if (Key != std::exchange(LastKey, Key))
+  if (Key != std::exchange(LastKey, Key)) {
     LastCost = costOf(R, In, Op);
+    LastLines = In == Space::Global ? countLines(R) : 0;
+  }
+  auto [Low, High] = std::minmax(R.Addresses.front(), R.Addresses.back());
+  Lowest = std::min(Lowest, Low);
+  Highest = std::max(Highest, High + R.Width);
+  Lines += LastLines * Weight;
   Requests += Weight;
   Actual += LastCost.Actual * Weight;
   Ideal += LastCost.Ideal * Weight;
@@ -70,7 +77,8 @@ const Tally &AccessRecord::issued() const {
   return Issued <= Width || Issued < 8 ? Plain : Fused[Issued / 16];
 }
 
-void AccessLog::warpStarted(const WarpPosition &, double Weight) {
+void AccessLog::warpStarted(const WarpPosition &Next, double Weight) {
+  Running = Next;
   if (!Warps++)
     FirstWeight = Weight;
 }
@@ -134,6 +142,23 @@ bool AccessLog::noteNeighbours(AccessRecord &R, const Sample &Current,
   return Walks;
 }
 
+void AccessLog::addUnknown(AccessRecord &R, const AccessEvent &E) const {
+  R.UnknownRequests += E.Weight;
+  // Lanes that meet on a bank by chance cost little, and have no remedy.
+  if (R.In == Space::Shared)
+    return;
+  std::optional<Sample> Guess = typicalSample(E, Running);
+  if (!Guess)
+    return;
+  R.IsScattered |= E.Address.FollowsData;
+  R.Typical.add(*Guess, mix(E.Active, Guess->Lanes.Addresses.back()), R.In,
+                R.Op, E.Weight);
+  R.IsEverCertain |= !E.Path.Reasons.has(Doubt::Data);
+  int64_t Base = E.Address.first(E.Active),
+          Moved = std::abs(Base - std::exchange(R.Last.Base, Base));
+  R.WalksInLoop |= E.Address.DataStep && Moved == R.Width;
+}
+
 void AccessLog::accessed(const AccessEvent &E) {
   if (E.Number == Records.size())
     static_cast<AccessSource &>(Records.emplace_back()) = E.Source;
@@ -141,10 +166,9 @@ void AccessLog::accessed(const AccessEvent &E) {
   const Value &Address = E.Address;
   Shown.Signature = mix(Shown.Signature, E.Number);
   R.IsEverTaken |= !E.Path.Contradicted;
-  if (!E.Made) {
-    R.UnknownRequests += E.Weight;
-    return;
-  }
+  R.IsEverOutsideFork |= !E.IsInFork;
+  if (!E.Made)
+    return addUnknown(R, E);
   bool IsLikely = !(E.Path.Contradicted & Address.StandIns) &&
                   E.Path.Contradicted != ~StandInSet(0);
   // Requests that contradict the stand-ins count only while there is no other.

@@ -12,6 +12,10 @@ namespace cudamem {
 
 struct Tally {
   double Requests = 0, Actual = 0, Ideal = 0;
+  /// The cache lines that they touch in global memory, and the range of
+  /// offsets.
+  double Lines = 0;
+  int64_t Lowest = INT64_MAX, Highest = INT64_MIN;
   std::vector<WeightedRequest> Patterns;
   Sample Worst;
 
@@ -24,6 +28,7 @@ private:
   double WorstRatio = 0;
   uint64_t LastKey = 0;
   Cost LastCost;
+  unsigned LastLines = 0;
 };
 
 struct AccessRecord : AccessSource {
@@ -33,10 +38,13 @@ struct AccessRecord : AccessSource {
   /// The widths that nearby accesses are seen to fill, at most and at least.
   unsigned MostFilled = 0, LeastFilled = MaxAccessBytes;
   double UnknownRequests = 0;
+  /// Those of the unknown ones for which there is a typical request.
+  Tally Typical;
+  bool IsScattered = false;
   StandInSet StandIns = 0, Scales = 0;
   /// Those that were overruled to get here at all.
   StandInSet Contradicted = 0;
-  bool IsEverLikely = false, IsEverCertain = false;
+  bool IsEverLikely = false, IsEverCertain = false, IsEverOutsideFork = false;
   /// The stand-ins lead here, not just a look at a branch's other side.
   bool IsEverTaken = false;
 
@@ -93,6 +101,7 @@ private:
   };
   static void addFused(AccessRecord &R, const Sample &Current, uint64_t Pattern,
                        double Weight);
+  void addUnknown(AccessRecord &R, const AccessEvent &E) const;
   /// Returns whether the request walks on from the last one.
   bool noteNeighbours(AccessRecord &R, const Sample &Current, uint64_t Pattern,
                       int64_t Base, bool IsWasteful);
@@ -106,6 +115,7 @@ private:
   std::deque<AccessRecord> Records;
   /// These count the warps run and the barriers passed.
   unsigned Warps = 0, Interval = 0;
+  WarpPosition Running;
   double FirstWeight = 0;
   bool HasCalledUnseen = false;
   std::vector<TraceEntry> Trace;

@@ -14,7 +14,7 @@ __global__ void sampled(float *x, const int *index, int offset) {
   // CHECK: "line": [[@LINE-1]],
   // CHECK: "requests": 40,
   // CHECK: "basis": "assumed"
-  x[index[threadIdx.x]] = 0;
+  x[threadIdx.x + index[threadIdx.x] % 2] = 0;
   // CHECK: "line": [[@LINE-1]],
   // CHECK: "actual": null,
   // CHECK-NEXT: "ideal": null,

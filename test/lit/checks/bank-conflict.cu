@@ -21,7 +21,7 @@ __global__ void noRoomToPad(float *out) {
   __shared__ float tile[384][32];
   *out = tile[threadIdx.x][threadIdx.y];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 32-way bank conflict{{.*}}]
-  // CHECK: note: with rows of 32 elements, using column `c ^ (r % 32 * 1)` of row `r`
+  // CHECK: note: with rows of 32 elements, using column `c ^ (r % 32)` of row `r`
 }
 
 __global__ void flat(float *out) {

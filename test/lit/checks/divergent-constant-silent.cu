@@ -9,4 +9,4 @@ __global__ void sameForAll(float *x) {
 }
 
 __global__ void perWarp(float *x) { x[threadIdx.x] *= weights[threadIdx.x / 32]; }
-__global__ void byData(float *x, const int *keys) { x[threadIdx.x] = weights[keys[threadIdx.x]]; }
+__global__ void byData(float *x, const int *keys) { x[threadIdx.x] = weights[keys[blockIdx.x]]; }

@@ -25,3 +25,12 @@ __global__ void staged(float *x) {
   __syncthreads();
   x[threadIdx.x] = copy[threadIdx.x * 5 % 1024];
 }
+
+__constant__ float masses[4];
+
+__global__ void lookUp(float *x, const int *keys) {
+  x[threadIdx.x] = weights[keys[threadIdx.x]];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: a warp reads {{3[0-2]}} different addresses{{.*}}, if the loaded indices are scattered [{{.*}}]
+  x[threadIdx.x] *= masses[keys[threadIdx.x]];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: a warp reads 4 different addresses{{.*}}]
+}

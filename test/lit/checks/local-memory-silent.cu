@@ -1,5 +1,5 @@
 // RUN: %check(local-memory)
-// CHECK: 4 kernels analysed
+// CHECK: 5 kernels analysed
 
 __global__ void unrolled(float *x, int n) {
   float sums[4][4] = {};
@@ -29,3 +29,16 @@ __global__ void tiny(float *x) {
   float corners[4] = {x[0], x[1], x[2], x[3]};
   x[threadIdx.x] = corners[threadIdx.x % 4];
 }
+
+__device__ void byOctant(const int3 *points, int *out, int n) {
+  int nearest[32] = {};
+  for (int j = 0; j < n; ++j) {
+    int3 p = points[j * 256 + threadIdx.x];
+    int right = p.x > 0, octant = right * 16 + (p.y > 0) * 8 + (p.z > 0) * 4;
+    for (int k = 0; k < 4; ++k)
+      nearest[octant + k] += j;
+  }
+  for (int k = 0; k < 32; ++k)
+    out[k * 256 + threadIdx.x] = nearest[k];
+}
+__global__ void octants(const int3 *points, int *out, int n) { byOctant(points, out, n); }

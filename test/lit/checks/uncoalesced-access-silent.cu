@@ -7,7 +7,7 @@ __global__ void reversed(float *x) { x[255 - threadIdx.x] = 0; }
 __global__ void permuted(float *x) { x[threadIdx.x ^ 21] = 0; }
 __global__ void broadcast(float *x, const float *y) { x[threadIdx.x] = y[blockIdx.x * 999]; }
 __global__ void wide(float *x) { reinterpret_cast<float4 *>(x)[threadIdx.x] = make_float4(0, 0, 0, 0); }
-__global__ void gather(float *x, const float *y, const int *index) { x[threadIdx.x] = y[index[threadIdx.x]]; }
+__global__ void gather(float4 *x, const float4 *y, const int *index) { x[threadIdx.x] = y[index[threadIdx.x]]; }
 
 __global__ void oneLane(float *x) {
   if (threadIdx.x % 32 == 0)

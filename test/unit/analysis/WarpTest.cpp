@@ -17,7 +17,22 @@ double costPerRequest(const std::string &Body) {
 TEST(AccessLog, CountsSectors) {
   EXPECT_EQ(costPerRequest("a[t] = 0;"), 4);
   EXPECT_EQ(costPerRequest("a[t * 4] = 0;"), 16);
-  EXPECT_EQ(costPerRequest("a[b[t]] = 0;"), 0);
+}
+
+TEST(AccessLog, TakesLoadedIndicesToBeScattered) {
+  EXPECT_GT(costPerRequest("a[b[t]] = 0;"), 16);
+  EXPECT_GT(costPerRequest("a[(b[t] ^ 77) % 1000] = 0;"), 16);
+}
+
+TEST(AccessLog, LeavesUnknownWhatDataSpreadsLittle) {
+  EXPECT_EQ(costPerRequest("a[t + (b[t] & 1)] = 0;"), 0);
+  EXPECT_EQ(costPerRequest("a[t + (b[t] > 0)] = 0;"), 0);
+  EXPECT_EQ(costPerRequest("a[b[t / 8] * 8 + t % 8] = 0;"), 0);
+}
+
+TEST(AccessLog, NumbersTheLanesAtOneCounterInARow) {
+  EXPECT_EQ(costPerRequest("a[atomicAdd(b, 1)] = 0;"), 4);
+  EXPECT_EQ(costPerRequest("a[atomicAdd(b, 1) * 4] = 0;"), 16);
 }
 
 TEST(AccessLog, KeepsTheSignOfATemplateArgument) {
