@@ -83,6 +83,9 @@ void runKernels(Program &Source, DeviceLibrary &Library, LaunchQueue &Queue,
                                            Out.Options.Traces, Variants));
       ExtraSteps += Input.IsExtra ? Out.Profiles.back().Steps : 0;
     }
+    if (Out.Options.Footprints.contains(Input.Launch.Kernel) &&
+        Described.Profiles.empty())
+      Out.Footprints.push_back(footprintOf(Source, Library, Input));
     Out.Profiles.back().Kernel = Index;
     for (Profile &Variant : llvm::drop_begin(Variants, FirstVariant))
       Variant.Kernel = Index;

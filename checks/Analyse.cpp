@@ -1,10 +1,12 @@
 #include "checks/Analyse.h"
 
 #include "analysis/Analysis.h"
+#include "analysis/frontend/Parse.h"
 #include "checks/Findings.h"
 #include "checks/Registry.h"
 #include "checks/Shortfalls.h"
 #include "checks/Trace.h"
+#include "rewrites/Rewriter.h"
 
 #include <cmath>
 
@@ -71,7 +73,7 @@ static void dropLibraryCode(const Facts &All, Report &Whole) {
   llvm::erase_if(Whole.Sites, IsLibrary);
 }
 
-Report judge(Facts All) {
+Report judge(Facts All, Rewriter *Editor) {
   Findings Out;
   for (const CheckInfo &Check : allChecks()) {
     Out.Check = Check.Name;
@@ -79,7 +81,11 @@ Report judge(Facts All) {
   }
   std::vector<Report> Parts(1);
   Report &Whole = Parts.front();
-  for (Finding &F : Out.All) {
+  for (auto [F, Asked] : llvm::zip(Out.All, Out.Changes)) {
+    // Lost code may use what the edit changes.
+    if (Asked && Editor && F.Severity != Level::Note &&
+        All.Lost == HostLoss::None)
+      F.Remedy = Editor->fixFor(*Asked);
     F.Unit = All.MainFile;
     // What the settings' command line leads to takes that command line.
     if (All.HasMain && All.Options.CommandLine && !F.Evidence.Inputs)
@@ -91,6 +97,7 @@ Report judge(Facts All) {
   if (All.Options.Traces)
     Whole.Trace = traceOf(All);
   Whole.Sites = std::move(All.Sites);
+  Whole.Footprints = std::move(All.Footprints);
   Whole.Units.push_back({.File = All.MainFile, .HasMain = All.HasMain});
   for (const Kernel &K : All.Kernels)
     if (!K.IsLinked)
@@ -103,7 +110,8 @@ Report judge(Facts All) {
 
 Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options,
                ProjectFiles *Project) {
-  return judge(gatherFacts(Parsed, Options, Project));
+  Rewriter Editor(Parsed.Device);
+  return judge(gatherFacts(Parsed, Options, Project), &Editor);
 }
 
 } // namespace cudamem

@@ -8,10 +8,11 @@ namespace cudamem {
 
 struct ParsedUnit;
 class ProjectFiles;
+class Rewriter;
 
 /// Runs every check. The report has one unit, of which only `File` and
-/// `HasMain` are filled.
-Report judge(Facts All);
+/// `HasMain` are filled. The changes that checks ask for need \p Editor.
+Report judge(Facts All, Rewriter *Editor = nullptr);
 
 /// Gathers the facts of a parse, and judges them.
 Report analyse(const ParsedUnit &Parsed, const AnalysisOptions &Options,

@@ -136,6 +136,32 @@ void describe(Draft &Finding, const Kernel &K, const DeviceVariable &Array,
                  bytesText(Array.Bytes / Layout.RowBytes * Layout.PadBytes));
 }
 
+bool staysInRows(const Facts &All, const Place &Array) {
+  bool IsUsed = false;
+  for (const Kernel &K : All.Kernels)
+    for (const DeviceVariable &Own : K.Shared) {
+      if (Own.Where == Array && !Own.StaysInRows)
+        return false;
+      IsUsed |= Own.Where == Array;
+    }
+  return IsUsed;
+}
+
+/// In every launch and instantiation of the kernel.
+std::vector<Place> accessesTo(const Facts &All, const Wasteful &W) {
+  const DeviceVariable &Array = W.Run.Shared[*W.Made.Variable];
+  std::set<Place> Found;
+  for (const Profile &Run : All.Profiles)
+    for (const Access &A : Run.Accesses)
+      if (const DeviceVariable *Used =
+              A.Variable ? &Run.Shared[*A.Variable] : nullptr;
+          Used &&
+          All.Kernels[Run.Kernel].Where == All.Kernels[W.Run.Kernel].Where &&
+          (Array.Bytes ? Used->Where == Array.Where : !Used->Bytes))
+        Found.insert(A.Worst.Expression);
+  return {Found.begin(), Found.end()};
+}
+
 void advise(Draft &Finding, const Facts &All, const Wasteful &W,
             Paddings &Granted) {
   const Access &A = W.Made;
@@ -153,8 +179,18 @@ void advise(Draft &Finding, const Facts &All, const Wasteful &W,
   Finding->Evidence.Access->Remedied = Better->apply(A.Worst.Lanes);
   describe(Finding, K, Array, A, *Better);
   uint64_t Pad = Better->PadBytes / unitOf(Array, A, *Better);
-  if (Pad && Array.Columns && grant(Granted, All, Array.Where, Pad))
-    Finding->Remedy = padding(Array, Pad);
+  if (Array.Columns && !staysInRows(All, Array.Where))
+    return;
+  if (!Pad || !Array.Columns) {
+    Finding.ask(Reindex{Array.Where, accessesTo(All, W), !Array.Bytes,
+                        Better->RowBytes, Better->PadBytes, Better->UnitBytes,
+                        Better->Period, Better->RowsAlike});
+    return;
+  }
+  Fix Padded = padding(Array, Pad);
+  Padded.IsSafe = grant(Granted, All, Array.Where, Pad);
+  if (Padded.IsSafe || W.Matters)
+    Finding->Remedy = std::move(Padded);
 }
 
 } // namespace

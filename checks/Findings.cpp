@@ -29,6 +29,7 @@ Draft &Draft::launch(const Facts &All, const Profile &Run) {
   const LaunchWitness &Launch = Run.Launch;
   const Kernel &Launched = All.Kernels[Run.Kernel];
   Made.Evidence.Launch = Launch;
+  Made.IsLinked = Launched.IsLinked;
   std::string Short = Launched.Name.size() > LongestKernelName &&
                               Launched.Name != Launched.Function
                           ? Launched.Function + "<...>"

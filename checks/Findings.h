@@ -5,6 +5,7 @@
 
 #include "analysis/facts/Facts.h"
 #include "findings/Words.h"
+#include "rewrites/Change.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <deque>
@@ -14,7 +15,8 @@ namespace cudamem {
 /// Adds to a finding that is being reported.
 class Draft {
 public:
-  explicit Draft(Finding &Made) : Made(Made) {}
+  Draft(Finding &Made, std::optional<Change> &Asked)
+      : Made(Made), Asked(Asked) {}
   Finding *operator->() { return &Made; }
 
   template <class... Values>
@@ -37,8 +39,15 @@ public:
   /// Likewise, with the access and where its object comes from.
   Draft &fault(const Facts &All, const Profile &Run, const AccessFault &Fault);
 
+  /// It becomes the finding's fix, if the code allows and this is no note.
+  Draft &ask(Change Wanted) {
+    Asked = std::move(Wanted);
+    return *this;
+  }
+
 private:
   Finding &Made;
+  std::optional<Change> &Asked;
 };
 
 class Findings {
@@ -46,14 +55,18 @@ public:
   /// The name of the running check.
   llvm::StringRef Check;
   std::deque<Finding> All;
+  /// One for each of those.
+  std::deque<std::optional<Change>> Changes;
 
   template <class... Values>
   Draft report(Level Severity, llvm::StringRef Kind, const CallStep &At,
                const char *Format, Values &&...Parts) {
-    return Draft(All.emplace_back(
-        Finding{Check.str(), Kind.str(), Severity, At.Where,
-                llvm::formatv(Format, Parts...), At.Function}));
+    All.push_back(Finding{Check.str(), Kind.str(), Severity, At.Where,
+                          llvm::formatv(Format, Parts...), At.Function});
+    Changes.emplace_back();
+    return latest();
   }
+  Draft latest() { return {All.back(), Changes.back()}; }
 };
 
 inline CallStep siteOf(const Access &A) { return {A.Where, A.Function}; }

@@ -12,12 +12,13 @@ Draft report(const Overflow &Cause, llvm::StringRef Kind, Findings &Out) {
       Level::Error, Kind, {Cause.Where, Cause.Function},
       "this {0} comes to {1:N}, which does not fit {2} of 32 bits", Kind,
       Cause.Exact, Cause.IsSigned ? "an integer" : "an unsigned integer");
-  return Finding.note(
-      Cause.Where, "{0}",
-      Cause.IsNarrowed ? "keep the result in 64 bits"
-      : Cause.IsWidenedLate
-          ? "it is widened only after it has wrapped; widen a factor instead"
-          : "widen a factor to 64 bits, or refuse such sizes");
+  return Finding.ask(WidenIndex{Cause.Where})
+      .note(Cause.Where, "{0}",
+            Cause.IsNarrowed ? "keep the result in 64 bits"
+            : Cause.IsWidenedLate
+                ? "it is widened only after it has wrapped; widen a factor "
+                  "instead"
+                : "widen a factor to 64 bits, or refuse such sizes");
 }
 
 Draft report(const Facts &All, const Profile &Run, const IndexOverflow &O,

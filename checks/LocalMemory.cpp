@@ -1,4 +1,4 @@
-#include "checks/Findings.h"
+#include "checks/Gains.h"
 
 namespace cudamem {
 namespace {
@@ -36,6 +36,8 @@ void checkLocalMemory(const Facts &All, Findings &Out) {
                      "registers cannot be indexed at run time; use a loop with "
                      "constant bounds, or shared memory");
       Finding->Waste = Array.Requests * WarpSize * BankBytes;
+      state(Finding, All, Run, gainFrom(All, Run, {nullptr, &Array}),
+            Array.Name);
       Finding.launch(All, Run)->Evidence.Size = {Array.Bytes};
     }
   }

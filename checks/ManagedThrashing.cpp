@@ -1,6 +1,7 @@
 #include "checks/Findings.h"
 
 #include "checks/Thresholds.h"
+#include "checks/TimeModel.h"
 
 namespace cudamem {
 namespace {
@@ -65,6 +66,12 @@ void checkManagedThrashing(const Facts &All, Findings &Out) {
               "device, "
               "copy explicitly, or call cudaMemPrefetchAsync");
     Finding->Waste = double(Moved.Bytes.value_or(0)) * Loop.Trips.value_or(2);
+    // Page faults are no faster than a pageable copy, in each direction.
+    Finding->Worth = {
+        2 *
+        copyNanoseconds(
+            All, Moved.Bytes.value_or(threshold::CostlyMigrationBytes), true) *
+        Loop.Trips.value_or(threshold::UsualRepeats)};
     Finding->Evidence.Copy = {Direction::DeviceToHost, Moved.Bytes, Loop.Trips,
                               T.ToDevice->where()};
   }

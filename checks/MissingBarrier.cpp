@@ -37,6 +37,8 @@ void report(const BlockRun &Of, const Race &R, Findings &Out) {
                  indexText(Index, Of.Run.Launch.Grid));
   Finding->Evidence.Access = R.Write.Evidence;
   Finding->Evidence.OtherAccess = R.Other.Evidence;
+  if (R.Between == Race::Warps)
+    Finding.ask(AddBarrier{R.Write.Where, R.Other.Where});
   Of.finish(Finding);
 }
 

@@ -26,6 +26,25 @@ std::string reachText(const Overrun &O) {
                        O.Offset + O.Bytes - 1, Object, bytesText(Room));
 }
 
+/// The only argument that counts the buffer's elements, if the grid was rounded
+/// up from it.
+const Argument *countOf(const Profile &Run, const Overrun &O) {
+  const LaunchWitness &Launch = Run.Launch;
+  if (!O.Evidence.Buffer || !O.ElementBytes || O.IsAtLeast)
+    return nullptr;
+  int64_t Items = O.Evidence.ObjectBytes.value_or(0) / O.ElementBytes;
+  if (!(Items % Launch.Block[0]) ||
+      Items / Launch.Block[0] + 1 != Launch.Grid[0])
+    return nullptr;
+  return llvm::find_singleton<const Argument>(
+      Launch.Arguments, [&](const Argument &Passed, bool) {
+        return Passed.Slots.size() == 1 && !Passed.Slots[0].Buffer &&
+                       Passed.Slots[0].Bits == Items
+                   ? &Passed
+                   : nullptr;
+      });
+}
+
 Draft report(const Facts &All, const Profile &Run, const Overrun &O,
              Findings &Out) {
   Draft Finding =
@@ -37,6 +56,8 @@ Draft report(const Facts &All, const Profile &Run, const Overrun &O,
   if (O.IsAtLeast)
     Finding.note(O.Where,
                  "only negative data would bring the index back inside");
+  if (const Argument *Count = countOf(Run, O))
+    Finding.ask(GuardTail{O.Where, Count->Name});
   return Finding.fault(All, Run, O);
 }
 
@@ -88,6 +109,7 @@ void checkTail(const Trial &Tried, const Profile &Run, Findings &Out) {
                "the launch rounds its grid up, and the kernel never compares "
                "its index with '{0}'",
                Tail.Count);
+  Finding.ask(GuardTail{Tail.Where, Tail.Count});
   Tried.state(Finding.fault(Tried.Run, Run, Tail), {Level::Warning},
               Inputs.grid());
 }

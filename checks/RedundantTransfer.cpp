@@ -2,6 +2,7 @@
 
 #include "checks/CopyVerdicts.h"
 #include "checks/Thresholds.h"
+#include "checks/TimeModel.h"
 
 namespace cudamem {
 namespace {
@@ -137,7 +138,33 @@ bool isWarmUp(const Facts &All, const Copy &C) {
       });
 }
 
-void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
+/// The line may only be edited if the verdict is about all that it does, and
+/// the copy that it relies on is going to stay.
+std::optional<Change> changeFor(const Facts &All, const CopyVerdict &V,
+                                llvm::ArrayRef<CopyVerdict> Verdicts) {
+  const Copy &C = *V.Example;
+  bool HasOtherCallers =
+      (C.Chain.size() > 1 && !All.HasMain) ||
+      llvm::any_of(All.Copies, [&](const Copy &Other) {
+        return Other.where() == C.where() && Other.Chain != C.Chain;
+      });
+  bool MayLoseGround = llvm::any_of(Verdicts, [&](const CopyVerdict &Other) {
+    return &Other != &V && Other.Example->where() == otherPlace(V);
+  });
+  if (!isAtCopy(V) || HasOtherCallers || MayLoseGround ||
+      V.Fault == CopyFault::FreshBuffer || V.Fault == CopyFault::Bounce)
+    return std::nullopt;
+  if (!V.Loop &&
+      (V.Fault == CopyFault::NeverRead || otherPlace(V) != C.where()))
+    return DropCopy{C.where()};
+  if (V.Loop && V.Fault == CopyFault::Unchanged && V.CanPrecedeLoop &&
+      !V.NeedsFirstIteration && V.Other->where() == C.where())
+    return HoistCopy{C.where(), V.Loop->Where, V.Loop->Trips > 0U};
+  return std::nullopt;
+}
+
+void report(const Facts &All, const CopyVerdict &V,
+            llvm::ArrayRef<CopyVerdict> Verdicts, Findings &Out) {
   const Copy &C = *V.Example;
   if (C.Bytes.value_or(threshold::TinyCopyBytes) <= threshold::SignalBytes &&
       (C.Way == Direction::DeviceToHost || V.Fault != CopyFault::Unchanged))
@@ -164,6 +191,8 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   if (V.Loop)
     adviseOnLoop(Finding, V);
   Finding.calls(C.Chain);
+  if (std::optional<Change> Wanted = changeFor(All, V, Verdicts))
+    Finding.ask(std::move(*Wanted));
   if (!isAtCopy(V))
     Finding.step(C.where(), "the copy is made here");
   if (IsTimed)
@@ -172,6 +201,14 @@ void report(const Facts &All, const CopyVerdict &V, Findings &Out) {
   std::optional<uint64_t> Repeats = V.Loop ? V.Loop->Trips : 1;
   Finding->Waste = double(C.Bytes.value_or(threshold::BulkCopyBytes)) *
                    Repeats.value_or(threshold::ManyCopies);
+  Finding->Worth = {
+      copyNanoseconds(All, C.Bytes.value_or(threshold::BulkCopyBytes),
+                      isPageable(C.To.Kind) || isPageable(C.From.Kind)) *
+      Repeats.value_or(threshold::UsualRepeats)};
+  if (C.Bytes && !IsCheap)
+    Finding.note(Finding->Where, "each such copy takes about {0}",
+                 timeText(Finding->Worth->Nanoseconds /
+                          Repeats.value_or(threshold::UsualRepeats)));
   Finding->Evidence.Copy = {C.Way, C.Bytes, Repeats, otherPlace(V)};
 }
 
@@ -238,8 +275,9 @@ void checkManner(const Facts &All, llvm::ArrayRef<const Copy *> Runs,
 } // namespace
 
 void checkRedundantTransfer(const Facts &All, Findings &Out) {
-  for (const CopyVerdict &V : judgeCopies(All))
-    report(All, V, Out);
+  std::vector<CopyVerdict> Verdicts = judgeCopies(All);
+  for (const CopyVerdict &V : Verdicts)
+    report(All, V, Verdicts, Out);
   for (const std::vector<const Copy *> &Runs : groupCopies(All))
     if (Runs.front()->Doubt != Gap::LostPath)
       checkManner(All, Runs, Out);

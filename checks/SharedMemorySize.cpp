@@ -195,7 +195,8 @@ void checkDynamic(const Facts &All, const Launch &L, Findings &Out) {
               llvm::formatv(
                   "cudaFuncSetAttribute({0}, "
                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});\n{2}",
-                  At->Kernel, At->Bytes, At->Indentation)}}};
+                  At->Kernel, At->Bytes, At->Indentation)}},
+            /*IsSafe=*/true};
   finish(Finding, All, L, Dynamic, DefaultSharedLimit);
 }
 
@@ -267,9 +268,7 @@ void checkTrial(const Trial &Tried, Findings &Out) {
       checkDynamic(Tried.Run, L, Out);
     // A size that is right for one input is no fix.
     if (Out.All.size() > Before)
-      Tried
-          .state(Draft(Out.All.back()), *Fair,
-                 Tried.Asked.at(L.where()).SharedBytes)
+      Tried.state(Out.latest(), *Fair, Tried.Asked.at(L.where()).SharedBytes)
           ->Remedy.reset();
   }
 }

@@ -11,18 +11,21 @@ namespace cudamem::threshold {
 
 // Wasteful accesses.
 
-/// Waste below this share of the kernel's ideal traffic is a note.
-constexpr double ShareThatMatters = 0.25;
-/// Likewise, of the kernel's work. Lower, as that estimate is rough.
-constexpr double ShareThatIsHidden = 0.1;
-/// Two-way conflicts are below it, and hide behind global traffic.
-constexpr double MildRatio = 2.5;
+/// A smaller gain is a note. It is above the tenth that is worth an edit, as
+/// the time model is rough.
+constexpr double GainThatMatters = 1.2;
+/// Below this, a gain would be written as 1.0x.
+constexpr double LeastStatedGain = 1.05;
+/// What a host loop of unknown length counts as, in ranking.
+constexpr uint64_t UsualRepeats = 100;
 /// Rows, tiles and swizzles have few distances between neighbouring lanes.
 constexpr size_t MaxRegularStrides = 12;
 /// A shared tile starts to pay at about this many reads of each element.
 constexpr double ReuseWorthATile = 32;
 /// Fewer warps that share a load are served by the cache.
 constexpr unsigned WarpsWorthATile = 4;
+/// A warp that shares a shorter row spends more on summing it than it saves.
+constexpr double RowWorthAWarp = 128;
 /// What is left after a remedy must be no more than this multiple of the ideal.
 constexpr double CuredRatio = 1.1;
 

@@ -14,7 +14,8 @@ namespace {
 /// Whether the warp uses the rest of each sector soon enough for it to be free.
 bool isWholeRecord(const Access &A) {
   return A.SharesSectors ||
-         (A.RunFillsSectors && A.RunBytes < cheapRecordLimit(A.Worst.Op));
+         (A.RunFillsSectors &&
+          A.RunBytes < cheapRecordLimit(A.Worst.Op, A.Worst.Lanes.Width));
 }
 
 Request packed(Request R) {
@@ -115,6 +116,43 @@ void explain(Draft &Finding, const Access &A) {
                  Apart);
 }
 
+/// Whether each launch gives the kernel's pointers buffers of their own.
+bool hasDistinctBuffers(const Facts &All, const Profile &Run) {
+  return llvm::all_of(All.Kernels[Run.Kernel].Profiles, [&](unsigned Index) {
+    std::set<unsigned> Seen;
+    for (const Argument &Passed : All.Profiles[Index].Launch.Arguments)
+      for (const ArgumentSlot &Slot : Passed.Slots)
+        if (Slot.Buffer && !Seen.insert(*Slot.Buffer).second)
+          return false;
+    return true;
+  });
+}
+
+/// Whether swapping the axes would spoil an access that is now in order.
+bool needsBothAxes(const Profile &Run) {
+  return llvm::any_of(Run.Accesses, [](const Access &A) {
+    return A.Worst.In == Space::Global && !isWasteful(A.Actual, A.Ideal) &&
+           A.StepsFarInY;
+  });
+}
+
+std::optional<Change> changeFor(const Facts &All, const Wasteful &W) {
+  const Access &A = W.Made;
+  std::optional<int64_t> Stride = laneStride(A.Worst.Lanes);
+  if (Stride == A.ElementBytes && 2 * widerAlignment(A) >= A.ElementBytes)
+    return AlignRecord{A.Worst.Expression, widerAlignment(A)};
+  if (A.IsContiguousInY && !needsBothAxes(W.Run))
+    return SwapAxes{A.Worst.Expression};
+  if (!hasDistinctBuffers(All, W.Run))
+    return std::nullopt;
+  if (A.IsContiguousInY && A.Worst.Op == Operation::Store)
+    return StageThroughTile{A.Worst.Expression};
+  if (A.WalksInLoop &&
+      A.Requests >= threshold::RowWorthAWarp * warpsOf(W.Run.Launch))
+    return ShareRows{A.Worst.Expression};
+  return std::nullopt;
+}
+
 void checkRereading(const Facts &All, const Profile &Run, Findings &Out) {
   const Kernel &K = All.Kernels[Run.Kernel];
   double Warps = warpsOf(Run.Launch);
@@ -158,6 +196,8 @@ void checkUncoalescedAccess(const Facts &All, Findings &Out) {
       Finding.note(A.Where, "the warp uses the rest of each sector at once, so "
                             "this costs little");
     finish(Finding, All, W);
+    if (std::optional<Change> Wanted = changeFor(All, W))
+      Finding.ask(std::move(*Wanted));
     Finding->Evidence.Access->Remedied = packed(A.Worst.Lanes);
   }
   for (const Profile &Run : All.Profiles)

@@ -17,17 +17,6 @@ std::map<int64_t, unsigned> laneStrides(const Request &R) {
   return Counts;
 }
 
-/// What the kernel's accesses to a space would cost if all were ideal.
-double idealTraffic(const Profile &Run, Space In) {
-  double Total = 0;
-  for (const Access &A : Run.Accesses)
-    if (A.Worst.In == In && !A.IsAlternative)
-      Total += A.Known != Basis::Unknown ? A.Ideal
-               : In == Space::Global     ? A.Requests * A.ElementBytes
-                                         : A.Requests;
-  return Total;
-}
-
 double wastedBytes(const Access &A) {
   return (A.Actual - A.Ideal) * SectorBytes;
 }
@@ -40,21 +29,18 @@ bool isScattered(const Request &R) {
          Strides.begin()->first < 0 && Strides.rbegin()->first > 0;
 }
 
-/// Whether the waste is lost among all else that the kernel does.
-bool isHidden(const Profile &Run, const Access &A) {
-  double Waste = A.Actual - A.Ideal;
-  if (A.Worst.In == Space::Global)
-    return Waste * ExpressionsPerSector <
-           threshold::ShareThatIsHidden * Run.Work;
-  return A.Worst.In == Space::Shared && A.ratio() < threshold::MildRatio &&
-         Waste / PassesPerSector <
-             threshold::ShareThatMatters * idealTraffic(Run, Space::Global);
+bool holdsForAllValues(const Access &A) {
+  return !A.Only && !A.IsLibraryState && !isScattered(A.Worst.Lanes);
 }
 
-bool matters(const Profile &Run, const Access &A, double Traffic) {
-  return !A.Only &&
-         A.Actual - A.Ideal >= threshold::ShareThatMatters * Traffic &&
-         !A.IsLibraryState && !isScattered(A.Worst.Lanes) && !isHidden(Run, A);
+KernelGain gainOf(const Facts &All, const Profile &Run, const Access &A) {
+  auto IsAlike = [&, Cause = arrayOf(Run, A)](const Access &Other) {
+    return Other.Worst.In == A.Worst.In &&
+           isWasteful(Other.Actual, Other.Ideal) &&
+           Other.Only.has_value() == A.Only.has_value() &&
+           arrayOf(Run, Other) == Cause;
+  };
+  return gainFrom(All, Run, {IsAlike});
 }
 
 } // namespace
@@ -63,12 +49,18 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
   std::vector<Wasteful> Found;
   std::map<std::pair<Place, Operation>, std::vector<Wasteful>> ByPlace;
   for (const Profile &Run : All.Profiles) {
-    double Traffic = idealTraffic(Run, In);
+    std::map<std::pair<std::string, bool>, KernelGain> Gains;
     for (const Access &A : Run.Accesses)
-      if (A.Worst.In == In && isWasteful(A.Actual, A.Ideal))
+      if (A.Worst.In == In && isWasteful(A.Actual, A.Ideal)) {
+        auto [Entry, IsNew] =
+            Gains.try_emplace({arrayOf(Run, A), A.Only.has_value()});
+        if (IsNew)
+          Entry->second = gainOf(All, Run, A);
         ByPlace[{A.Where, A.Worst.Op}].push_back(
-            {Run, A, matters(Run, A, Traffic),
+            {Run, A, Entry->second,
+             Entry->second.IsWorthIt && holdsForAllValues(A),
              costOf(A.Worst.Lanes, In, A.Worst.Op)});
+      }
   }
   Found.reserve(ByPlace.size());
   for (const auto &[Where, Runs] : ByPlace)
@@ -102,6 +94,7 @@ void finish(Draft Finding, const Facts &All, const Wasteful &W) {
     Finding.note(*A.HelperCall, "for this call of '{0}', though not for all",
                  A.Function);
   Finding->Waste = wastedBytes(A);
+  state(Finding, All, W.Run, W.Gained, arrayOf(W.Run, A));
   Finding->Evidence.Access = A.Worst;
   Finding.launch(All, W.Run);
 }

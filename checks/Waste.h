@@ -3,15 +3,16 @@
 #ifndef CUDAMEM_CHECKS_WASTE_H
 #define CUDAMEM_CHECKS_WASTE_H
 
-#include "checks/Findings.h"
+#include "checks/Gains.h"
 
 namespace cudamem {
 
 struct Wasteful {
   const Profile &Run;
   const Access &Made;
-  /// It adds about a quarter or more to its kernel's traffic in that space, and
-  /// does so for every plausible value.
+  /// From mending it and the kernel's other wasteful accesses to its array.
+  KernelGain Gained;
+  /// That is worth it, for every plausible value.
   bool Matters;
   /// The cost of its worst request.
   Cost Worst;
@@ -24,7 +25,7 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In);
 /// The distance between neighbouring lanes, where most agree on one.
 std::optional<int64_t> laneStride(const Request &R);
 
-/// Adds the witness, the assumptions and the launch.
+/// Adds the witness, the assumptions, the gain and the launch.
 void finish(Draft Finding, const Facts &All, const Wasteful &W);
 
 } // namespace cudamem

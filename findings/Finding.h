@@ -31,10 +31,28 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
-/// Edits that keep the program's behaviour, to be applied all or not at all.
+/// Edits to be applied all or not at all.
 struct Fix {
   std::string Title;
   std::vector<Edit> Edits;
+  /// It keeps the program's behaviour in every configuration, and not only in
+  /// those that were analysed.
+  bool IsSafe = false;
+  /// Its kernel has to read and write the same global memory as before.
+  bool KeepsElements = false;
+  /// The share by which it raises a launch's dynamic shared memory.
+  double SharedGrowth = 0;
+};
+
+/// What mending a finding would bring, by the time model.
+struct Gain {
+  /// In the whole program as far as it is in sight. Findings are ranked by it.
+  double Nanoseconds = 0;
+  /// Of the kernel, with this cause mended and with all its wasteful accesses.
+  /// 0 for a finding in host code.
+  double Speedup = 0, KernelSpeedup = 0;
+  /// Findings of one check with the same text here have one cause.
+  std::string Cause;
 };
 
 enum class Verdict { Confirmed, Refuted, Inconclusive };
@@ -48,6 +66,8 @@ struct Verification {
   Verdict Result = Verdict::Inconclusive;
   std::string Detail;
   std::vector<Measurement> Measurements;
+  /// The fixed code does something else.
+  bool RefutesFix = false;
 };
 
 struct Finding {
@@ -59,13 +79,16 @@ struct Finding {
   std::string Message;
   /// The qualified name of the enclosing function, without template arguments.
   std::string Function;
-  /// Estimated bytes moved for nothing, by which findings are ranked.
+  /// Estimated bytes moved for nothing.
   double Waste = 0;
+  std::optional<Gain> Worth;
   std::vector<Note> Notes;
   std::optional<Fix> Remedy;
   Witness Evidence;
   /// The main file of the translation unit that showed it.
   std::string Unit;
+  /// Its kernel is another unit's, so this one could offer no fix.
+  bool IsLinked = false;
   std::optional<Verification> Verified;
   /// As nvcc takes them, when other flags than the unit's first showed it.
   std::optional<std::vector<std::string>> OtherFlags;

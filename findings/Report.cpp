@@ -41,6 +41,7 @@ Report merge(std::vector<Report> Parts) {
     moveInto(All.Kernels, Part.Kernels);
     moveInto(All.Sites, Part.Sites);
     moveInto(All.Trace, Part.Trace);
+    moveInto(All.Footprints, Part.Footprints);
   }
   auto Unranked = [](const auto &) { return 0; };
   keepBest(
@@ -50,7 +51,8 @@ Report merge(std::vector<Report> Parts) {
       },
       // A probe is built from the finding's unit, so that should hold its code.
       [](const Finding &F) {
-        return std::tuple(F.Severity, F.Waste, F.Unit == F.Where.File);
+        return std::tuple(F.Severity, !F.IsLinked, F.Waste,
+                          F.Unit == F.Where.File);
       });
   keepBest(
       All.Accesses,

@@ -47,6 +47,15 @@ struct Unit {
   bool HasMain = false;
 };
 
+/// The global memory that some blocks of a kernel read and write.
+struct Footprint {
+  std::string Kernel;
+  /// Absent when the kernel is too long to run whole.
+  std::optional<std::string> Digest;
+
+  auto operator<=>(const Footprint &) const = default;
+};
+
 struct Report {
   std::vector<Finding> Findings;
   std::vector<AccessFigures> Accesses;
@@ -57,6 +66,8 @@ struct Report {
   std::vector<SiteCoverage> Sites;
   /// In the order of the runs.
   std::vector<TraceLine> Trace;
+  /// Of the first launch of each kernel that the options name.
+  std::vector<Footprint> Footprints;
 
   /// Whether no code was lost.
   bool isComplete() const;

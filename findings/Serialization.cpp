@@ -24,7 +24,7 @@ FIELDS(Place, File, Line, Column, EndLine, EndColumn);
 FIELDS(Request, Addresses, Active, Width);
 FIELDS(ArgumentSlot, Offset, Size, Bits, Buffer, Assumed);
 FIELDS(Argument, Name, Type, Size, Slots);
-FIELDS(BufferUse, Bytes, Lowest, Highest);
+FIELDS(BufferUse, Bytes, Lowest, Highest, NumberBytes, HoldsReals);
 FIELDS(LaunchWitness, Kernel, MangledName, Definition, Site, Grid, Block,
        DynamicSharedBytes, ShapesAssumed, Arguments, Buffers);
 FIELDS(AccessWitness, Expression, IsAddress, InsideMacro, In, Op, Buffer,
@@ -43,18 +43,22 @@ FIELDS(Witness, Inputs, Launch, Access, OtherAccess, Copy, SharedSize, Size,
        Peer, Barrier, Order, Allocation);
 FIELDS(Note, Where, Message, IsStep);
 FIELDS(Edit, Range, Text);
-FIELDS(Fix, Title, Edits);
+FIELDS(Fix, Title, Edits, IsSafe, KeepsElements, SharedGrowth);
+FIELDS(Gain, Nanoseconds, Speedup, KernelSpeedup, Cause);
 FIELDS(Measurement, Name, Value);
-FIELDS(Verification, Result, Detail, Measurements);
-FIELDS(Finding, Check, Kind, Severity, Where, Message, Function, Waste, Notes,
-       Remedy, Evidence, Unit, Verified, OtherFlags, OlderTargets);
+FIELDS(Verification, Result, Detail, Measurements, RefutesFix);
+FIELDS(Finding, Check, Kind, Severity, Where, Message, Function, Waste, Worth,
+       Notes, Remedy, Evidence, Unit, IsLinked, Verified, OtherFlags,
+       OlderTargets);
 FIELDS(AccessFigures, Where, Kernel, Name, In, Op, Known, Requests, Actual,
        Ideal, Example);
 FIELDS(Skipped, Where, Reason, Lost);
 FIELDS(Unit, File, Directory, NvccFlags, HasMain);
 FIELDS(SiteCoverage, Where, Kind, Why);
 FIELDS(TraceLine, Where, Text);
-FIELDS(Report, Findings, Accesses, Skips, Units, Kernels, Sites, Trace);
+FIELDS(Footprint, Kernel, Digest);
+FIELDS(Report, Findings, Accesses, Skips, Units, Kernels, Sites, Trace,
+       Footprints);
 
 template <class T>
 concept Record = requires { Fields<T>::Names; };

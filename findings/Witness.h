@@ -37,6 +37,9 @@ struct BufferUse {
   std::optional<uint64_t> Bytes;
   /// The offsets that the sampled warps touched. Others may reach further.
   int64_t Lowest = 0, Highest = 0;
+  /// The size of the numbers that all accesses take it to hold, or 0.
+  unsigned NumberBytes = 0;
+  bool HoldsReals = false;
 };
 
 struct LaunchWitness {

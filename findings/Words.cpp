@@ -64,6 +64,11 @@ std::string bytesText(uint64_t Bytes) {
   return llvm::formatv("{0:N} byte{1}", Bytes, Bytes == 1 ? "" : "s");
 }
 
+std::string timeText(double Nanoseconds) {
+  return Nanoseconds < 1e6 ? numberText(Nanoseconds / 1e3) + " us"
+                           : numberText(Nanoseconds / 1e6) + " ms";
+}
+
 std::string termText(char Operator, uint64_t Number) {
   return Number == 1 ? "" : llvm::formatv(" {0} {1}", Operator, Number).str();
 }

@@ -26,6 +26,8 @@ std::string bytesText(uint64_t Bytes);
 /// Such as "8" or "6.6".
 std::string numberText(double Number);
 
+/// Such as "80.9 us" or "1.2 ms".
+std::string timeText(double Nanoseconds);
 /// Such as " * 8", or "" for a \p Number of 1.
 std::string termText(char Operator, uint64_t Number);
 

@@ -10,7 +10,7 @@ cudamem_embed(probes-script.inc probes/run.sh)
 
 # For the unit tests, the parts of the runner that need no toolkit. The rest is
 # declared only so that clang-tidy and editors know how it is compiled.
-set(portable Arrivals Instrument Kernels Process Ptx Races Sites Summaries
+set(portable Arrivals Instrument Kernels Numbers Process Ptx Races Sites Summaries
              UnsetReads)
 list(TRANSFORM portable REPLACE "(.+)"
      "${CMAKE_CURRENT_SOURCE_DIR}/probes/runner/\\1.cpp")

@@ -9,6 +9,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
+
 namespace cudamem {
 namespace {
 
@@ -41,7 +43,8 @@ void addLaunch(Record &Probe, const LaunchWitness &L, uint64_t SharedBytes) {
   }
   for (const BufferUse &B : L.Buffers)
     Probe.add("buffer",
-              Numbers{B.Lowest, B.Highest, int64_t(B.Bytes.value_or(0))});
+              Numbers{B.Lowest, B.Highest, int64_t(B.Bytes.value_or(0)),
+                      B.NumberBytes, B.HoldsReals});
 }
 
 void addLines(Record &Probe, const std::string &Which, const Place &Where,
@@ -246,9 +249,12 @@ private:
       Probe.add("build", addSources("build", Tree, "sources/own").text("id"));
     if (M->Action == "count" && F.Remedy)
       if (std::optional<SourceTree> Fixed = applyFix(Tree, *F.Remedy))
-        Probe.add("fixedBuild",
-                  addSources("build", *Fixed, "sources/" + digestOf(*Fixed))
-                      .text("id"));
+        Probe
+            .add("fixedBuild",
+                 addSources("build", *Fixed, "sources/" + digestOf(*Fixed))
+                     .text("id"))
+            .add("sharedGrowthPercent",
+                 int(std::ceil(100 * F.Remedy->SharedGrowth)));
     // Without the program, which need not be named again to merge results.
     std::string Id = "probe-" + shortHash(Probe.line());
     if (M->Program == ProgramUse::ForAssumptions

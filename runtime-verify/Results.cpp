@@ -57,7 +57,7 @@ llvm::Error applyResults(Report &R, const Plan &P, const std::string &Text) {
   for (auto [F, Id] : llvm::zip_equal(R.Findings, P.Probes)) {
     F.Verified = Id.empty() ? inconclusive(whyNoMethod(F))
                             : judge(F, P.Steps.at(Id), Records[0], Steps);
-    if (F.Verified->Result == Verdict::Refuted)
+    if (F.Verified->Result == Verdict::Refuted || F.Verified->RefutesFix)
       F.Remedy.reset();
   }
   return llvm::Error::success();

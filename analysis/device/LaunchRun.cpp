@@ -165,6 +165,15 @@ void LaunchRun::runBlock() {
       Run(Last, Warp);
 }
 
+void LaunchRun::runWhole() {
+  Parts.Pace.RunsAllTrips = true;
+  for (const Shape &Block :
+       {Shape(),
+        Input.AssumedGridAxes ? Shape() : lastIndexOf(Input.Launch.Grid)})
+    for (unsigned Warp : llvm::seq<unsigned>(warpsOf(Input.Launch.Block)))
+      works(Block, Warp);
+}
+
 void LaunchRun::run(uint64_t Effort) {
   addObservers(false);
   sample(Effort);

@@ -27,6 +27,8 @@ public:
   /// Or the first block's warps and the first of its neighbours, for the faults
   /// that lie between threads.
   void runBlock();
+  /// Or every warp and iteration of the first block and the last.
+  void runWhole();
   const std::deque<AccessRecord> &accesses() const { return Log.records(); }
   /// What the observers have found. To be called once.
   Profile finish();

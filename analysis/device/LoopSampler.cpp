@@ -175,6 +175,8 @@ void LoopSampler::learn() {
 
 /// How many iterations the next one stands for.
 uint64_t LoopSampler::stride(uint64_t Left) const {
+  if (Pace.RunsAllTrips)
+    return 1;
   auto Known = Pace.Habits.find(L.Statement);
   bool WasSeen = Known != Pace.Habits.end();
   bool WasSteady = WasSeen && Known->second.IsSteady;
@@ -300,9 +302,9 @@ void LoopSampler::run() {
         !Left && (Runs >= budget::MaxUnforeseenTrips ||
                   (Runs > budget::LoopSamples &&
                    Now.steps() - StartSteps > budget::CostlyKernelLoopSteps));
-    if (IsEndless ||
-        (Runs && (Left ? Now.steps() > budget::StepsBeforeSingleIterations
-                       : Runs > 1 && Now.steps() > Pace.HurriedSteps))) {
+    if (IsEndless || (Runs && !Pace.RunsAllTrips &&
+                      (Left ? Now.steps() > budget::StepsBeforeSingleIterations
+                            : Runs > 1 && Now.steps() > Pace.HurriedSteps))) {
       Now.raise(Doubt::SkippedIterations);
       forgetIrregular();
       break;

@@ -185,6 +185,19 @@ void searchAssumedBlock(Program &Source, DeviceLibrary &Library,
   });
 }
 
+Footprint footprintOf(Program &Source, DeviceLibrary &Library,
+                      const KernelInput &Input) {
+  StandIns Guesses;
+  LaunchRun Run(Source, Library, Input, Guesses);
+  Run.observe(observeFootprint(Run.view()));
+  Run.runWhole();
+  Profile Found = Run.finish();
+  Footprint Made{Input.Launch.Kernel};
+  if (!Found.RanOutOfSteps)
+    Made.Digest = llvm::utohexstr(Found.FootprintDigest);
+  return Made;
+}
+
 Profile profileKernel(Program &Source, DeviceLibrary &Library,
                       const KernelInput &Input, uint64_t Effort, bool Traces,
                       std::vector<Profile> &Variants) {

@@ -29,6 +29,9 @@ void searchAssumedBlock(Program &Source, DeviceLibrary &Library,
                         const KernelInput &Input, bool IsBounded,
                         Profile &Result);
 
+Footprint footprintOf(Program &Source, DeviceLibrary &Library,
+                      const KernelInput &Input);
+
 } // namespace cudamem
 
 #endif

@@ -46,6 +46,8 @@ public:
   bool IsThorough = false;
   /// Cheap loops are run whole, even long ones.
   bool RunsLoopsWhole = false;
+  /// No iteration is skipped, however long that takes.
+  bool RunsAllTrips = false;
   Interest Shown;
   llvm::DenseMap<const clang::Stmt *, LoopHabit> Habits;
 

@@ -45,6 +45,8 @@ struct AnalysisOptions {
   std::optional<Words> CommandLine;
   /// By the name of the input.
   std::map<std::string, InputRange> Ranges;
+  /// The kernels whose footprints are wanted, by their full names.
+  std::set<std::string> Footprints;
 };
 
 } // namespace cudamem

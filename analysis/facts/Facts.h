@@ -54,6 +54,7 @@ struct Facts : HostFacts {
   /// One for each execution, and one more for each site in the source.
   std::vector<SiteCoverage> Sites;
 
+  std::vector<Footprint> Footprints;
   std::vector<UnsetUse> Unset;
   std::vector<Inquiry> Inquiries;
   /// Present in the facts of a scenario.

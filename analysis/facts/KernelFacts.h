@@ -152,6 +152,8 @@ struct Access {
   bool WalksInLoop = false;
   /// Neighbours along `threadIdx.y` use neighbouring elements.
   bool IsContiguousInY = false;
+  /// They use elements that are further apart.
+  bool StepsFarInY = false;
   /// Warps of a block that load the very same elements, all through a loop.
   unsigned SharingWarps = 0;
 
@@ -197,6 +199,8 @@ struct Profile {
   /// The expressions that the launch's warps evaluate, as a measure of its
   /// work.
   double Work = 0;
+  /// Equal for runs that use the same global memory in the same ways.
+  uint64_t FootprintDigest = 0;
   /// Those that it took to find this out.
   uint64_t Steps = 0;
   /// Of the accesses that surely happen, in units of their widths.

@@ -5,6 +5,8 @@
 
 #include "analysis/hardware/Transactions.h"
 
+#include <algorithm>
+
 namespace cudamem {
 
 /// About twice the ideal. Misalignment alone stays well below it.
@@ -17,17 +19,14 @@ inline bool isWasteful(double Actual, double Ideal) {
 /// Threads that each read a whole record below this size lose no time, as the
 /// cache keeps the sectors. At 64 bytes they take 1.4 times as long.
 constexpr unsigned CheapLoadRecordBytes = 64;
-/// Stores are free up to 16 bytes, and take 4.6 times as long at 32.
+/// Stores are free up to 16 bytes, and take 4.6 times as long at 32, unless
+/// those are two vectors.
 constexpr unsigned CheapStoreRecordBytes = 17;
 
-inline unsigned cheapRecordLimit(Operation Op) {
-  return Op == Operation::Load ? CheapLoadRecordBytes : CheapStoreRecordBytes;
+inline unsigned cheapRecordLimit(Operation Op, unsigned Width) {
+  return Op == Operation::Load ? CheapLoadRecordBytes
+                               : std::max(CheapStoreRecordBytes, 2 * Width + 1);
 }
-
-/// An H100 moves 73 sectors, makes 220 passes over shared memory and issues 900
-/// warp instructions in a nanosecond. An instruction is about five expressions.
-constexpr double PassesPerSector = 3;
-constexpr double ExpressionsPerSector = 60;
 
 } // namespace cudamem
 

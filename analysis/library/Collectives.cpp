@@ -104,10 +104,9 @@ DeviceModel findCollectives(const LibraryName &F) {
       F.Class.starts_with("Block") && !isa<CXXDestructorDecl>(Method))
     return isa<CXXConstructorDecl>(Method) ? constructCollective
                                            : runBlockCollective;
-  bool IsOfGroup =
-      F.Namespace == "cooperative_groups" &&
-      !hasWord(F.Name, {"async", "wait"}) &&
-      (F.Name == "coalesced_threads" || takesWarpGroup(F.Function));
+  bool IsOfGroup = F.Namespace == "cooperative_groups" &&
+                   !hasWord(F.Name, {"async", "wait"}) &&
+                   takesWarpGroup(F.Function);
   if (IsOfGroup || (F.Namespace == "cub" && F.Class.starts_with("Warp")) ||
       (F.Namespace == "nvcuda" && F.Name.ends_with("_sync")))
     return runWarpCollective;

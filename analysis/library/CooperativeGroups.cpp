@@ -75,7 +75,7 @@ Group groupOf(WarpContext &W, QualType Type, const Value &Address) {
     return {
         rank(W, blockRank(W), Threads, W.threadRank()),
         W.apply(Operator::Multiply, product(W, GridSize), Threads, LongType)};
-  if (Name == "thread_group")
+  if (Name == "thread_group" || Name == "coalesced_group")
     return keptAt(W, Address);
   if (Name != "thread_block_tile")
     return {};
@@ -111,6 +111,17 @@ Value makeGroup(WarpContext &W, Call &C) {
   return C.Destination;
 }
 
+/// We take it that the lanes on one path run together.
+Value coalesce(WarpContext &W, Call &C) {
+  LaneMask Active = W.activeLanes();
+  Group Made{W.laneId(), Value::integer(laneCount(Active))};
+  Made.Rank.transform(
+      [&](int64_t Lane) { return laneCount(Active & firstLanes(Lane)); });
+  Made.Size.IsRuntime = true;
+  keep(W, C.Destination, Made);
+  return C.Destination;
+}
+
 /// To a tile whose type no longer names its parent.
 Value convertTile(WarpContext &W, Call &C) {
   keep(W, isa<CXXConstructorDecl>(C.Callee) ? *C.This : C.Destination,
@@ -141,9 +152,23 @@ Value synchronise(WarpContext &W, Call &C) {
 Value groupShuffle(WarpContext &W, Call &C) {
   Value Size = subjectOf(W, C).Size;
   W.meet(C.Site);
-  if (Size.Unknown || C.Callee->getParamDecl(0)->getType()->isReferenceType())
+  if (Size.Unknown || Layout::isAggregate(C.Callee->getReturnType()))
     return W.unknownResult(C);
-  return shuffle(W, C, identifierOf(C.Callee), C.Arguments[0], C.Arguments[1],
+  Value Given = scalarArgument(W, C, 0);
+  if (identifierOf(receiverType(C)->getAsCXXRecordDecl()) ==
+      "coalesced_group") {
+    if (identifierOf(C.Callee) != "shfl")
+      return W.unknownResult(C);
+    Value From = C.Arguments[1];
+    From.transform([Active = W.activeLanes()](int64_t Rank) {
+      LaneMask Left = Active;
+      for (Rank &= WarpSize - 1; Rank && Left; --Rank)
+        Left &= Left - 1;
+      return firstLane(Left);
+    });
+    return shuffle(W, C, "shfl", Given, From, WarpSize);
+  }
+  return shuffle(W, C, identifierOf(C.Callee), Given, C.Arguments[1],
                  Size.first(W.activeLanes()));
 }
 
@@ -151,6 +176,7 @@ using Step = Value (*)(WarpContext &, Call &);
 
 const ModelRow<Step> Table[] = {
     {"this_thread_block this_grid tiled_partition", 0, makeGroup},
+    {"coalesced_threads", 0, coalesce},
     {"thread_rank", 0,
      [](WarpContext &W, Call &C) { return subjectOf(W, C).Rank; }},
     {"size num_threads group_size", 0,

@@ -54,7 +54,8 @@ bool mayRunOnFromFixedRow(const ArraySubscriptExpr *E, const ASTContext &AST) {
 }
 
 /// Whether every use is of one element, within the row that it names.
-bool staysInRows(Program &Source, Variation &Builds, const VarDecl *Array) {
+/// With \p Builds, in all of them.
+bool staysInRows(Program &Source, Variation *Builds, const VarDecl *Array) {
   UseFinder Found(Array);
   auto Verdict = [&](const ArraySubscriptExpr *E) -> std::optional<bool> {
     auto Entry = Source.StaysInRow.find(E->getRBracketLoc());
@@ -67,7 +68,8 @@ bool staysInRows(Program &Source, Variation &Builds, const VarDecl *Array) {
     return Column;
   };
   auto Stays = [&](const ArraySubscriptExpr *E) {
-    if (mayRunOnFromFixedRow(E, Source.AST) || Builds.mayDiffer(E->getIdx()))
+    if (mayRunOnFromFixedRow(E, Source.AST) ||
+        (Builds && Builds->mayDiffer(E->getIdx())))
       return false;
     if (std::optional<bool> Seen = Verdict(E))
       return *Seen;
@@ -123,7 +125,7 @@ public:
              mayHaveOtherCallers(Helper);
     };
     return llvm::none_of(Source.Code.reachableFrom(Kernel), LeadsOthersToIt) &&
-           staysInRows(Source, Builds, Array);
+           staysInRows(Source, &Builds, Array);
   }
 
 private:
@@ -137,8 +139,6 @@ private:
 
   bool isSettled(const FunctionDecl *Function) {
     const auto &Arrays = Source.Code.of(Function).SharedVariables;
-    if (hasUnseenNeeds(Function))
-      return false;
     if (isInLibrary(Function) || !Function->getBody())
       return Arrays.empty();
     if (Source.Others.changeCode(Function->getSourceRange()) ||
@@ -192,7 +192,7 @@ void findPaddableArrays(Program &Source, Facts &Out) {
   std::map<SourceLocation, Variation> Variations;
   for (auto [Index, Definition] : llvm::enumerate(Source.Found.Kernels)) {
     std::vector<DeviceVariable> &Arrays = Out.Kernels[Index].Shared;
-    if (llvm::none_of(Arrays, IsWanted) || mayGetDynamicMemory(Out, Index))
+    if (llvm::none_of(Arrays, IsWanted))
       continue;
     SourceLocation Body = Definition->getBody()->getBeginLoc();
     KernelJudge Judge(
@@ -201,13 +201,16 @@ void findPaddableArrays(Program &Source, Facts &Out) {
             .try_emplace(Body, Source,
                          Sources.getFileID(Sources.getExpansionLoc(Body)))
             .first->second);
-    if (!Judge.isSettled())
+    if (llvm::any_of(Source.Code.reachableFrom(Definition), hasUnseenNeeds))
       continue;
+    bool IsSettled = !mayGetDynamicMemory(Out, Index) && Judge.isSettled();
     for (const FunctionDecl *Function : Source.Code.reachableFrom(Definition))
       for (const VarDecl *Variable : Source.Code.of(Function).SharedVariables)
         for (DeviceVariable &Array : Arrays)
-          if (IsWanted(Array) && Array.Where == Source.Where.of(Variable))
-            Array.MayBePadded = Judge.mayPad(Variable);
+          if (IsWanted(Array) && Array.Where == Source.Where.of(Variable)) {
+            Array.StaysInRows = staysInRows(Source, nullptr, Variable);
+            Array.MayBePadded = IsSettled && Judge.mayPad(Variable);
+          }
   }
 }
 

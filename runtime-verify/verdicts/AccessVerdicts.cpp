@@ -105,6 +105,14 @@ void addTimes(const Evidence &E, Verification &V) {
   if (const Record *Times = E.result("kernel-times"))
     Add(*Times, "written", "fixed",
         "; the kernel takes {0}, and {1} with the fix: {2:F1}x");
+  if (const Record *Outputs = E.result("outputs")) {
+    V.RefutesFix = !Outputs->number("same") && !Outputs->number("varies");
+    V.Detail += Outputs->number("same")
+                    ? "; both give the same outputs on random data"
+                : V.RefutesFix
+                    ? "; the fix changes its outputs, and is withdrawn"
+                    : "; its outputs vary between runs, so none were compared";
+  }
   if (const Record *Times = E.result("pattern-times")) {
     Tally Replayed;
     addRequests(Replayed, *Times, withTag(E.Results, "site"),

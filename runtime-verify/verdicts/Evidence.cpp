@@ -166,9 +166,4 @@ Verification inconclusive(const llvm::Twine &Detail,
   return {Verdict::Inconclusive, Detail.str(), std::move(Figures)};
 }
 
-std::string timeText(double Nanoseconds) {
-  return Nanoseconds < 1e6 ? numberText(Nanoseconds / 1e3) + " us"
-                           : numberText(Nanoseconds / 1e6) + " ms";
-}
-
 } // namespace cudamem

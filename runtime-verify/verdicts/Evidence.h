@@ -63,8 +63,6 @@ Verification refuted(const llvm::Twine &Detail,
 Verification inconclusive(const llvm::Twine &Detail,
                           std::vector<Measurement> Figures = {});
 
-std::string timeText(double Nanoseconds);
-
 } // namespace cudamem
 
 #endif

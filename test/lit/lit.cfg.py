@@ -27,7 +27,7 @@ config.substitutions.append(
     (
         r"%check\(([\w-]+)([^)]*)\)",
         lit.TestingConfig.SubstituteCaptures(
-            r"cudamem-lint --all --fail-on=never --checks=\1 %s \2"
+            r"cudamem-lint --all --by-place --fail-on=never --checks=\1 %s \2"
             r" | FileCheck %s --implicit-check-not='[\1]'"
         ),
     )

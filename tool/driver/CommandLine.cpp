@@ -148,6 +148,8 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.OutputFile, Value == "-" ? "" : Value);
   case OPT_all:
     return Set(Line.Selection.ShowNotes, true);
+  case OPT_by_place:
+    return Set(Line.ListByPlace, true);
   case OPT_accesses:
     return Set(Line.ListAccesses, true);
   case OPT_coverage:
@@ -164,6 +166,8 @@ llvm::Error readOption(const Arg &Given, CommandLine &Line) {
     return Set(Line.ChangedSince, Value);
   case OPT_fix:
     return Set(Line.Fix, true);
+  case OPT_unsafe_fixes:
+    return Set(Line.UnsafeFixes, true);
   case OPT_diff:
     return Set(Line.Diff, true);
 #ifdef CUDAMEM_VERIFY
@@ -220,6 +224,8 @@ llvm::Error checkCombination(const CommandLine &Line) {
   const std::pair<bool, const char *> Mistakes[] = {
       {!HasInput, "no file or folder to analyse; --help lists the options"},
       {Line.Fix && Line.Diff, "--fix and --diff cannot be used together"},
+      {Line.UnsafeFixes && !Line.Fix && !Line.Diff,
+       "--unsafe-fixes needs --fix"},
       {Line.Fix && !Line.StandardInputName.empty(),
        "--fix cannot change standard input; --diff prints the fixes"},
       {!Line.NewBaselineFile.empty() && !Line.BaselineFile.empty(),

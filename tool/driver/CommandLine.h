@@ -33,13 +33,14 @@ struct CommandLine {
   /// The lowest level that fails the run.
   std::optional<Level> FailOn = Level::Warning;
 
-  bool Fix = false, Diff = false;
+  bool Fix = false, UnsafeFixes = false, Diff = false;
 
   bool Verify = false;
   VerifyOptions Probes;
   std::string BundleFolder, BundleResults;
 
-  bool ListAccesses = false, ListCoverage = false, Traces = false;
+  bool ListAccesses = false, ListByPlace = false, ListCoverage = false,
+       Traces = false;
   Format ReportFormat = allFormats().front(), LogFormat = ReportFormat;
   /// Empty for standard output.
   std::string OutputFile;

@@ -11,7 +11,10 @@ llvm::Error changedMeanwhile(llvm::StringRef Path) {
 }
 
 Report sightingsOf(const Linted &Result) {
-  return {.Findings = Result.Sightings, .Skips = Result.Whole.Skips};
+  return {.Findings = Result.Sightings,
+          .Accesses = Result.Whole.Accesses,
+          .Skips = Result.Whole.Skips,
+          .Footprints = Result.Whole.Footprints};
 }
 
 /// By each file that \p Candidates would edit, the units that read it.
@@ -65,12 +68,17 @@ proveInProject(llvm::MutableArrayRef<Finding> Candidates,
   for (const auto &Units : llvm::make_second_range(ByFile))
     Wanted.insert(Units.begin(), Units.end());
   std::vector<std::string> Files(Wanted.begin(), Wanted.end());
+  Effort Limits{Context.Cancelled};
+  for (const Finding &Found : Candidates)
+    if (Found.Remedy && Found.Remedy->KeepsElements)
+      Limits.Footprints[Found.Unit].insert(Found.Evidence.Launch->Kernel);
   auto Lint = [&](Overlay Texts) {
     Texts.insert(Context.Unsaved.begin(), Context.Unsaved.end());
-    return Context.Analyser.lint(Files, Texts, {Context.Cancelled});
+    return Context.Analyser.lint(Files, Texts, Limits);
   };
   std::optional<Linted> Wider;
-  if (Files.size() > Asked || Context.Result.LeavesIncluders)
+  if (Files.size() > Asked || Context.Result.LeavesIncluders ||
+      !Limits.Footprints.empty())
     Wider = Lint({});
   const Linted &Before = Wider ? *Wider : Context.Result;
 

@@ -36,6 +36,7 @@ class LintRun {
 public:
   explicit LintRun(const CommandLine &Line) : Line(Line) {
     Run.ListsAccesses = Line.ListAccesses;
+    Run.ListsByPlace = Line.ListByPlace;
     Run.ListsCoverage = Line.ListCoverage;
     Run.WorkingDirectory = realPath(".");
     Run.RepositoryRoot = repositoryRoot(Run.WorkingDirectory);
@@ -176,19 +177,34 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Expected<ProvedFixes> prove() {
-    return proveInProject(Run.Shown.Findings, {Tool->engine(), Files, Unsaved,
-                                               Analysed, Run.Files});
+  llvm::Expected<ProvedFixes> prove(std::vector<Finding> &Candidates) {
+    return proveInProject(
+        Candidates, {Tool->engine(), Files, Unsaved, Analysed, Run.Files});
+  }
+
+  bool isApplied(const Finding &Found) const {
+    return Found.Remedy && (Found.Remedy->IsSafe || Line.UnsafeFixes);
+  }
+
+  void dropTriedFixes(std::vector<Finding> &Findings) const {
+    for (Finding &Left : Findings)
+      if (isApplied(Left))
+        Left.Remedy.reset();
   }
 
   llvm::Error fix() {
     if (!Line.Fix)
       return llvm::Error::success();
-    llvm::Expected<ProvedFixes> Proved = prove();
+    std::vector<Finding> Candidates = Run.Shown.Findings;
+    llvm::erase_if(Candidates,
+                   [&](const Finding &Found) { return !isApplied(Found); });
+    llvm::Expected<ProvedFixes> Proved = prove(Candidates);
     if (!Proved)
       return withOutcome(Proved.takeError(), 0);
-    if (!Proved->Count)
+    if (!Proved->Count) {
+      dropTriedFixes(Run.Shown.Findings);
       return llvm::Error::success();
+    }
     Overlay Texts = Proved->Edits.applied(Run.Files);
     size_t Written = 0;
     // Said at once, so that it is known however the run ends.
@@ -204,8 +220,7 @@ private:
     Run.Files = Sources(Texts);
     // With the texts of the proof, whose reports the cache still holds.
     Analysed = Tool->engine().lint(Files, Texts);
-    for (Finding &Left : Analysed.Whole.Findings)
-      Left.Remedy.reset();
+    dropTriedFixes(Analysed.Whole.Findings);
     if (llvm::Error Failure = readChanges())
       return Failure;
     return select();
@@ -243,13 +258,18 @@ private:
 
   llvm::Error report() {
     if (Line.Diff) {
-      llvm::Expected<ProvedFixes> Proved = prove();
+      llvm::Expected<ProvedFixes> Proved = prove(Run.Shown.Findings);
       return Proved ? deliverDiff(Proved->Edits, Run, Line)
                     : Proved.takeError();
     }
     // The findings are still worth having when their fixes are stale.
-    if (Line.ReportFormat.OffersFixes || Line.LogFormat.OffersFixes)
-      llvm::consumeError(prove().takeError());
+    if (Line.ReportFormat.OffersFixes || Line.LogFormat.OffersFixes) {
+      // What reads such a report may apply its fixes unseen.
+      for (Finding &Found : Run.Shown.Findings)
+        if (!isApplied(Found))
+          Found.Remedy.reset();
+      llvm::consumeError(prove(Run.Shown.Findings).takeError());
+    }
     return deliver(Run, Line);
   }
 

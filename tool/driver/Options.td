@@ -60,7 +60,8 @@ defm fail_on : Valued<"fail-on", "LEVEL", gate,
   "The least level that fails: error, warning, note or never">;
 
 def fix : Switch<"fix", fixes, "Apply the fixes that keep behaviour">;
-def diff : Switch<"diff", fixes, "Print those fixes as a patch instead">;
+def unsafe_fixes : Switch<"unsafe-fixes", fixes, "With --fix, also those that are right for all that was analysed">;
+def diff : Switch<"diff", fixes, "Print the fixes of both kinds as a patch">;
 
 defm format : Valued<"format", "FORMAT", report,
   "The report's format: text, json, sarif, github, gitlab or html">;
@@ -68,6 +69,7 @@ defm output : Short<"o", "FILE", report,
   "Write the report to FILE, and text to standard output">;
 defm log_format : Valued<"log-format", "FORMAT", report,
   "With -o, another format than text for standard output">;
+def by_place : Switch<"by-place", report, "In text, give each finding on its own, in the order of the source">;
 def accesses : Switch<"accesses", report, "List the figures of every access">;
 def coverage : Switch<"coverage", report,
   "List the launches, copies and barriers that were not judged, and why">;

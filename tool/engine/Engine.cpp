@@ -127,6 +127,8 @@ public:
     Harvest Results(Now);
     auto Carry = [&](Plans Planned) {
       Results.add(Planned);
+      for (UnitPlan &Plan : Planned.Units)
+        Plan.Analysis.Footprints = Limits.Footprints.lookup(Plan.File);
       auto Outcomes =
           runAll(Planned.Units, Now, Units.Around, Limits.Cancelled);
       for (auto [Plan, Variants] : llvm::zip(Planned.Units, Outcomes))

@@ -61,6 +61,8 @@ struct Effort {
   const std::atomic<bool> *Cancelled = nullptr;
   /// The most units through which one header is analysed.
   size_t MaxIncluders = SIZE_MAX;
+  /// As in `AnalysisOptions`, for each unit.
+  llvm::StringMap<std::set<std::string>> Footprints;
 };
 
 struct Linted {

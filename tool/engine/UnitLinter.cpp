@@ -22,8 +22,9 @@ std::string toolIdentity() {
 std::string identityOf(const AnalysisOptions &Options) {
   // The binding stops the build when the options gain a field.
   const auto &[Targets, Hints, Budget, OptionalHeaders, Traces, CommandLine,
-               Ranges] = Options;
-  llvm::json::Array All{Budget, Traces, llvm::json::Array(OptionalHeaders)};
+               Ranges, Footprints] = Options;
+  llvm::json::Array All{Budget, Traces, llvm::json::Array(OptionalHeaders),
+                        llvm::json::Array(Footprints)};
   if (CommandLine)
     All.push_back(llvm::json::Array(*CommandLine));
   for (const auto &[Name, Range] : Ranges)

@@ -16,8 +16,11 @@ std::string keyOf(const Finding &Found, Sources &Files) {
 /// How often each finding occurs, whatever its line.
 struct Census {
   llvm::StringMap<int> All, Serious, LostParts;
+  /// By kernel.
+  llvm::StringMap<int> UnknownAccesses;
   /// By place, one for each unit and configuration.
   std::multimap<Place, const Finding *> ByPlace;
+  llvm::StringMap<std::set<std::optional<std::string>>> Footprints;
 
   Census(const Report &Result, Sources &Files) {
     for (const Finding &Found : Result.Findings) {
@@ -26,6 +29,10 @@ struct Census {
       ByPlace.emplace(Found.Where, &Found);
       Serious[Key] += Found.Severity != Level::Note;
     }
+    for (const AccessFigures &A : Result.Accesses)
+      UnknownAccesses[A.Kernel] += A.Known == Basis::Unknown;
+    for (const auto &[Kernel, Digest] : Result.Footprints)
+      Footprints[Kernel].insert(Digest);
     for (const Skipped &Skip : Result.Skips)
       LostParts[Skip.Where.File] += Skip.Lost;
   }
@@ -58,6 +65,8 @@ public:
   /// Takes away the fixes that did harm or no good, if any.
   bool rejectFailures() {
     rejectUseless();
+    llvm::copy_if(Tried, std::back_inserter(Rejected),
+                  [&](Finding *Found) { return movesElements(*Found); });
     if (Rejected.empty())
       rejectHarmful();
     for (Finding *Found : Rejected)
@@ -66,6 +75,19 @@ public:
   }
 
 private:
+  bool movesElements(const Finding &Found) const {
+    if (!Found.Remedy->KeepsElements)
+      return false;
+    const std::string &Kernel = Found.Evidence.Launch->Kernel;
+    auto Old = Before.Footprints.lookup(Kernel),
+         New = Now.Footprints.lookup(Kernel);
+    // A finding also goes when its address is no longer known.
+    return Now.UnknownAccesses.lookup(Kernel) >
+               Before.UnknownAccesses.lookup(Kernel) ||
+           (Old != New && !Old.contains(std::nullopt) &&
+            !New.contains(std::nullopt));
+  }
+
   void rejectUseless() {
     llvm::StringMap<int> Cured;
     for (Finding *Found : Tried) {
@@ -139,8 +161,9 @@ ProvedFixes proveFixes(llvm::MutableArrayRef<Finding> Candidates,
   Census Original(Before, Files);
   // Where another configuration offers no fix, it may have seen why not.
   for (Finding *Found : ByValue)
-    if (llvm::any_of(Original.sightingsOf(*Found),
-                     [](const Finding *Seen) { return !Seen->Remedy; }))
+    if (llvm::any_of(Original.sightingsOf(*Found), [](const Finding *Seen) {
+          return !Seen->Remedy && !Seen->IsLinked;
+        }))
       Found->Remedy.reset();
   ProvedFixes Proved;
   std::vector<Finding *> Tried, Clashing;

@@ -1,5 +1,6 @@
 // A fix is offered only after the fixed code has been analysed: its finding
-// must be gone, with no new warning, error or lost code in its place.
+// must be gone, with no new warning, error or lost code in its place. A kernel
+// that is only made faster must use the same elements.
 
 #ifndef CUDAMEM_TOOL_FIX_PROOF_H
 #define CUDAMEM_TOOL_FIX_PROOF_H

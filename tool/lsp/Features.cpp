@@ -202,7 +202,7 @@ llvm::json::Value quickFix(const DocumentView &Seen, const Finding &Found) {
   }
   return Object{{"title", validText(Found.Remedy->Title)},
                 {"kind", "quickfix"},
-                {"isPreferred", true},
+                {"isPreferred", Found.Remedy->IsSafe},
                 {"diagnostics", Array{diagnostic(Seen, Found)}},
                 {"edit", Object{{"changes", std::move(Changes)}}}};
 }

@@ -43,16 +43,19 @@ struct Listing {
 class HtmlWriter {
 public:
   HtmlWriter(const Results &Run, llvm::raw_ostream &OS)
-      : Run(Run), OS(OS), Ranking(ranked(Run.Shown)) {
+      : Run(Run), OS(OS), Ranking(rankedCauses(Run.Shown)) {
     for (const AccessFigures &A : Run.Shown.Accesses) {
       const AccessFigures *&Worst =
           notesAt(A.Where).Accesses[{A.Where.Column, A.Op}];
       if (!Worst || ratioOf(A) > ratioOf(*Worst))
         Worst = &A;
     }
-    for (auto [Rank, Found] : llvm::enumerate(Ranking)) {
-      notesAt(Found->Where).Findings.push_back(Rank);
-      for (const Note &N : Found->Notes)
+    for (auto [Rank, Cause] : llvm::enumerate(Ranking)) {
+      for (const Finding *Found : Cause)
+        if (std::vector<size_t> &Ranks = notesAt(Found->Where).Findings;
+            !llvm::is_contained(Ranks, Rank))
+          Ranks.push_back(Rank);
+      for (const Note &N : Cause.front()->Notes)
         notesAt(N.Where);
     }
   }
@@ -71,7 +74,7 @@ public:
     if (!Ranking.empty())
       OS << "<h2>Findings, costliest first</h2>\n";
     for (auto [Rank, Found] : llvm::enumerate(Ranking))
-      finding(Rank, *Found);
+      finding(Rank, Found);
     if (!Listings.empty())
       OS << "<h2>Source</h2><p class=\"quiet\">Each access shows its cost as a "
             "multiple of the ideal; ~ marks one that rests on assumed values, "
@@ -105,15 +108,16 @@ private:
     OS << "</ul></details>\n";
   }
 
-  void finding(size_t Rank, const Finding &Found) {
+  void finding(size_t Rank, llvm::ArrayRef<const Finding *> Cause) {
+    const Finding &Found = *Cause.consume_front();
     OS << llvm::formatv("<article id=\"n{0}\" class=\"{1}\"><h3>{0}. {2}</h3>"
                         "<p class=\"quiet\"><b class=\"level\">{3}</b> {4} {5}",
                         Rank + 1, nameOf(standingLevel(Found)),
                         escaped(Found.Message), nameOf(Found.Severity),
                         link(Found.Where), escaped("[" + Found.Check + "]"));
-    if (Found.Waste > 0)
-      OS << " &middot; about " << bytesText(std::min(Found.Waste, 0x1p63))
-         << " moved for nothing";
+    if (Found.Worth)
+      OS << " &middot; about " << timeText(Found.Worth->Nanoseconds)
+         << " to save";
     OS << "</p>\n";
     snippet(Found.Where);
     if (const AccessWitness *Access = pictured(Found.Evidence))
@@ -122,6 +126,9 @@ private:
     for (const Note &N : Found.Notes)
       OS << "<li>" << escaped(N.Message) << ' '
          << (N.Where == Found.Where ? "" : link(N.Where)) << "</li>\n";
+    for (const Finding *Other : Cause)
+      OS << "<li>" << escaped(sameCauseText(*Other)) << ' '
+         << link(Other->Where) << "</li>\n";
     OS << "</ul>";
     if (Found.Verified)
       OS << "<p class=\"verdict " << nameOf(Found.Verified->Result) << "\">"
@@ -162,7 +169,7 @@ private:
       for (size_t Rank : Notes->second.Findings)
         OS << llvm::formatv(
             "<a class=\"chip {0}\" href=\"#n{1}\">finding {1}</a>",
-            nameOf(standingLevel(*Ranking[Rank])), Rank + 1);
+            nameOf(standingLevel(*Ranking[Rank].front())), Rank + 1);
       for (const auto &[Key, Access] : Notes->second.Accesses)
         chip(*Access);
       OS << "</aside>";
@@ -187,7 +194,7 @@ private:
 
   const Results &Run;
   llvm::raw_ostream &OS;
-  std::vector<const Finding *> Ranking;
+  std::vector<std::vector<const Finding *>> Ranking;
   std::map<std::string, Listing> Listings;
 };
 

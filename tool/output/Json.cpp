@@ -71,12 +71,21 @@ private:
     text("message", Found.Message);
     text("function", Found.Function);
     J.attribute("wastedBytes", finite(Found.Waste));
+    if (Found.Worth)
+      J.attribute("savedNanoseconds",
+                  finite(std::round(Found.Worth->Nanoseconds)));
+    if (Found.Worth && Found.Worth->Speedup) {
+      J.attribute("speedup", finite(Found.Worth->Speedup));
+      J.attribute("kernelSpeedup", finite(Found.Worth->KernelSpeedup));
+    }
     list("notes", Found.Notes);
     if (const auto &Inputs = Found.Evidence.Inputs;
         Inputs && Inputs->CommandLine)
       J.attribute("commandLine", llvm::json::Array(*Inputs->CommandLine));
-    if (Found.Remedy)
+    if (Found.Remedy) {
       text("fix", Found.Remedy->Title);
+      J.attribute("fixIsSafe", Found.Remedy->IsSafe);
+    }
     if (Found.Verified)
       J.attributeObject("verification", [&] { fields(*Found.Verified); });
   }

@@ -12,7 +12,7 @@ struct Results {
   /// Holds only the findings to show.
   Report Shown;
   Omissions Omitted;
-  bool ListsAccesses = false, ListsCoverage = false;
+  bool ListsAccesses = false, ListsByPlace = false, ListsCoverage = false;
   /// People get paths relative to the first, CI services to the second.
   std::string WorkingDirectory, RepositoryRoot;
   mutable Sources Files;

@@ -172,8 +172,16 @@ void writeFindingsText(const Results &Run, llvm::raw_ostream &OS) {
     writeAccesses(Run, OS);
   if (Run.ListsCoverage)
     writeCoverageText(Run, OS);
-  for (const Finding &Found : Run.Shown.Findings)
-    writeFinding(Run, Found, OS);
+  if (Run.ListsByPlace) {
+    for (const Finding &Found : Run.Shown.Findings)
+      writeFinding(Run, Found, OS);
+    return;
+  }
+  for (llvm::ArrayRef<const Finding *> Cause : rankedCauses(Run.Shown)) {
+    writeFinding(Run, *Cause.consume_front(), OS);
+    for (const Finding *Other : Cause)
+      writeNote(Run, Other->Where, sameCauseText(*Other), OS);
+  }
 }
 
 void writeSkipsText(const Results &Run, bool AlsoNotes, llvm::raw_ostream &OS) {

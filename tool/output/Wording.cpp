@@ -39,9 +39,14 @@ std::string findingCounts(const Report &Shown) {
     });
     Counts.add(Count, llvm::Twine(Count) + " " + nameOf(Result));
   }
-  size_t Fixable = llvm::count_if(
-      Shown.Findings, [](const Finding &F) { return F.Remedy.has_value(); });
-  Counts.add(Fixable, llvm::Twine(Fixable) + " that --fix may repair");
+  for (bool IsSafe : {true, false}) {
+    size_t Count = llvm::count_if(Shown.Findings, [&](const Finding &F) {
+      return F.Remedy && F.Remedy->IsSafe == IsSafe;
+    });
+    Counts.add(Count, llvm::Twine(Count) +
+                          (IsSafe ? " that --fix may repair"
+                                  : " for which --diff may have a patch"));
+  }
   return Counts.text();
 }
 
@@ -83,11 +88,36 @@ bool isRefuted(const Finding &Found) {
 std::vector<const Finding *> ranked(const Report &Shown) {
   std::vector<const Finding *> Order;
   llvm::append_range(Order, llvm::make_pointer_range(Shown.Findings));
-  llvm::stable_sort(Order, [](const Finding *A, const Finding *B) {
-    return std::pair(standingLevel(*A), A->Waste) >
-           std::pair(standingLevel(*B), B->Waste);
+  auto Rank = [](const Finding *F) {
+    // A fault comes before any gain.
+    return std::tuple(standingLevel(*F), !F->Worth,
+                      F->Worth ? F->Worth->Nanoseconds : 0,
+                      F->Worth ? F->Waste : 0);
+  };
+  llvm::stable_sort(Order, [&](const Finding *A, const Finding *B) {
+    return Rank(A) > Rank(B);
   });
   return Order;
+}
+
+std::vector<std::vector<const Finding *>> rankedCauses(const Report &Shown) {
+  std::vector<std::vector<const Finding *>> Causes;
+  std::map<std::pair<llvm::StringRef, llvm::StringRef>, size_t> Index;
+  for (const Finding *Found : ranked(Shown)) {
+    size_t Own = Causes.size();
+    if (Found->Worth && !Found->Worth->Cause.empty())
+      Own = Index.try_emplace({Found->Check, Found->Worth->Cause}, Own)
+                .first->second;
+    Causes.resize(std::max(Causes.size(), Own + 1));
+    Causes[Own].push_back(Found);
+  }
+  return Causes;
+}
+
+std::string sameCauseText(const Finding &Found) {
+  return "from the same cause: " + Found.Message +
+         (Found.Verified ? "; verification: " + verdictText(*Found.Verified)
+                         : "");
 }
 
 double ratioOf(const AccessFigures &Access) {

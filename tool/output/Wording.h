@@ -11,8 +11,12 @@ namespace cudamem {
 bool isRefuted(const Finding &Found);
 /// A refuted finding stands as a note.
 Level standingLevel(const Finding &Found);
-/// The most severe first, then the most wasteful.
+/// By level; in each, faults and then the rest by the time that they cost.
 std::vector<const Finding *> ranked(const Report &Shown);
+/// Likewise, with the findings of one cause behind the first of them.
+std::vector<std::vector<const Finding *>> rankedCauses(const Report &Shown);
+/// For each of those but the first.
+std::string sameCauseText(const Finding &Found);
 
 /// "64 passes for 2 requests, ideal 2 (exact)".
 std::string figuresText(const AccessFigures &Access);

@@ -81,7 +81,7 @@ void describeDoubt(const LaunchView &Run, const AccessLog &Log,
     Out.Only = {Proviso::IfMostLanesGetHere};
   else if (Pitches && R.In == Space::Global && R.WalksInLoop &&
            (std::max<double>(BytesOfThread, R.RunBytes) <
-                cheapRecordLimit(R.Op) ||
+                cheapRecordLimit(R.Op, R.Width) ||
             packsRecords(Run, Log, R, Pitches)))
     Out.Only = {Proviso::UnlessSmall, Run.Guesses.describe(Pitches)};
 }
@@ -121,6 +121,11 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   Out.Lines = Issued.Lines * Scale;
   Out.SpanBytes = double(Issued.Highest) - double(Issued.Lowest);
   Out.Patterns = Issued.Patterns;
+  if (Run.Input.Launch.Block[1] > 1 && R.AtOrigin && R.AtSecondRow) {
+    int64_t Step = std::abs(*R.AtSecondRow - *R.AtOrigin);
+    Out.IsContiguousInY = Step && Step <= R.Width;
+    Out.StepsFarInY = Step > R.Width;
+  }
   Out.SharingWarps = sharingWarps(Run, R, Out.Worst);
   if (!isWasteful(Out.Actual, Out.Ideal))
     return Out;
@@ -135,9 +140,6 @@ Access describeAccess(const LaunchView &Run, const AccessLog &Log,
   Out.RunFillsSectors = R.RunFillsSectors;
   Out.SharesSectors = R.SharesSectors;
   Out.WalksInLoop = R.WalksInLoop;
-  Out.IsContiguousInY = Run.Input.Launch.Block[1] > 1 && R.AtOrigin &&
-                        R.AtSecondRow && *R.AtSecondRow - *R.AtOrigin > 0 &&
-                        *R.AtSecondRow - *R.AtOrigin <= R.Width;
   QualType Type = R.Expression->getType();
   if (R.IsAddress && Type->isPointerType())
     Type = Type->getPointeeType();

@@ -23,6 +23,8 @@ struct LaunchView {
   std::unique_ptr<WarpObserver> observe##Name(const LaunchView &Launch);
 #define BLOCK_OBSERVER(Name) OBSERVER(Name)
 #include "analysis/device/observers/Observers.def"
+/// Fills `Profile::FootprintDigest`.
+std::unique_ptr<WarpObserver> observeFootprint(const LaunchView &Launch);
 /// Writes down what `--trace` shows.
 std::unique_ptr<WarpObserver> observeForTrace(const LaunchView &Launch);
 

@@ -97,20 +97,12 @@ void timePattern(Gpu &G) {
 } // namespace
 
 void timeAccess(Gpu &G, Launch &L) {
-  Record Fixed = G.result("fixed");
   double Threads = 1;
   for (size_t Axis = 0; Axis < 3; ++Axis)
     Threads *= double(L.Grid[Axis] * L.Block[Axis]);
-  if (Fixed.Tag.empty() || Threads > MaxTimedThreads)
+  if (G.result("fixed").Tag.empty() || Threads > MaxTimedThreads)
     return timePattern(G);
-  auto Time = [&](CUfunction Kernel) {
-    optIn(Kernel, L.SharedBytes);
-    return G.nanoseconds([&] { G.check(L.start(Kernel), "timing"); });
-  };
-  CUmodule Module = G.loadModule(G.Probe.text("id") + ".fixed");
-  G.report(Record("kernel-times")
-               .add("written", Time(G.loadKernel()))
-               .add("fixed", Time(G.function(Module, Fixed.text("name")))));
+  compareWithFix(G, L);
 }
 
 } // namespace cudamem

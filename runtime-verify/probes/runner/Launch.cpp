@@ -110,8 +110,8 @@ Launch witnessLaunch(const Gpu &G) {
     L.Pointers.push_back({N[0], N[1], N[2], N[3]});
   }
   for (const std::string &Text : G.Probe.all("buffer")) {
-    Numbers N = parseNumbers(Text, 3);
-    L.Buffers.push_back({N[0], N[1], N[2]});
+    Numbers N = parseNumbers(Text, 5);
+    L.Buffers.push_back({N[0], N[1], N[2], N[3], N[4] != 0});
   }
   return L;
 }
@@ -128,7 +128,8 @@ std::vector<Launch> observedLaunches(const Gpu &G) {
         Event.all("argument").size() != Sizes.size())
       continue;
     Launch L = readLaunch(Event, Sizes);
-    L.Buffers.resize(Witness.Buffers.size());
+    for (const LaunchBuffer &B : Witness.Buffers)
+      L.Buffers.push_back({0, 0, 0, B.NumberBytes, B.HoldsReals});
     for (const char *Space : {"device", "managed", "pinned"})
       for (const std::string &Text : Event.all(Space))
         addObservedPointer(L, Witness, parseNumbers(Text, 6));

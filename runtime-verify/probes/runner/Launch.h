@@ -11,6 +11,9 @@ namespace cudamem {
 struct LaunchBuffer {
   /// The offsets known to be touched, and the size; 0 when that is unknown.
   int64_t Lowest = 0, Highest = 0, Bytes = 0;
+  /// As in `BufferUse`.
+  int64_t NumberBytes = 0;
+  bool HoldsReals = false;
   /// Once allocated: its address, and the memory around it.
   CUdeviceptr Address = 0, Begin = 0, End = 0;
   /// When the program made the launch; nothing unless its memory was marked.

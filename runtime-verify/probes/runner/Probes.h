@@ -15,6 +15,9 @@ void traceKernel(Gpu &G);
 /// the recorded requests against an ideal one.
 void timeAccess(Gpu &G, Launch &L);
 
+/// Reports whether the two give the same outputs, and their times.
+void compareWithFix(Gpu &G, Launch &L);
+
 /// "opt-in" and "launch": tries what the program does, then the remedy.
 void tryLimits(Gpu &G);
 

@@ -1,5 +1,5 @@
 // Each kernel reaches a stride of 8 floats, or 32 words, by another road.
-// RUN: cudamem-lint --fail-on=never %s -- -std=c++20 | FileCheck %s --implicit-check-not=warning:
+// RUN: cudamem-lint --by-place --fail-on=never %s -- -std=c++20 | FileCheck %s --implicit-check-not=warning:
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>

@@ -1,4 +1,4 @@
-// RUN: cudamem-lint --fail-on=never --all --checks=uncoalesced-access,bank-conflict,missing-barrier %s \
+// RUN: cudamem-lint --by-place --fail-on=never --all --checks=uncoalesced-access,bank-conflict,missing-barrier %s \
 // RUN:   | FileCheck %s --implicit-check-not='[uncoalesced-access]' --implicit-check-not='[bank-conflict]' \
 // RUN:       --implicit-check-not='[missing-barrier]'
 #include <cub/block/block_load.cuh>

@@ -5,7 +5,7 @@ __global__ void step(float *x) { x[threadIdx.x] = 0; }
 
 __global__ void last(float *x) {
   x[threadIdx.x * 8] = 0;
-  // CHECK-DAG: :[[@LINE-1]]:3: warning: uncoalesced access
+  // CHECK-DAG: :[[@LINE-1]]:3: note: uncoalesced access
   // CHECK-DAG: launched here with block 96
 }
 

@@ -1,6 +1,6 @@
 // Classes with no user in sight, and buffers that containers hold.
 //
-// RUN: cudamem-lint --all --fail-on=never %s | FileCheck %s --implicit-check-not='{{warning|error}}:'
+// RUN: cudamem-lint --by-place --all --fail-on=never %s | FileCheck %s --implicit-check-not='{{warning|error}}:'
 #include <cstdio>
 #include <map>
 #include <string>

@@ -1,6 +1,6 @@
 // A check in the branch that reads an input limits the values that are tried and assumed.
 // RUN: %check(out-of-bounds)
-// RUN: cudamem-lint --all --fail-on=never --checks=missing-barrier,uncoalesced-access %s \
+// RUN: cudamem-lint --by-place --all --fail-on=never --checks=missing-barrier,uncoalesced-access %s \
 // RUN:   | FileCheck %s --check-prefix=LIMIT
 #include <cstdlib>
 

@@ -12,7 +12,7 @@ __global__ void bitReversed(double *out) {
 __global__ void interleaved(double *out) {
   __shared__ double sums[128];
   sums[threadIdx.x * 4 + threadIdx.y] = out[threadIdx.x];
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 4-way bank conflict writing 'sums'{{.*}}]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: note: 4-way bank conflict writing 'sums'{{.*}}]
   // CHECK: note: a gap of 1 after every 16 elements
   __syncthreads();
   for (int part = 1; part < 4 && !threadIdx.y; ++part)

@@ -1,5 +1,5 @@
 // A profiler flags all of these, but none costs time worth a warning.
-// RUN: cudamem-lint --all %s | FileCheck %s --implicit-check-not=warning:
+// RUN: cudamem-lint --by-place --all %s | FileCheck %s --implicit-check-not=warning:
 
 __global__ void hashed(float *x) {
   x[(threadIdx.x * threadIdx.x * 2654435761u) >> 12] = 0;

@@ -1,4 +1,4 @@
-// RUN: cudamem-lint --checks=-uninitialised-memory --all --fail-on=never %s | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+// RUN: cudamem-lint --by-place --checks=-uninitialised-memory --all --fail-on=never %s | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
 #include <cstdio>
 #include <cublas_v2.h>
 #include <omp.h>

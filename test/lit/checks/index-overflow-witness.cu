@@ -17,10 +17,10 @@ void withHalo(float **volume, int x, int y, int z, int radius) {
 }
 
 struct Tensor { int sides[2]; };
-#define SIDE(tensor, axis) tensor->sides[axis]
+#define SIDES(tensor) int rows = tensor->sides[0], columns = tensor->sides[1]
 
 void byMacro(float **data, const Tensor *shape) {
-  int rows = SIDE(shape, 0), columns = SIDE(shape, 1);
+  SIDES(shape);
   size_t cells = rows * columns;
   // CHECK-DAG: :[[@LINE-1]]:{{[0-9]+}}: warning: with 'shape->sides[0]' = {{[0-9]+}} and 'shape->sides[1]' = {{.*}}]
   cudaMalloc(data, cells);

@@ -4,8 +4,8 @@
 
 __global__ void longRecords(double *out, const double *cells, int n) {
   int cell = blockIdx.x * blockDim.x + threadIdx.x;
-  for (int q = 0; q < 19; ++q)
-    out[q * n + cell] = cells[cell * 19 + q];
+  for (int q = 0; q < 16; ++q)
+    out[q * n + cell] = cells[cell * 16 + q];
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access reading 'cells': 32 sectors a request where 8{{.*}}]
 }
 

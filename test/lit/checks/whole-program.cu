@@ -1,5 +1,5 @@
 // Host faults that run through classes, containers, static state and threads.
-// RUN: cudamem-lint --all --fail-on=never %s | FileCheck %s --implicit-check-not='[peer-access]' --implicit-check-not='[redundant-transfer]' --implicit-check-not='[shared-memory-size]'
+// RUN: cudamem-lint --by-place --all --fail-on=never %s | FileCheck %s --implicit-check-not='[peer-access]' --implicit-check-not='[redundant-transfer]' --implicit-check-not='[shared-memory-size]'
 #include <algorithm>
 #include <array>
 #include <functional>

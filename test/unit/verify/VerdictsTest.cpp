@@ -89,6 +89,14 @@ TEST_F(Verdicts, PassesAndTimes) {
   expect(Refuted, "1 pass", Flagged + requests(0, 0));
 }
 
+TEST_F(Verdicts, OutputsOfAFix) {
+  about("uncoalesced-access", "strided");
+  std::string Wasteful = Flagged + requests(0, 128);
+  expect(Confirmed, "the same outputs", Wasteful + "outputs same=1 varies=0");
+  expect(Confirmed, "is withdrawn", Wasteful + "outputs same=0 varies=0");
+  expect(Confirmed, "vary between runs", Wasteful + "outputs same=0 varies=1");
+}
+
 TEST_F(Verdicts, Rereads) {
   about("uncoalesced-access", "reread");
   expect(Confirmed, "32 times", "reuse reads=3200 distinct=100");

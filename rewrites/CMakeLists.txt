@@ -1,0 +1,1 @@
+cudamem_library(rewrites PCH ast USES analysis)
