@@ -20,6 +20,10 @@ double launchesOf(const Facts &All, const Profile &Run) {
   return std::max(llvm::sum_of(llvm::make_second_range(ByChain), 0.0), 1.0);
 }
 
+bool isSized(const Profile &Run) {
+  return Run.Launch.Site && !Run.Launch.ShapesAssumed;
+}
+
 KernelGain gainAt(const Facts &All, const Profile &Run, const Mended &Cause,
                   Size Taken) {
   auto IsOwn = [&](const Access &A) {
@@ -39,7 +43,7 @@ KernelGain gainAt(const Facts &All, const Profile &Run, const Mended &Cause,
          Best = kernelNanoseconds(All, Run, Taken,
                                   {IsWasteful, Cause.InRegisters});
   // Either of two causes may hide the other's cost.
-  return {Now / Alone, Now / Best,
+  return {std::max(Now / Alone, 1.0), std::max({Now / Best, Now / Alone, 1.0}),
           std::max({Now - Alone, std::min(OnlyOthers, Now) - Best, 0.0}), Taken,
           std::max(Now / Alone, std::min(OnlyOthers, Now) / Best) >=
               threshold::GainThatMatters};
@@ -47,7 +51,7 @@ KernelGain gainAt(const Facts &All, const Profile &Run, const Mended &Cause,
 } // namespace
 
 KernelGain gainFrom(const Facts &All, const Profile &Run, const Mended &Cause) {
-  bool IsSized = Run.Launch.Site && !Run.Launch.ShapesAssumed;
+  bool IsSized = isSized(Run);
   KernelGain Gained =
       gainAt(All, Run, Cause, IsSized ? Size::AsLaunched : Size::FillingTheGpu);
   double Times = launchesOf(All, Run);
@@ -56,6 +60,28 @@ KernelGain gainFrom(const Facts &All, const Profile &Run, const Mended &Cause) {
     Gained = gainAt(All, Run, Cause, Size::FillingTheGpu);
   Gained.Nanoseconds *= Times;
   return Gained;
+}
+
+std::optional<KernelGain> gainFromSharing(const Facts &All,
+                                          const Profile &Run) {
+  auto IsRow = [&](const Access &A) { return walksLongRow(Run, A); };
+  for (unsigned Index : All.Kernels[Run.Kernel].Profiles) {
+    const Profile &Each = All.Profiles[Index];
+    auto IsItsRow = [&](const Access &A) { return walksLongRow(Each, A); };
+    if (!isSized(Each) || kernelNanoseconds(All, Each, Size::AsLaunched) <
+                              threshold::GainThatMatters *
+                                  kernelNanoseconds(All, Each, Size::AsLaunched,
+                                                    {IsItsRow, nullptr, true}))
+      return std::nullopt;
+  }
+  double Now = kernelNanoseconds(All, Run, Size::AsLaunched),
+         Shared = kernelNanoseconds(All, Run, Size::AsLaunched,
+                                    {IsRow, nullptr, true});
+  return KernelGain{.Alone = Now / Shared,
+                    .WithOthers = Now / Shared,
+                    .Nanoseconds = (Now - Shared) * launchesOf(All, Run),
+                    .IsWorthIt = true,
+                    .SharesRows = true};
 }
 
 void state(Draft Finding, const Facts &All, const Profile &Run,

@@ -3,6 +3,7 @@
 #include "analysis/facts/Shapes.h"
 #include "analysis/hardware/Costs.h"
 #include "analysis/hardware/Rates.h"
+#include "checks/Thresholds.h"
 
 #include <cmath>
 
@@ -22,6 +23,7 @@ constexpr double CyclesForLocal = 2, CyclesForLocalByLane = 8;
 constexpr double ExpressionsInCycle = 45;
 constexpr double CyclesForMemory = 800, CyclesForCache = 400,
                  MostLoadsInFlight = 16;
+constexpr double LoadsInFlightOfSharedRow = 3.3;
 /// The parts overlap, so their times add up like a norm of this order.
 constexpr double Overlap = 3;
 constexpr double CopyNanoseconds = 8000, UsableLink = 0.83, PageableBytes = 7.3;
@@ -99,10 +101,21 @@ void addGlobal(Demand &Sum, Traffic &OfBuffer, const Access &A, bool IsMended,
                                 IsFetchedOnce ? A.SpanBytes : OfBuffer.Bytes);
 }
 
+/// Whether each thread stores to the same element all through a loop.
+bool isSumInMemory(const Profile &Run, const Access &A) {
+  return A.Worst.In == Space::Global && A.Worst.Op == Operation::Store &&
+         A.Known != Basis::Unknown && !A.WalksInLoop &&
+         A.Requests >= threshold::RowWorthAWarp * warpsOf(Run.Launch) &&
+         A.Ideal * SectorBytes >= threshold::RowWorthAWarp * A.SpanBytes;
+}
+
 Demand demandOf(const Profile &Run, const Mended &Without, double CachedBytes) {
   Demand Sum;
   std::map<std::pair<std::string, bool>, Traffic> Buffers;
   for (const Access &A : Run.Accesses) {
+    // A warp that shares a row keeps its sum in a register.
+    if (Without.SharesRows && isSumInMemory(Run, A))
+      continue;
     bool IsMended = Without.Accesses && Without.Accesses(A);
     if (!A.Requests || (A.IsAlternative && !isWasteful(A.Actual, A.Ideal)))
       continue;
@@ -138,6 +151,11 @@ Target targetOf(const Facts &All) {
 }
 } // namespace
 
+bool walksLongRow(const Profile &Run, const Access &A) {
+  return A.Worst.In == Space::Global && A.WalksInLoop && !A.Only &&
+         A.Requests >= threshold::RowWorthAWarp * warpsOf(Run.Launch);
+}
+
 std::string arrayOf(const Profile &Run, const Access &A) {
   return A.Variable                 ? Run.Shared[*A.Variable].Name
          : A.Worst.Buffer           ? std::to_string(*A.Worst.Buffer)
@@ -166,9 +184,10 @@ double kernelNanoseconds(const Facts &All, const Profile &Run, Size Taken,
   double Warps = (Fills ? Resident : std::min(Resident, OwnBlocks)) *
                  warpsOf(Launch.Block);
   // A load cannot start before an earlier store that it might alias.
-  double InFlight =
-      std::clamp(Asked.Waits / std::max(Asked.Stores, warpsOf(Launch)), 1.0,
-                 MostLoadsInFlight);
+  double Fences = All.Kernels[Run.Kernel].RestrictsPointers ? 0 : Asked.Stores;
+  double InFlight = std::clamp(
+      Asked.Waits / std::max(Fences, warpsOf(Launch)), 1.0,
+      Without.SharesRows ? LoadsInFlightOfSharedRow : MostLoadsInFlight);
   bool IsCached = Asked.FootprintBytes < CachedBytes;
 
   std::array Cycles{

@@ -11,10 +11,15 @@ namespace cudamem {
 /// The same for the accesses of a launch to one array or buffer.
 std::string arrayOf(const Profile &Run, const Access &A);
 
+/// Whether each thread walks a row that is long enough for its warp to share.
+bool walksLongRow(const Profile &Run, const Access &A);
+
 /// What to take as mended.
 struct Mended {
   llvm::function_ref<bool(const Access &)> Accesses = nullptr;
   const LocalArray *InRegisters = nullptr;
+  /// They are mended by letting the warp walk its threads' rows in turn.
+  bool SharesRows = false;
 };
 
 enum class Size {

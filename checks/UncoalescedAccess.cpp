@@ -147,8 +147,7 @@ std::optional<Change> changeFor(const Facts &All, const Wasteful &W) {
     return std::nullopt;
   if (A.IsContiguousInY && A.Worst.Op == Operation::Store)
     return StageThroughTile{A.Worst.Expression};
-  if (A.WalksInLoop &&
-      A.Requests >= threshold::RowWorthAWarp * warpsOf(W.Run.Launch))
+  if (W.Gained.SharesRows && walksLongRow(W.Run, A))
     return ShareRows{A.Worst.Expression};
   return std::nullopt;
 }

@@ -34,6 +34,9 @@ bool holdsForAllValues(const Access &A) {
 }
 
 KernelGain gainOf(const Facts &All, const Profile &Run, const Access &A) {
+  if (walksLongRow(Run, A))
+    if (std::optional<KernelGain> Shared = gainFromSharing(All, Run))
+      return *Shared;
   auto IsAlike = [&, Cause = arrayOf(Run, A)](const Access &Other) {
     return Other.Worst.In == A.Worst.In &&
            isWasteful(Other.Actual, Other.Ideal) &&

@@ -10,8 +10,8 @@ namespace cudamem {
 
 namespace {
 
-/// Enough loads in flight to hide the wait for memory.
-constexpr unsigned Unrolled = 16;
+/// More puts no more loads in flight, and leaves a longer remainder.
+constexpr unsigned Unrolled = 8;
 
 class RowSharing {
 public:

@@ -45,6 +45,8 @@ struct Kernel {
   bool CountsClusters = false;
   /// It calls `wmma`, whose matrices need plain rows of a multiple of 16 bytes.
   bool MovesMatrices = false;
+  /// Its pointers are `__restrict__`, so its loads need not wait for stores.
+  bool RestrictsPointers = false;
   /// It calls CuTe, whose layouts take a swizzle as a type.
   bool UsesCute = false;
   /// Other translation units can launch it, and so opt in for it.

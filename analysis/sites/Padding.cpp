@@ -208,7 +208,9 @@ void findPaddableArrays(Program &Source, Facts &Out) {
       for (const VarDecl *Variable : Source.Code.of(Function).SharedVariables)
         for (DeviceVariable &Array : Arrays)
           if (IsWanted(Array) && Array.Where == Source.Where.of(Variable)) {
-            Array.StaysInRows = staysInRows(Source, nullptr, Variable);
+            Array.StaysInRows =
+                !Source.Others.changeCode(Function->getSourceRange()) &&
+                staysInRows(Source, nullptr, Variable);
             Array.MayBePadded = IsSettled && Judge.mayPad(Variable);
           }
   }

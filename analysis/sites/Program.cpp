@@ -102,6 +102,10 @@ Kernel Program::describeKernel(const FunctionDecl *Definition) {
           Threads && Threads->isStrictlyPositive())
         Described.MaxThreads = Threads->getLimitedValue(UINT_MAX);
 
+  Described.RestrictsPointers =
+      llvm::any_of(Definition->parameters(), [](const ParmVarDecl *Each) {
+        return Each->getType().isRestrictQualified();
+      });
   readFixedShapes(Definition, Described);
   llvm::SmallPtrSet<const VarDecl *, 4> Counted;
   for (const FunctionDecl *Function : Code.reachableFrom(Definition)) {

@@ -1,5 +1,5 @@
 // RUN: %check(uncoalesced-access --arch=sm_100)
-// RUN: cudamem-lint --fail-on=never --arch=sm_90 %s | FileCheck %s --check-prefix=NARROW
+// RUN: cudamem-lint --all --by-place --fail-on=never --arch=sm_90 %s | FileCheck %s --check-prefix=NARROW
 // Every spelling of an access is seen, at the width that the target has.
 #define AT (o + 32 * threadIdx.x)
 __global__ void commented(float *o) { float v; asm volatile("// load\n ld.global.f32 %0, /* at */ [%1];" : "=f"(v) : "l"(AT)); }

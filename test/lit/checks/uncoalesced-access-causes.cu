@@ -2,11 +2,11 @@
 //
 // RUN: %check(uncoalesced-access -- --extended-lambda)
 
-__global__ void longRecords(double *out, const double *cells, int n) {
+__global__ void longRecords(float *out, const float *cells, int n) {
   int cell = blockIdx.x * blockDim.x + threadIdx.x;
-  for (int q = 0; q < 16; ++q)
-    out[q * n + cell] = cells[cell * 16 + q];
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access reading 'cells': 32 sectors a request where 8{{.*}}]
+  for (int q = 0; q < 32; ++q)
+    out[q * n + cell] = cells[cell * 32 + q];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: uncoalesced access reading 'cells': 32 sectors a request where 4{{.*}}]
 }
 
 __global__ void ownShare(float *values, size_t n) {
@@ -79,7 +79,7 @@ template <int Step> void clear(float *x) {
 }
 
 void run(double *d, float *f, int n, long *strides, int h, int w) {
-  longRecords<<<n / 128, 128>>>(d, d, n);
+  longRecords<<<n / 128, 128>>>((float *)d, f, n);
   ownShare<<<128, 256>>>(f, n);
   gather<<<n / 256, 256>>>(f, f, strides[0], strides[1], strides[2], h, w);
   window<<<1, 128>>>(f, f);

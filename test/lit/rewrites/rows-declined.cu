@@ -1,6 +1,6 @@
 // Loops whose iterations are not free to go to other lanes.
 // RUN: %declines
-// CHECK-COUNT-7: warning: uncoalesced
+// CHECK-COUNT-8: warning: uncoalesced
 constexpr int N = 2048;
 #define ROW int i = blockIdx.x * blockDim.x + threadIdx.x
 __device__ float next();
@@ -63,4 +63,23 @@ __global__ void inPlace(float *out, const float *a) {
   for (int j = 0; j < N; ++j)
     out[i * N + j] = a[j];
 }
-void run(float *a) { inPlace<<<1024, 256>>>(a + 1, a); }
+
+// So few warps could not hide their waits.
+__global__ void fewRows(float *out, const float *a) {
+  ROW;
+  float sum = 0;
+  for (int j = 0; j < N; ++j)
+    sum += a[i * N + j];
+  out[i] = sum;
+}
+
+void run(float *out, int *counts, float *a) {
+  carried<<<1024, 256>>>(out, a);
+  readsItsSum<<<1024, 256>>>(out, a);
+  counterLivesOn<<<1024, 256>>>(out, a);
+  calls<<<1024, 256>>>(out, a);
+  cutsEachTerm<<<1024, 256>>>(counts, a);
+  differsByBuild<<<1024, 256>>>(out, a);
+  inPlace<<<1024, 256>>>(a + 1, a);
+  fewRows<<<32, 128>>>(out, a);
+}

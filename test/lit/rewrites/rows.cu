@@ -31,7 +31,7 @@ __global__ void scale(float *out, const float *in, const float *factors) {
   // CHECK: out[owner_warp * N + k] = value * owner_factor;
 }
 
-void run(float *y, const float *a, const float *x, int rows) {
-  product<<<(rows + 255) / 256, 256>>>(y, a, x, rows);
+void run(float *y, const float *a, const float *x) {
+  product<<<1024, 256>>>(y, a, x, 1024 * 256);
   scale<<<1024, 256>>>(y, a, x);
 }

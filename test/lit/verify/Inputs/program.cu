@@ -17,6 +17,6 @@ int main() {
     cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);
     flip<float, 32><<<4096, dim3(32, 32)>>>(out, in);
   }
-  each<<<1, 256>>>([=] __device__(int i) { out[i * 32] = 1; });
+  each<<<4096, 256>>>([=] __device__(int i) { out[i * 32] = 1; });
   return cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
 }
