@@ -137,7 +137,7 @@ unsigned Code::spellings(SourceRange Tokens, StringRef Name) const {
 }
 
 std::string Code::freshName(const FunctionDecl *Function,
-                            std::string Wanted) const {
+                            const std::string &Wanted) const {
   auto IsTaken = [&](StringRef Name) {
     auto Known = AST.Idents.find(Name);
     bool Taken =

@@ -58,7 +58,7 @@ public:
   unsigned spellings(clang::SourceRange Tokens, llvm::StringRef Name) const;
   /// \p Wanted, or a variant that neither \p Function nor a macro uses.
   std::string freshName(const clang::FunctionDecl *Function,
-                        std::string Wanted) const;
+                        const std::string &Wanted) const;
 
   /// The blanks that start the line of \p At.
   llvm::StringRef indentAt(clang::SourceLocation At) const;

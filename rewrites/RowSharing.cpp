@@ -124,8 +124,9 @@ bool RowSharing::readBody(const Stmt *S) {
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return llvm::all_of(Block->body(), Read);
   if (const auto *If = dyn_cast<IfStmt>(S))
-    return !If->getInit() && !If->getConditionVariable() &&
-           isPure(If->getCond()) && Read(If->getThen()) && Read(If->getElse());
+    return !If->isConstexpr() && !If->getInit() &&
+           !If->getConditionVariable() && isPure(If->getCond()) &&
+           Read(If->getThen()) && Read(If->getElse());
   if (const auto *Names = dyn_cast<DeclStmt>(S))
     return llvm::all_of(Names->decls(), [&](const Decl *D) {
       const auto *Own = dyn_cast<VarDecl>(D);

@@ -43,6 +43,11 @@ bool isOnlyCopiedOrSet(const Located &Element) {
   return false;
 }
 
+/// A size with \p Pad more for each \p Row.
+std::string grown(const std::string &Size, uint64_t Row, uint64_t Pad) {
+  return Size + " + " + Size + termText('/', Row) + termText('*', Pad);
+}
+
 class Reindexing {
 public:
   Reindexing(Code &In, const Reindex &Asked, const FunctionDecl *Function,
@@ -124,9 +129,7 @@ bool Reindexing::growArray(uint64_t Row, uint64_t Pad) {
   const Expr *Length = Written ? Written.getSizeExpr() : nullptr;
   std::string Text = Length ? In.operand(Length) : "";
   if (!Text.empty())
-    Edits.insert(
-        {In.Where.of(Length),
-         Text + " + " + Text + termText('/', Row) + termText('*', Pad)});
+    Edits.insert({In.Where.of(Length), grown(Text, Row, Pad)});
   return !Text.empty();
 }
 
@@ -151,9 +154,7 @@ bool Reindexing::growLaunches(uint64_t Row, uint64_t Pad) {
       std::string Text = isa<CXXDefaultArgExpr>(Bytes) ? "" : In.operand(Bytes);
       AreSpelled &= !Text.empty() && isPure(Bytes);
       Launches.insert(In.Where.of(Launch));
-      Edits.insert(
-          {In.Where.of(Bytes),
-           Text + " + " + Text + termText('/', Row) + termText('*', Pad)});
+      Edits.insert({In.Where.of(Bytes), grown(Text, Row, Pad)});
     });
   FileID Main = In.Sources.getMainFileID();
   return AreSpelled && !Launches.empty() &&

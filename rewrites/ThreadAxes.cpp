@@ -160,8 +160,7 @@ std::optional<Fix> rewrite(Code &In, const StageThroughTile &Asked) {
     return Condition ? "if (" + Test + ")\n" + Step : "";
   };
   std::vector<std::string> Lines{
-      "// The values change hands, so that neighbouring lanes store "
-      "neighbouring elements.",
+      "// The values change hands, so that the store is coalesced.",
       llvm::formatv("__shared__ decltype(+{0}[0]) {1}[1024 + 32];",
                     Target->getName(), Tile),
       "const unsigned " + Slot + " = threadIdx.x * blockDim.y + threadIdx.y;",
