@@ -11,6 +11,9 @@ namespace cudamem::threshold {
 
 // Wasteful accesses.
 
+/// An access whose waste is a smaller share of the kernel's ideal traffic is a
+/// note, whatever the others to its array add up to.
+constexpr double ShareThatMatters = 0.25;
 /// A smaller gain is a note. It is above the tenth that is worth an edit, as
 /// the time model is rough.
 constexpr double GainThatMatters = 1.2;
@@ -18,6 +21,8 @@ constexpr double GainThatMatters = 1.2;
 constexpr double LeastStatedGain = 1.05;
 /// What a host loop of unknown length counts as, in ranking.
 constexpr uint64_t UsualRepeats = 100;
+/// Two-way conflicts are below it.
+constexpr double MildRatio = 2.5;
 /// Rows, tiles and swizzles have few distances between neighbouring lanes.
 constexpr size_t MaxRegularStrides = 12;
 /// A shared tile starts to pay at about this many reads of each element.

@@ -17,6 +17,17 @@ std::map<int64_t, unsigned> laneStrides(const Request &R) {
   return Counts;
 }
 
+/// What the kernel's accesses to a space would cost if all were ideal.
+double idealTraffic(const Profile &Run, Space In) {
+  double Total = 0;
+  for (const Access &A : Run.Accesses)
+    if (A.Worst.In == In && !A.IsAlternative)
+      Total += A.Known != Basis::Unknown ? A.Ideal
+               : In == Space::Global     ? A.Requests * A.ElementBytes
+                                         : A.Requests;
+  return Total;
+}
+
 double wastedBytes(const Access &A) {
   return (A.Actual - A.Ideal) * SectorBytes;
 }
@@ -31,6 +42,12 @@ bool isScattered(const Request &R) {
 
 bool holdsForAllValues(const Access &A) {
   return !A.Only && !A.IsLibraryState && !isScattered(A.Worst.Lanes);
+}
+
+/// The time model lacks the tensor cores, behind which a mild conflict may
+/// hide.
+bool mayBeHidden(const Kernel &K, const Access &A) {
+  return K.MovesMatrices && A.Variable && A.ratio() < threshold::MildRatio;
 }
 
 KernelGain gainOf(const Facts &All, const Profile &Run, const Access &A) {
@@ -52,6 +69,7 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
   std::vector<Wasteful> Found;
   std::map<std::pair<Place, Operation>, std::vector<Wasteful>> ByPlace;
   for (const Profile &Run : All.Profiles) {
+    double LeastWaste = threshold::ShareThatMatters * idealTraffic(Run, In);
     std::map<std::pair<std::string, bool>, KernelGain> Gains;
     for (const Access &A : Run.Accesses)
       if (A.Worst.In == In && isWasteful(A.Actual, A.Ideal)) {
@@ -61,7 +79,9 @@ std::vector<Wasteful> wastefulAccesses(const Facts &All, Space In) {
           Entry->second = gainOf(All, Run, A);
         ByPlace[{A.Where, A.Worst.Op}].push_back(
             {Run, A, Entry->second,
-             Entry->second.IsWorthIt && holdsForAllValues(A),
+             Entry->second.IsWorthIt && holdsForAllValues(A) &&
+                 !mayBeHidden(All.Kernels[Run.Kernel], A) &&
+                 A.Actual - A.Ideal >= LeastWaste,
              costOf(A.Worst.Lanes, In, A.Worst.Op)});
       }
   }

@@ -12,7 +12,8 @@ struct Wasteful {
   const Access &Made;
   /// From mending it and the kernel's other wasteful accesses to its array.
   KernelGain Gained;
-  /// That is worth it, for every plausible value.
+  /// That is worth it for every plausible value, and this has a real part in
+  /// it.
   bool Matters;
   /// The cost of its worst request.
   Cost Worst;

@@ -201,6 +201,9 @@ constexpr unsigned MaxConditions = 256;
 constexpr unsigned MaxRepairs = 12;
 /// Covers a `switch` over the powers of 2 that a block can be.
 constexpr size_t MaxNamedValues = 11;
+/// In one family. Each takes a run for every size, and the rest mostly repeat
+/// them.
+constexpr size_t MaxShrunkOverflows = 2;
 /// A scenario runs cheap loops whole up to here, which covers the windows and
 /// tables that a thread keeps for itself.
 constexpr uint64_t MaxWholeScenarioTrips = 130;

@@ -213,7 +213,11 @@ void Demands::readComparisons() {
 
 void Demands::findMargins() {
   std::vector<InputSet> AddedTo(Graph.Variables.size());
-  for (SymbolId Id = 1; Id < H.Names.size(); ++Id) {
+  SymbolSet InSizes;
+  for (const auto &OfOrigin : llvm::make_second_range(Sizes))
+    for (auto [Site, Bytes, IsOnHost] : OfOrigin)
+      InSizes.insert_range(H.Names.ancestors(Bytes));
+  for (SymbolId Id : InSizes) {
     const Symbol &S = H.Names[Id];
     if ((S.Op != Operator::Add && S.Op != Operator::Subtract) || !S.Left.Id ||
         !S.Right.Id)

@@ -1,6 +1,8 @@
 #include "analysis/scenarios/Search.h"
 
+#include "analysis/facts/Budgets.h"
 #include "analysis/scenarios/Variations.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
 
@@ -191,15 +193,19 @@ void FamilySearch::addHuge(const Valuation &Values, InputSet Inputs) {
   for (auto [Index, V] : llvm::enumerate(Graph.Variables))
     Inputs |= Of.sizes() & InputSet(V.IsMargin) << Index;
   // Notes are not worth the runs.
-  if (!std::has_single_bit(Inputs) && meansHugeSizes())
+  if (!std::has_single_bit(Inputs) && meansHugeSizes() &&
+      !Asked.HasUnfollowedCaller)
     for (const Place &Cause : overflowsOf(*Whole))
-      if (Shrunk.insert(Cause).second)
+      if (Shrunk.size() < budget::MaxShrunkOverflows &&
+          Shrunk.insert(Cause).second)
         addShrunk(*Whole->Given, Inputs, Cause);
   Asked.Scenarios.push_back(std::move(*Whole));
 }
 
 void FamilySearch::addShrunk(Scenario Least, InputSet Inputs,
                              const Place &Cause) {
+  // A better witness must not cost other launches their search.
+  llvm::SaveAndRestore Spent(Runner.steps());
   std::optional<Facts> Best;
   for (size_t Index : indicesOf(Inputs)) {
     Scenario Given = Least;
@@ -234,7 +240,8 @@ void FamilySearch::growPast(double Index,
       addHuge(*Values, Inputs);
     return Values.has_value();
   };
-  for (auto [Power, Reach] : Highest)
+  // The highest power gives the most modest sizes.
+  for (auto [Power, Reach] : llvm::reverse(Highest))
     // A check on the whole may leave one size free.
     if (!Try(Growing, std::pow(Index / Reach, 1.0 / Power)) &&
         Asked.TestsForHugeSizes)
