@@ -11,7 +11,7 @@ namespace cudamem {
 
 namespace {
 
-// Fitted to benchmarks/gains/calibration.cu on an H100.
+// Fitted to benchmarks/gains/calibration.cu on an H200.
 constexpr double LaunchNanoseconds = 3000, CyclesForBlock = 160;
 constexpr double UsableBandwidth = 0.85, UsableCache = 0.5;
 constexpr double CyclesForLine = 0.5, CyclesForLoadedSector = 0.6,

@@ -1,4 +1,4 @@
-// Pairs that the time model is judged on. Fit nothing to these.
+// Pairs that the time model is judged on. Fit no constant to these.
 
 #include "Pairs.cuh"
 
