@@ -23,7 +23,8 @@ constexpr double CyclesForLocal = 2, CyclesForLocalByLane = 8;
 constexpr double ExpressionsInCycle = 45;
 constexpr double CyclesForMemory = 800, CyclesForCache = 400,
                  MostLoadsInFlight = 16;
-constexpr double LoadsInFlightOfSharedRow = 3.3;
+/// In the loop over a shared row, for each iteration that is unrolled.
+constexpr double LoadsInFlightOfSharedRow = 0.21;
 /// The parts overlap, so their times add up like a norm of this order.
 constexpr double Overlap = 3;
 constexpr double CopyNanoseconds = 8000, UsableLink = 0.83, PageableBytes = 7.3;
@@ -156,6 +157,16 @@ bool walksLongRow(const Profile &Run, const Access &A) {
          A.Requests >= threshold::RowWorthAWarp * warpsOf(Run.Launch);
 }
 
+unsigned unrollingFor(const Profile &Run) {
+  // The loads of a remainder wait for each other.
+  constexpr unsigned Most = 16;
+  bool LeavesRemainder = llvm::any_of(Run.Accesses, [&](const Access &A) {
+    return walksLongRow(Run, A) &&
+           std::llround(A.Requests / warpsOf(Run.Launch)) % (Most * WarpSize);
+  });
+  return LeavesRemainder ? Most / 2 : Most;
+}
+
 std::string arrayOf(const Profile &Run, const Access &A) {
   return A.Variable                 ? Run.Shared[*A.Variable].Name
          : A.Worst.Buffer           ? std::to_string(*A.Worst.Buffer)
@@ -187,7 +198,8 @@ double kernelNanoseconds(const Facts &All, const Profile &Run, Size Taken,
   double Fences = All.Kernels[Run.Kernel].RestrictsPointers ? 0 : Asked.Stores;
   double InFlight = std::clamp(
       Asked.Waits / std::max(Fences, warpsOf(Launch)), 1.0,
-      Without.SharesRows ? LoadsInFlightOfSharedRow : MostLoadsInFlight);
+      Without.SharesRows ? LoadsInFlightOfSharedRow * unrollingFor(Run)
+                         : MostLoadsInFlight);
   bool IsCached = Asked.FootprintBytes < CachedBytes;
 
   std::array Cycles{

@@ -14,6 +14,9 @@ std::string arrayOf(const Profile &Run, const Access &A);
 /// Whether each thread walks a row that is long enough for its warp to share.
 bool walksLongRow(const Profile &Run, const Access &A);
 
+/// How far a warp that shares the launch's long rows should unroll its loop.
+unsigned unrollingFor(const Profile &Run);
+
 /// What to take as mended.
 struct Mended {
   llvm::function_ref<bool(const Access &)> Accesses = nullptr;

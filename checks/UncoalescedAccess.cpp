@@ -148,7 +148,7 @@ std::optional<Change> changeFor(const Facts &All, const Wasteful &W) {
   if (A.IsContiguousInY && A.Worst.Op == Operation::Store)
     return StageThroughTile{A.Worst.Expression};
   if (W.Gained.SharesRows && walksLongRow(W.Run, A))
-    return ShareRows{A.Worst.Expression};
+    return ShareRows{A.Worst.Expression, unrollingFor(W.Run)};
   return std::nullopt;
 }
 

@@ -23,6 +23,7 @@ struct Reindex {
 /// The warp runs the loop around the access for each of its threads in turn.
 struct ShareRows {
   Place Access;
+  unsigned Unrolled = 1;
 };
 
 /// Neighbouring lanes step along y, and not along x.

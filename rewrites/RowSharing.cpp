@@ -10,16 +10,14 @@ namespace cudamem {
 
 namespace {
 
-/// More puts no more loads in flight, and leaves a longer remainder.
-constexpr unsigned Unrolled = 8;
-
 class RowSharing {
 public:
   RowSharing(Code &In, const FunctionDecl *Function, const CountedLoop &Loop)
       : In(In), Function(Function), Loop(Loop), Variables(Function),
         InLoop(variablesIn(Loop.Statement)) {}
 
-  std::optional<Fix> make(const Stmt *Access, SourceRange Whole);
+  std::optional<Fix> make(const Stmt *Access, SourceRange Whole,
+                          unsigned Unrolled);
 
 private:
   struct Sum {
@@ -224,7 +222,8 @@ Edit RowSharing::includes() const {
           HasThem ? "" : (Groups + "\n" + Reduce + "\n").str()};
 }
 
-std::optional<Fix> RowSharing::make(const Stmt *Access, SourceRange Whole) {
+std::optional<Fix> RowSharing::make(const Stmt *Access, SourceRange Whole,
+                                    unsigned Unrolled) {
   if (!readBody(Loop.Statement->getBody()) || !walksOnlyAlongRows(Access) ||
       !isCounterDeadAfter() || !chooseShuffles() ||
       Variables.isChanged(Loop.Counter, Loop.Statement->getBody()) ||
@@ -312,7 +311,8 @@ std::optional<Fix> rewrite(Code &In, const ShareRows &Asked) {
       return std::nullopt;
     Whole.setBegin(Line.getLocWithOffset(Text.size() - Pragma.size()));
   }
-  return RowSharing(In, At->Function, *Loop).make(At->Node, Whole);
+  return RowSharing(In, At->Function, *Loop)
+      .make(At->Node, Whole, Asked.Unrolled);
 }
 
 } // namespace cudamem

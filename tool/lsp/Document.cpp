@@ -8,7 +8,7 @@ namespace cudamem {
 AnalysedDocument::AnalysedDocument(Linter &Tool, DocumentView Start,
                                    Overlay Texts, Effort Limits)
     : Tool(Tool), Seen(std::move(Start)), Unsaved(std::move(Texts)),
-      Limits(Limits) {
+      Limits(std::move(Limits)) {
   Seen.Run.Files = Sources(Unsaved);
   if (llvm::Error Failure = analyse())
     Seen.Run.Shown = {
